@@ -1,0 +1,91 @@
+//! Conversion of slices.
+
+use crate::error::{check_length, check_multiple};
+use crate::kernel::{self, BLOCK, MAX_WIDTH};
+use crate::real::{FloatsMut, cast_into, widened};
+use crate::{Defect, Error, Real, Representation, RotationFormat, single};
+
+/// Converts every rotation of `values` into `out`, without allocating. The two float types may
+/// differ. Between equal formats the values are checked and copied.
+///
+/// # Invariants
+///
+/// - `conversions_keep_the_rotation`: going from any format to any other changes the rotation by
+///   under 1e-12 rad in `f64` and 1e-6 in `f32`, at gimbal lock and half-turns too.
+/// - `converted_quaternions_are_canonical`: quaternions made from another representation are
+///   unit with w ≥ 0, and at a half-turn their largest component is positive.
+/// - `bulk_conversion_matches_single_values`: on every instruction set and for every length,
+///   each result is within 1e-12 of the function for one value, such as [`to_6d`](crate::to_6d).
+/// - `conversion_ignores_neighbours`: a rotation converts to the same bits wherever it stands in
+///   the slice.
+/// - `bad_rotations_are_found_by_index`: the error names the first rotation that is zero,
+///   degenerate or not finite.
+///
+/// # Errors
+///
+/// [`Error::Invalid`] for numbers that are no rotation, after which `out` is partly written.
+/// Otherwise for a slice of the wrong length, or Euler angles with no order.
+pub fn convert_into<A: Real, B: Real>(
+    values: &[A],
+    from: impl Into<RotationFormat>,
+    to: impl Into<RotationFormat>,
+    out: &mut [B],
+) -> Result<(), Error> {
+    let (from, to) = (from.into(), to.into());
+    check_multiple("values", values.len(), from.period()?)?;
+    check_length("out", out.len(), values.len() / from.width() * to.width())?;
+    check_multiple("out", out.len(), to.period()?)?;
+
+    let (mut wide_in, mut wide_out) = ([0.0; BLOCK * MAX_WIDTH], [0.0; BLOCK * MAX_WIDTH]);
+    let mut conversion = kernel::Conversion::new(&from, &to);
+    let blocks = values.chunks(BLOCK * from.width()).zip(out.chunks_mut(BLOCK * to.width()));
+    for (block, (values, out)) in blocks.enumerate() {
+        let wide = widened(values, &mut wide_in);
+        let valid = match B::floats_mut(out) {
+            FloatsMut::F64(out) => conversion.next_block(wide, out),
+            FloatsMut::F32(out) => {
+                let valid = conversion.next_block(wide, &mut wide_out[..out.len()]);
+                cast_into(&wide_out, out);
+                valid
+            }
+        };
+        valid.map_err(|lane| invalid(wide, from.representation(), lane, block * BLOCK))?;
+    }
+    Ok(())
+}
+
+/// Allocating form of [`convert_into`].
+///
+/// # Errors
+///
+/// Those of [`convert_into`].
+pub fn convert<T: Real>(
+    values: &[T],
+    from: impl Into<RotationFormat>,
+    to: impl Into<RotationFormat>,
+) -> Result<Vec<T>, Error> {
+    let (from, to) = (from.into(), to.into());
+    let mut out = vec![T::default(); values.len() / from.width() * to.width()];
+    convert_into(values, from, to, &mut out)?;
+    Ok(out)
+}
+
+/// Explains why a kernel refused rotation `index` of a block that starts at rotation `first`.
+#[cold]
+pub(crate) fn invalid(
+    block: &[f64],
+    representation: Representation,
+    index: usize,
+    first: usize,
+) -> Error {
+    let width = representation.width();
+    let values = &block[index * width..][..width];
+    let defect = match representation {
+        _ if !single::is_finite(values) => Defect::NotFinite,
+        Representation::Quaternion => Defect::ZeroQuaternion,
+        Representation::SixD | Representation::SixDRows => Defect::Degenerate6d,
+        Representation::Matrix => Defect::ImproperMatrix,
+        Representation::Euler | Representation::AxisAngle => Defect::NotFinite,
+    };
+    Error::Invalid { index: first + index, defect }
+}

@@ -1,0 +1,41 @@
+//! Loads and stores one group of rows. A last, short group repeats its final row.
+
+use osteon_simd::prelude::*;
+use osteon_simd::{LANES, Lanes, Mask, load_rows, store_rows};
+
+#[inline(always)]
+pub(super) fn load<S: Simd, const W: usize>(
+    simd: S,
+    values: &[f64],
+    group: usize,
+) -> [Lanes<S>; W] {
+    let rows = &values.as_chunks::<W>().0[group * LANES..];
+    if let [a, b, c, d, ..] = rows {
+        return load_rows(simd, [a, b, c, d]);
+    }
+    let last = rows.len() - 1;
+    load_rows(simd, [&rows[0], &rows[last.min(1)], &rows[last], &rows[last]])
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd, const W: usize>(
+    columns: [Lanes<S>; W],
+    out: &mut [f64],
+    group: usize,
+) {
+    let rows = &mut out.as_chunks_mut::<W>().0[group * LANES..];
+    match rows.first_chunk_mut() {
+        Some(whole) => *whole = store_rows(columns),
+        None => rows.copy_from_slice(&store_rows(columns)[..rows.len()]),
+    }
+}
+
+/// The index of the first row of `group` that is not valid, as an error.
+#[inline(always)]
+pub(super) fn check<S: Simd>(valid: Mask<S>, group: usize) -> Result<(), usize> {
+    if valid.all_true() {
+        Ok(())
+    } else {
+        Err(group * LANES + valid.to_bitmask().trailing_ones() as usize)
+    }
+}

@@ -1,0 +1,22 @@
+//! Lane-wide vectors, quaternions and trigonometry for the Osteon crates.
+//!
+//! Internal: its siblings pin it exactly and keep it out of their signatures.
+//!
+//! Every function that takes lanes is `#[inline(always)]`, because it must be compiled inside
+//! the [`Kernel`] that enables the instruction set. For the same reason a kernel must not do
+//! lane arithmetic inside a closure. No lane's result depends on its neighbours.
+#![doc(hidden)]
+#![forbid(unsafe_code)]
+
+mod dispatch;
+mod lanes;
+mod quat;
+mod trig;
+mod vector;
+
+pub use dispatch::{Kernel, on_each_level, run};
+pub use fearless_simd::prelude;
+pub use lanes::{LANES, Lanes, Mask, load_rows, splat, store_rows};
+pub use quat::Quat;
+pub use trig::{atan2, sin_cos};
+pub use vector::Vec3;
