@@ -1,0 +1,56 @@
+//! Joint trees, forward kinematics (FK), graphs and left/right symmetry.
+//!
+//! A [`Skeleton`] is a list of *nodes*, parents first. A node is a *joint*, which rotates, or an
+//! *end site*, a leaf that only marks a tip. Arrays are indexed in one [`Space`] or the other.
+//! Quaternions in arrays are `[w, x, y, z]`. Nothing here reads files or recurses.
+//!
+//! ```
+//! use osteon_skeleton::nalgebra::{UnitQuaternion, Vector3};
+//! use osteon_skeleton::Skeleton;
+//!
+//! let arm = Skeleton::chain(&[[0.0; 3], [0.0, 0.3, 0.0]])?;
+//! let mut pose = arm.rest_pose::<f64>();
+//! pose[0].rotation = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), 90f64.to_radians());
+//!
+//! let world = arm.forward(&pose)?;
+//! assert!((world[1].translation - Vector3::new(-0.3, 0.0, 0.0)).norm() < 1e-15);
+//! # Ok::<(), osteon_skeleton::Error>(())
+//! ```
+//!
+//! For a whole clip, [`Skeleton::positions_into`] works on several frames at once.
+//!
+//! # Features
+//!
+//! `serde`, and `proptest` (the `strategy` module).
+#![forbid(unsafe_code)]
+
+mod axes;
+mod error;
+mod frames;
+mod graph;
+mod node;
+mod parts;
+mod pose;
+mod reshape;
+#[cfg(feature = "serde")]
+mod serde_impl;
+mod size;
+mod skeleton;
+#[cfg(feature = "proptest")]
+pub mod strategy;
+mod symmetry;
+mod transform;
+
+pub use axes::{Axes, AxesGuess};
+pub use error::Error;
+pub use frames::{Frames, LocalFrames};
+pub use graph::{Edge, Graph};
+pub use node::{JointId, Node, NodeId, Space};
+pub use osteon_rotation::nalgebra;
+#[doc(no_inline)]
+pub use osteon_rotation::{EulerOrder, Real, SignedAxis};
+pub use parts::BodyPart;
+pub use size::body_size;
+pub use skeleton::Skeleton;
+pub use symmetry::{Pair, Side, find_pairs};
+pub use transform::{Affine, Transform};

@@ -1,0 +1,86 @@
+//! Body parts, from joint names.
+
+use crate::{JointId, Side, Skeleton, Space};
+
+/// A region of the body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum BodyPart {
+    /// Pelvis, spine and chest.
+    Torso,
+    /// Neck, head and face.
+    Head,
+    /// From the left collar bone to the fingers.
+    LeftArm,
+    /// From the right collar bone to the fingers.
+    RightArm,
+    /// From the left hip to the toes.
+    LeftLeg,
+    /// From the right hip to the toes.
+    RightLeg,
+    /// Whatever else there is.
+    Other,
+}
+
+osteon_rotation::__named!(BodyPart, "body part", {
+    Torso => "torso",
+    Head => "head",
+    LeftArm => "left_arm",
+    RightArm => "right_arm",
+    LeftLeg => "left_leg",
+    RightLeg => "right_leg",
+    Other => "other",
+});
+
+const ARM: &str = "arm shoulder shldr hand finger thumb wrist elbow clavicle collar humerus radius";
+const LEG: &str = "leg hip knee ankle foot toe thigh shin calf femur tibia buttock";
+const HEAD: &str = "head neck jaw eye";
+const TORSO: &str = "hip spine chest abdomen pelvis torso back thorax";
+
+/// Whether the name, without its namespace, has one of the space-separated `words` in any case.
+pub(crate) fn mentions(name: &str, words: &str) -> bool {
+    let local = name.rsplit(':').next().unwrap_or(name).to_ascii_lowercase();
+    // Blender prefixes names with `Armature`, which is no arm.
+    let local = local.strip_prefix("armature").unwrap_or(&local);
+    words.split(' ').any(|word| local.contains(word))
+}
+
+fn named_part(name: &str, side: Option<Side>) -> Option<BodyPart> {
+    match side {
+        Some(Side::Left) if mentions(name, ARM) => Some(BodyPart::LeftArm),
+        Some(Side::Right) if mentions(name, ARM) => Some(BodyPart::RightArm),
+        Some(Side::Left) if mentions(name, LEG) => Some(BodyPart::LeftLeg),
+        Some(Side::Right) if mentions(name, LEG) => Some(BodyPart::RightLeg),
+        _ if mentions(name, HEAD) => Some(BodyPart::Head),
+        _ if mentions(name, TORSO) => Some(BodyPart::Torso),
+        _ => None,
+    }
+}
+
+impl Skeleton {
+    /// Each joint's body part. It goes by name and [side](Self::sides). A joint whose name says
+    /// nothing belongs to the limb or head that it hangs from, so fingers need no special names.
+    ///
+    /// # Invariants
+    ///
+    /// - `body_parts_cover_each_joint_once`: the lists from [`Self::joints_in`] share no joint
+    ///   and leave none out.
+    pub fn body_parts(&self) -> Vec<BodyPart> {
+        let mut parts: Vec<BodyPart> = Vec::with_capacity(self.joint_count());
+        for ((joint, side), parent) in
+            self.joints().zip(self.sides()).zip(self.parents(Space::Joint))
+        {
+            let inherited = parent
+                .map(|parent| parts[parent])
+                .filter(|part| !matches!(part, BodyPart::Torso | BodyPart::Other));
+            parts.push(named_part(joint.name(), side).or(inherited).unwrap_or(BodyPart::Other));
+        }
+        parts
+    }
+
+    /// The joints of one [body part](Self::body_parts).
+    pub fn joints_in(&self, part: BodyPart) -> Vec<JointId> {
+        let parts = self.body_parts().into_iter().enumerate();
+        parts.filter(|&(_, found)| found == part).map(|(joint, _)| JointId::new(joint)).collect()
+    }
+}
