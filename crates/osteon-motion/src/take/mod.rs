@@ -1,0 +1,153 @@
+//! A clip with its skeleton and frame rate.
+
+mod orient;
+mod positions;
+mod time;
+
+use std::sync::Arc;
+
+use osteon_rotation::{Representation, RotationFormat};
+use osteon_skeleton::{Skeleton, Space};
+
+use crate::{Dtype, Error, MotionArrays};
+
+/// [`MotionArrays`] with their own skeleton and frame rate. Whatever needs FK or an axis reads
+/// them here, so one actor is never given another's bones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Take {
+    skeleton: Arc<Skeleton>,
+    arrays: MotionArrays,
+    fps: f64,
+}
+
+fn check_fps(fps: f64) -> Result<f64, Error> {
+    if fps > 0.0 && fps.is_normal() { Ok(fps) } else { Err(Error::FrameRate { found: fps }) }
+}
+
+impl Take {
+    /// Joins a skeleton to its motion. Pass an `Arc<Skeleton>` to share one between takes.
+    ///
+    /// # Errors
+    ///
+    /// If the skeleton has several roots, a stream has another number of joints or nodes, or
+    /// `fps` is not positive.
+    pub fn new(
+        skeleton: impl Into<Arc<Skeleton>>,
+        arrays: MotionArrays,
+        fps: f64,
+    ) -> Result<Self, Error> {
+        let skeleton = skeleton.into();
+        if skeleton.roots().nth(1).is_some() {
+            let names =
+                skeleton.roots().map(|root| skeleton.nodes()[root.index()].name().to_owned());
+            return Err(Error::SeveralRoots { names: names.collect() });
+        }
+        for (stream, array) in arrays.streams() {
+            let found = array.shape()[1];
+            if let Some(expected) =
+                stream.space().map(|space| skeleton.count(space)).filter(|&count| count != found)
+            {
+                return Err(Error::SkeletonMismatch { stream, expected, found });
+            }
+        }
+        Ok(Self { skeleton, arrays, fps: check_fps(fps)? })
+    }
+
+    /// The skeleton.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// The streams.
+    pub fn arrays(&self) -> &MotionArrays {
+        &self.arrays
+    }
+
+    /// The streams, without the skeleton and frame rate.
+    pub fn into_arrays(self) -> MotionArrays {
+        self.arrays
+    }
+
+    /// Frames per second.
+    pub fn fps(&self) -> f64 {
+        self.fps
+    }
+
+    /// F.
+    pub fn frame_count(&self) -> usize {
+        self.arrays.frame_count()
+    }
+
+    /// Seconds from the first frame to the last.
+    pub fn duration(&self) -> f64 {
+        self.frame_count().saturating_sub(1) as f64 / self.fps
+    }
+
+    /// The same skeleton and frame rate with other streams.
+    ///
+    /// # Errors
+    ///
+    /// If they do not match the skeleton.
+    pub fn with_arrays(&self, arrays: MotionArrays) -> Result<Self, Error> {
+        Self::new(self.skeleton.clone(), arrays, self.fps)
+    }
+
+    /// For streams that are known to match the skeleton.
+    fn replaced(&self, arrays: MotionArrays) -> Self {
+        Self { skeleton: self.skeleton.clone(), arrays, fps: self.fps }
+    }
+
+    /// The take with its rotations in another representation. Euler angles take the skeleton's
+    /// orders.
+    ///
+    /// # Invariants
+    ///
+    /// - `representation_does_not_move_the_body`: world positions stay within 1e-9 at unit
+    ///   scale.
+    ///
+    /// # Errors
+    ///
+    /// If it has no rotations, or numbers that are no rotation.
+    pub fn with_representation(&self, representation: Representation) -> Result<Self, Error> {
+        let format = match representation {
+            Representation::Euler => RotationFormat::euler(self.skeleton.euler_orders()),
+            other => other.into(),
+        };
+        Ok(self.replaced(self.arrays.with_rotation_format(format)?))
+    }
+
+    /// See [`MotionArrays::center_root`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownCentering`] for positions of undeclared centering.
+    pub fn center_root(&self) -> Result<Self, Error> {
+        Ok(self.replaced(self.arrays.center_root()?))
+    }
+
+    /// The take with every stream stored as `dtype`.
+    #[must_use]
+    pub fn cast(&self, dtype: Dtype) -> Self {
+        self.replaced(self.arrays.cast(dtype))
+    }
+
+    /// The largest distance between two joints, as a median over frames; the rest pose's if
+    /// there are none.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::world_positions`].
+    pub fn body_size(&self) -> Result<f64, Error> {
+        let positions = match self.frame_count() {
+            0 => self.skeleton.rest_positions(Space::Joint).into(),
+            _ => self.world_positions(Space::Joint)?,
+        };
+        Ok(osteon_skeleton::body_size(&positions.values::<f64>(), self.skeleton.joint_count()))
+    }
+}
+
+impl AsRef<MotionArrays> for Take {
+    fn as_ref(&self) -> &MotionArrays {
+        &self.arrays
+    }
+}
