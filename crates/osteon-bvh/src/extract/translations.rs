@@ -1,0 +1,122 @@
+//! Position channels on joints other than the root.
+
+use osteon_motion::{Array, Take};
+use osteon_rotation::nalgebra::Vector3;
+
+use crate::{Channel, Document, Error, Node, Warning};
+
+/// A channel that varies by less than this share of body size is constant, with exporter noise.
+const NOISE: f64 = 2e-6;
+/// Channels shorter than this share of their `OFFSET` are near zero.
+const NEAR_ZERO: f64 = 0.05;
+
+/// How position channels on non-root joints relate to `OFFSET`.
+///
+/// Either way, a translation that is constant (within 2e-6 of body size) becomes the joint's rest
+/// translation, and if any varies the take gets a `joint_offset` stream.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PositionChannels {
+    /// They replace it, unless on most joints they average under 5% of its length. Then they are
+    /// added, with a warning.
+    #[default]
+    Auto,
+    /// They replace it, as in most files.
+    Replace,
+    /// They are added to it.
+    Add,
+}
+
+osteon_rotation::__named!(PositionChannels, "reading of position channels", {
+    Auto => "auto",
+    Replace => "replace",
+    Add => "add",
+});
+
+/// The joint's local translation in one frame.
+pub(super) fn translation(joint: &Node, frame: &[f64], add: bool) -> [f64; 3] {
+    let mut translation = joint.offset;
+    for (channel, value) in joint.channels.iter().zip(&frame[joint.columns()]) {
+        if let Channel::Position(axis) = channel {
+            translation[axis.index()] =
+                if add { joint.offset[axis.index()] + value } else { *value };
+        }
+    }
+    translation
+}
+
+fn translates(joint: &Node) -> bool {
+    joint.parent.is_some()
+        && joint.channels.iter().any(|channel| matches!(channel, Channel::Position(_)))
+}
+
+/// Whether replacing `OFFSET` would collapse most of the joints that have position channels.
+pub(crate) fn looks_additive<'a>(
+    document: &Document,
+    joints: impl Iterator<Item = &'a Node>,
+) -> bool {
+    let length = |vector: [f64; 3]| Vector3::from(vector).norm();
+    let votes = joints.filter(|joint| translates(joint) && joint.offset != [0.0; 3]).map(|joint| {
+        let total: f64 =
+            document.frames().map(|frame| length(translation(joint, frame, false))).sum();
+        if total < NEAR_ZERO * length(joint.offset) * document.frame_count() as f64 {
+            1
+        } else {
+            -1
+        }
+    });
+    votes.sum::<i64>() > 0
+}
+
+/// Gives `take`, which so far has the `OFFSET`s, the translations of the position channels.
+pub(super) fn apply(
+    document: &Document,
+    joints: &[&Node],
+    take: Take,
+    reading: PositionChannels,
+    warnings: &mut Vec<Warning>,
+) -> Result<Take, Error> {
+    if take.frame_count() == 0 || !joints.iter().any(|joint| translates(joint)) {
+        return Ok(take);
+    }
+    let guessed_add =
+        reading == PositionChannels::Auto && looks_additive(document, joints.iter().copied());
+    warnings.extend(guessed_add.then_some(Warning::PositionsAdded));
+    let add = guessed_add || reading == PositionChannels::Add;
+
+    let local = |joint: &Node, frame| {
+        if joint.parent.is_some() { translation(joint, frame, add) } else { [0.0; 3] }
+    };
+    let mut offsets: Vec<_> = document
+        .frames()
+        .flat_map(|frame| joints.iter().map(move |joint| local(joint, frame)))
+        .collect();
+    let with_offsets = |offsets: Vec<[f64; 3]>| {
+        let array = Array::new(offsets.into_flattened(), [take.frame_count(), joints.len(), 3])?;
+        take.arrays().to_builder().joint_offset(array).build()
+    };
+    let noise = NOISE * take.with_arrays(with_offsets(offsets.clone())?)?.body_size()?;
+
+    let (mut rest, mut any_varies) = (take.skeleton().rest_pose(), false);
+    for (joint, node) in take.skeleton().joint_nodes().iter().enumerate().skip(1) {
+        let first = Vector3::from(offsets[joint]);
+        let track =
+            offsets[joint..].iter().step_by(joints.len()).map(|&offset| Vector3::from(offset));
+        let (low, high) =
+            track.fold((first, first), |(low, high), offset| (low.inf(&offset), high.sup(&offset)));
+        let varies = (high - low).max() > noise;
+        any_varies |= varies;
+        // A rig with its bones in the channels has no other rest pose.
+        if !varies || joints[joint].offset == [0.0; 3] {
+            rest[node.index()].translation = first;
+        }
+        if !varies {
+            offsets[joint..]
+                .iter_mut()
+                .step_by(joints.len())
+                .for_each(|offset| *offset = first.into());
+        }
+    }
+    let arrays = if any_varies { with_offsets(offsets)? } else { take.arrays().clone() };
+    Ok(Take::new(take.skeleton().with_rest_pose(&rest)?, arrays, take.fps())?)
+}

@@ -1,0 +1,163 @@
+//! From bytes to a document.
+
+mod hierarchy;
+mod motion;
+mod number;
+mod scanner;
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use scanner::Scanner;
+pub(crate) use scanner::name_survives;
+
+use crate::{Channel, Document, Error, Warning};
+
+/// Reads BVH within limits. Memory follows the bytes that are there, never a declared count.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Reader {
+    max_bytes: u64,
+    max_nodes: usize,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self { max_bytes: 1 << 30, max_nodes: 200_000 }
+    }
+}
+
+impl Reader {
+    /// A reader with the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Refuses larger input (default 1 GiB).
+    pub fn max_bytes(mut self, limit: u64) -> Self {
+        self.max_bytes = limit;
+        self
+    }
+
+    /// Refuses more joints and end sites (default 200,000).
+    pub fn max_nodes(mut self, limit: usize) -> Self {
+        self.max_nodes = limit;
+        self
+    }
+
+    fn check_size(&self, bytes: u64) -> Result<(), Error> {
+        if bytes > self.max_bytes {
+            Err(Error::TooManyBytes { limit: self.max_bytes })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads a file.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::read`].
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Document, Error> {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        self.check_size(size)?;
+        self.read_after(file, Vec::with_capacity(size as usize))
+    }
+
+    /// Reads a stream to its end.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`], or those of [`Self::parse`].
+    pub fn read(&self, input: impl Read) -> Result<Document, Error> {
+        self.read_after(input, Vec::new())
+    }
+
+    fn read_after(&self, input: impl Read, mut bytes: Vec<u8>) -> Result<Document, Error> {
+        input.take(self.max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+        self.parse(&bytes)
+    }
+
+    /// Reads UTF-8, UTF-16 or Windows-1252 text.
+    ///
+    /// # Invariants
+    ///
+    /// - `spelling_does_not_change_the_document`: line ends, indentation, keyword case, brace
+    ///   placement, decimal commas, a byte order mark and UTF-16, in any mix, give an equal
+    ///   document.
+    /// - `numbers_are_read_exactly`: each is the `f64` nearest to its text, as the standard
+    ///   library reads it.
+    /// - `damaged_files_never_panic`: with bytes cut, changed or repeated, a file gives an error
+    ///   or a document that can be written and read back.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parse`] with the line, cause and text, or [`Error::TooManyBytes`].
+    pub fn parse(&self, bytes: &[u8]) -> Result<Document, Error> {
+        self.check_size(bytes.len() as u64)?;
+        let text = text::ascii_compatible(bytes);
+        let mut scanner = Scanner::new(&text);
+        let (nodes, has_motion) = hierarchy::read(&mut scanner, self.max_nodes)?;
+        let mut document =
+            Document { nodes, frame_time: None, values: Vec::new(), warnings: Vec::new() };
+        if has_motion {
+            motion::read(&mut scanner, &mut document)?;
+        } else {
+            scanner.warn(Warning::MissingMotion);
+        }
+        document.warnings = scanner.warnings;
+        document.warnings.extend(scale_warning(&document));
+        Ok(document)
+    }
+}
+
+fn scale_warning(document: &Document) -> Option<Warning> {
+    let (mut joints, mut largest_change) = (Vec::new(), 0.0f64);
+    for node in &document.nodes {
+        let columns = node
+            .channels
+            .iter()
+            .zip(node.columns())
+            .filter(|(channel, _)| matches!(channel, Channel::Scale(_)));
+        joints.extend(columns.clone().next().map(|_| node.name.clone()));
+        for (_, column) in columns {
+            largest_change = document
+                .frames()
+                .map(|frame| (frame[column] - 1.0).abs())
+                .fold(largest_change, f64::max);
+        }
+    }
+    (!joints.is_empty()).then_some(Warning::ScaleChannels { joints, largest_change })
+}
+
+impl Document {
+    /// Reads a file within the default limits of [`Reader`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Reader::open`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Reader::new().open(path)
+    }
+
+    /// Reads bytes within the default limits of [`Reader`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Reader::parse`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Reader::new().parse(bytes)
+    }
+}
+
+impl FromStr for Document {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::from_bytes(text.as_bytes())
+    }
+}

@@ -1,0 +1,131 @@
+//! Numbers: a fast path for plain ones, and a forgiving one for the rest.
+
+use super::text::{decode, is_blank};
+use crate::Warning;
+use crate::warning::warn_once;
+
+const POWERS_OF_TEN: [u64; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+
+/// The count and value of the digits that eight bytes start with.
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> (usize, u64) {
+    let digits = u64::from_le_bytes(bytes) ^ (EACH_BYTE * u64::from(b'0'));
+    // A byte's top bit ends up set if it is over 9. Carries reach only later bytes.
+    let others = (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80);
+    let count = others.trailing_zeros() / 8;
+    let aligned = digits.checked_shl(64 - 8 * count).unwrap_or(0);
+    let pairs = (aligned.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (count as usize, quads.wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
+/// A decimal of up to 7 + 8 digits and the space after it. Its digits and their power of ten
+/// are both exact in `f64`, so one division rounds correctly.
+#[inline(always)]
+fn short_decimal(window: &[u8; 24]) -> Option<(f64, usize)> {
+    let eight = |at: usize| window[at..].first_chunk().copied();
+    let sign = usize::from(window[0] == b'-');
+    let (whole_digits, whole) = leading_digits(eight(sign)?);
+    let point = sign + whole_digits;
+    if whole_digits > 7 || window[point] != b'.' {
+        return None;
+    }
+    let (places, fraction) = leading_digits(eight(point + 1)?);
+    let end = point + 1 + places;
+    if places == 0 || window[end] > b' ' {
+        return None;
+    }
+    let scale = POWERS_OF_TEN[places];
+    let magnitude = (whole * scale + fraction) as i64 as f64 / scale as i64 as f64;
+    Some((f64::from_bits(magnitude.to_bits() | (sign as u64) << 63), end))
+}
+
+/// Appends a line of plain, finite numbers and gives its length; `None` if it is anything else.
+#[inline]
+pub(super) fn read_plain_line(bytes: &[u8], values: &mut Vec<f64>) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        match bytes.get(at) {
+            Some(b' ' | b'\t') => at += 1,
+            Some(b'\n' | b'\r') | None => return Some(at),
+            Some(_) => {
+                let rest = &bytes[at..];
+                let (value, len) = rest
+                    .first_chunk()
+                    .and_then(short_decimal)
+                    .or_else(|| any_plain_number(rest))?;
+                values.push(value);
+                at += len + usize::from(rest.get(len) == Some(&b' '));
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn any_plain_number(bytes: &[u8]) -> Option<(f64, usize)> {
+    let (value, len) = fast_float2::parse_partial::<f64, _>(bytes).ok()?;
+    (value.is_finite() && bytes.get(len).is_none_or(u8::is_ascii_whitespace))
+        .then_some((value, len))
+}
+
+/// Text that is not a finite number.
+pub(super) struct Fault {
+    pub(super) text: String,
+    pub(super) not_finite: bool,
+    pub(super) ambiguous: bool,
+}
+
+/// Appends the numbers in `text`, which may have commas or semicolons between them, decimal
+/// commas, typographic minus signs or no space before a minus.
+pub(super) fn read_loosely(
+    text: &[u8],
+    line: usize,
+    values: &mut Vec<f64>,
+    warnings: &mut Vec<Warning>,
+) -> Result<(), Fault> {
+    let text = decode(text)
+        .map_or_else(|guessed| guessed.replace('−', "-"), |text| text.replace('−', "-"));
+    let has_points = text.contains('.');
+    for word in text.split(|character| is_blank(character) || character == ';') {
+        let word = word.trim_matches(',');
+        let fault = |not_finite, ambiguous| Fault { text: word.to_owned(), not_finite, ambiguous };
+        let respelled = if !has_decimal_commas(word) {
+            word.replace(',', " ")
+        } else if has_points {
+            return Err(fault(false, true));
+        } else {
+            warn_once(warnings, Warning::DecimalCommas { line });
+            word.replace(',', ".")
+        };
+        for mut rest in respelled.split_whitespace() {
+            while !rest.is_empty() {
+                let (value, len) =
+                    fast_float2::parse_partial::<f64, _>(rest).map_err(|_| fault(false, false))?;
+                rest = &rest[len..];
+                // Microsoft's C library prints `1.#INF` and `-1.#IND`.
+                if !value.is_finite() || rest.starts_with('#') {
+                    return Err(fault(true, false));
+                } else if rest.starts_with('-') {
+                    warn_once(warnings, Warning::MissingSeparator { line });
+                } else if !rest.is_empty() {
+                    return Err(fault(false, false));
+                }
+                values.push(value);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether each number in `word` has at most one comma, followed by a digit, and no point.
+fn has_decimal_commas(word: &str) -> bool {
+    let decimal = |number: &str| match number.split_once(',') {
+        Some((_, fraction)) => {
+            fraction.starts_with(|first: char| first.is_ascii_digit()) && !fraction.contains(',')
+        }
+        None => true,
+    };
+    word.contains(',') && !word.contains('.') && word.split('-').all(decimal)
+}

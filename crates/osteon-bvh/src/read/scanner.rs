@@ -1,0 +1,174 @@
+//! A cursor that knows its line.
+
+use std::borrow::Cow;
+
+use super::number::{self, Fault};
+use super::text::{self, blank_len, is_blank};
+use crate::warning::warn_once;
+use crate::{Cause, Error, Warning};
+
+/// Real names are short, and each unnamed end site copies its parent's.
+pub(super) const LONGEST_NAME: usize = 1024;
+
+pub(super) struct Scanner<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) at: usize,
+    pub(super) line: usize,
+    pub(super) warnings: Vec<Warning>,
+}
+
+/// A place to report, or to come back to.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) at: usize,
+    pub(super) line: usize,
+}
+
+/// How much of the rest of a line is a name: up to a brace that opens the block.
+fn name_len(rest: &[u8]) -> usize {
+    let opens_block = |after: &[u8]| {
+        after.first().is_none_or(|next| next.is_ascii_whitespace() || *next == b'}')
+            || after.get(..6).is_some_and(|word| word.eq_ignore_ascii_case(b"offset"))
+    };
+    let mut stops = memchr::memchr3_iter(b'\n', b'\r', b'{', rest);
+    stops.find(|&at| rest[at] != b'{' || opens_block(&rest[at + 1..])).unwrap_or(rest.len())
+}
+
+/// Whether `name` would be read back as it is.
+pub(crate) fn name_survives(name: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&name.len())
+        && name.trim_matches(is_blank) == name
+        && name_len(name.as_bytes()) == name.len()
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: 0, line: 1, warnings: Vec::new() }
+    }
+
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.at..]
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { at: self.at, line: self.line }
+    }
+
+    pub(super) fn back_to(&mut self, mark: Mark) {
+        (self.at, self.line) = (mark.at, mark.line);
+    }
+
+    pub(super) fn warn(&mut self, warning: Warning) {
+        warn_once(&mut self.warnings, warning);
+    }
+
+    /// An error that quotes the line from `mark` on.
+    pub(super) fn error(&self, mark: Mark, cause: Cause) -> Error {
+        let rest = &self.bytes[mark.at..];
+        let cause = match cause {
+            Cause::Expected(what) if rest.is_empty() => Cause::EndOfFile(what),
+            other => other,
+        };
+        Error::parse(
+            mark.line,
+            cause,
+            &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())],
+        )
+    }
+
+    /// Takes everything up to the line end.
+    pub(super) fn rest_of_line(&mut self) -> &'a [u8] {
+        let rest = self.rest();
+        self.take(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
+    }
+
+    fn take(&mut self, len: usize) -> &'a [u8] {
+        let taken = &self.rest()[..len];
+        self.at += len;
+        taken
+    }
+
+    /// Moves to the next word, past blanks, line ends and comments, and marks it.
+    pub(super) fn skip_space(&mut self) -> Mark {
+        loop {
+            match self.rest() {
+                [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => self.at += 1,
+                [b'\n' | b'\r', ..] => (self.at, self.line) = (self.at + 1, self.line + 1),
+                // A spreadsheet's `#NUM!` or `#N/A` is a broken value, not a comment.
+                [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => return self.mark(),
+                [b'#', ..] | [b'/', b'/', ..] => {
+                    self.warn(Warning::SkippedText { line: self.line });
+                    self.rest_of_line();
+                }
+                [b'!'..=b'~', ..] => return self.mark(),
+                rest => match blank_len(rest) {
+                    0 => return self.mark(),
+                    len => self.at += len,
+                },
+            }
+        }
+    }
+
+    /// Takes a brace, a colon, or the text up to one or to a blank. Empty at the end of the file.
+    pub(super) fn word(&mut self) -> (Mark, &'a [u8]) {
+        let mark = self.skip_space();
+        let rest = self.rest();
+        let ends = |at: usize| match rest[at] {
+            b'{' | b'}' | b':' | b'\n' | b'\r' => true,
+            b'!'..=b'~' => false,
+            _ => blank_len(&rest[at..]) > 0,
+        };
+        let len = (0..rest.len()).find(|&at| ends(at)).map_or(rest.len(), |len| len.max(1));
+        (mark, self.take(len))
+    }
+
+    /// Takes the next word if it is `keyword`, in any case.
+    pub(super) fn accept(&mut self, keyword: &str) -> bool {
+        let (mark, word) = self.word();
+        let found = word.eq_ignore_ascii_case(keyword.as_bytes());
+        if !found {
+            self.back_to(mark);
+        }
+        found
+    }
+
+    /// Takes the name that fills the rest of the line, or ends at the block's brace.
+    pub(super) fn name(&mut self) -> String {
+        let bytes = self.take(name_len(self.rest()));
+        let name = text::decode(bytes).map(Cow::from).unwrap_or_else(|guessed| {
+            self.warn(Warning::Encoding { line: self.line });
+            guessed
+        });
+        name.trim_matches(is_blank).to_owned()
+    }
+
+    /// Takes a whole number.
+    pub(super) fn count(&mut self, what: &'static str) -> Result<u64, Error> {
+        let (mark, word) = self.word();
+        let text = std::str::from_utf8(word).unwrap_or_default();
+        // Some exporters print counts as floats.
+        let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+        let count = whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'));
+        count.ok_or_else(|| self.error(mark, Cause::Expected(what)))
+    }
+
+    /// Takes exactly `N` finite numbers.
+    pub(super) fn numbers<const N: usize>(
+        &mut self,
+        what: &'static str,
+    ) -> Result<[f64; N], Error> {
+        let (start, mut values) = (self.skip_space(), Vec::new());
+        while values.len() < N {
+            let (mark, word) = self.word();
+            let read = number::read_loosely(word, mark.line, &mut values, &mut self.warnings);
+            match read {
+                Err(Fault { ambiguous: true, .. }) => {
+                    return Err(self.error(mark, Cause::AmbiguousComma));
+                }
+                Ok(()) if !word.is_empty() => {}
+                _ => return Err(self.error(mark, Cause::Expected(what))),
+            }
+        }
+        values.try_into().map_err(|_| self.error(start, Cause::Expected(what)))
+    }
+}
