@@ -9,7 +9,7 @@ use std::sync::Arc;
 use osteon_rotation::{Representation, RotationFormat};
 use osteon_skeleton::{Skeleton, Space};
 
-use crate::{Dtype, Error, MotionArrays};
+use crate::{Array, Dtype, Error, MotionArrays, checked_len};
 
 /// [`MotionArrays`] with their own skeleton and frame rate. Whatever needs FK or an axis reads
 /// them here, so one actor is never given another's bones.
@@ -114,6 +114,29 @@ impl Take {
             other => other.into(),
         };
         Ok(self.replaced(self.arrays.with_rotation_format(format)?))
+    }
+
+    /// The take with a `joint_offset` stream: its own, or else the rest translations in every
+    /// frame, so that clips with and without one can be packed alike.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] if the stream would be.
+    pub fn with_offsets(&self) -> Result<Self, Error> {
+        if self.arrays.joint_offset().is_some() {
+            return Ok(self.clone());
+        }
+        let shape = [self.frame_count(), self.skeleton.joint_count(), 3];
+        checked_len(&shape)?;
+        let rests = self
+            .skeleton
+            .joints()
+            .skip(1)
+            .flat_map(|joint| joint.rest().translation.iter().copied());
+        let frame: Vec<_> = [0.0; 3].into_iter().chain(rests).collect();
+        let offsets =
+            Array::narrowed(frame.repeat(shape[0]), shape, self.arrays.root_pos().dtype());
+        Ok(self.replaced(self.arrays.to_builder().joint_offset(offsets).build()?))
     }
 
     /// See [`MotionArrays::center_root`].

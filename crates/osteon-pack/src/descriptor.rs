@@ -1,0 +1,239 @@
+//! Where each feature lies in a tensor.
+
+use std::ops::Range;
+
+use osteon_motion::{Centering, RotationFormat, Space, Stream, checked_len};
+use osteon_skeleton::Graph;
+
+use crate::{Error, Feature};
+
+/// The order of a tensor's axes: channels (C), time (T) and vertices (V).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// (T, D): one block of columns per feature, vertex by vertex, with no padding.
+    #[default]
+    Flat,
+    /// (C, T, V), as graph convolutions take it: features side by side along C.
+    Ctv,
+    /// (T, V, C): the same values with channels last.
+    Tvc,
+}
+
+osteon_rotation::__named!(Layout, "layout", { Flat => "flat", Ctv => "ctv", Tvc => "tvc", });
+
+/// Everything that decides a packing, whatever the number of frames.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
+pub(crate) struct Plan {
+    pub(crate) layout: Layout,
+    pub(crate) features: Vec<Feature>,
+    pub(crate) center_root: bool,
+    /// J or N; zero if only the root is packed.
+    pub(crate) points: usize,
+    pub(crate) rotation_format: Option<RotationFormat>,
+    pub(crate) position_centering: Option<Centering>,
+    pub(crate) graph: Option<Graph>,
+}
+
+/// Where one feature lies.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Block {
+    pub(crate) feature: Feature,
+    /// Its first column, or first channel.
+    pub(crate) start: usize,
+    pub(crate) first_vertex: usize,
+    pub(crate) vertices: usize,
+    pub(crate) width: usize,
+}
+
+/// The flat index of a block's first value, and its steps per frame, vertex and channel.
+pub(crate) struct Strides {
+    pub(crate) base: usize,
+    pub(crate) frame: usize,
+    pub(crate) vertex: usize,
+    pub(crate) channel: usize,
+}
+
+/// Where each feature lies in a packed tensor of any length. It packs further clips without
+/// allocating, and takes tensors apart.
+///
+/// In CTV and TVC, `root_pos` is an extra vertex 0, in channels 0 to 2 with zeros after them, so
+/// joint j is vertex j + 1. [`Self::graph`] is numbered the same way.
+///
+/// # Invariants
+///
+/// - `descriptor_ranges_select_their_streams`: the ranges tile the columns or channels in the
+///   listed order, and each holds exactly its own feature.
+/// - `packed_edges_join_the_packed_vertices`: the graph has the tensor's vertices; each bone of
+///   the skeleton is an edge between its two joints' vertices, and a root vertex is the parent
+///   of the root joint.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Descriptor {
+    pub(crate) plan: Plan,
+    pub(crate) blocks: Vec<Block>,
+    /// Empty unless bones are packed.
+    pub(crate) parents: Vec<Option<usize>>,
+    width: usize,
+}
+
+/// The space that `features` share, if any is per vertex.
+pub(crate) fn common_space(features: &[Feature]) -> Result<Option<Space>, Error> {
+    if let Some(index) =
+        (0..features.len()).find(|&index| features[..index].contains(&features[index]))
+    {
+        return Err(Error::RepeatedFeature(features[index]));
+    }
+    let first_in =
+        |space| features.iter().copied().find(|feature| feature.stream().space() == Some(space));
+    match (first_in(Space::Joint), first_in(Space::Node)) {
+        (Some(joint), Some(node)) => Err(Error::MixedSpaces { joint, node }),
+        _ if features.is_empty() => Err(Error::NoFeatures),
+        (joint, node) => Ok(joint.or(node).and_then(|feature| feature.stream().space())),
+    }
+}
+
+impl Descriptor {
+    pub(crate) fn new(plan: Plan) -> Result<Self, Error> {
+        let mismatch = |what, expected: usize, found: usize| Error::Mismatch {
+            what,
+            expected: expected.to_string(),
+            found: found.to_string(),
+        };
+        match (common_space(&plan.features)?, checked_len(&[plan.points])?) {
+            (Some(_), 0) => return Err(Error::Zero("number of joints")),
+            (None, points @ 1..) => return Err(mismatch("number of joints", 0, points)),
+            _ => {}
+        }
+        if let Some(graph) = plan.graph.as_ref().filter(|graph| graph.vertex_count() != plan.points)
+        {
+            return Err(mismatch("size of the graph", plan.points, graph.vertex_count()));
+        }
+        let parents = match plan.features.iter().find(|feature| feature.is_bone()) {
+            Some(&bone) => plan.graph.as_ref().ok_or(Error::MissingGraph(bone))?.parents()?,
+            None => Vec::new(),
+        };
+        let flat = plan.layout == Layout::Flat;
+        let root_vertex = usize::from(!flat && plan.features.contains(&Feature::RootPos));
+        let (mut blocks, mut next) = (Vec::new(), 0);
+        for &feature in &plan.features {
+            let width = match (feature.stream(), &plan.rotation_format) {
+                (Stream::JointRot, Some(format)) => format.width(),
+                (Stream::JointRot, None) => return Err(osteon_motion::Error::MissingFormat.into()),
+                _ => 3,
+            };
+            let is_root = feature == Feature::RootPos;
+            let (first_vertex, vertices) =
+                if is_root { (0, 1) } else { (root_vertex, plan.points) };
+            blocks.push(Block {
+                feature,
+                start: if is_root && !flat { 0 } else { next },
+                first_vertex,
+                vertices,
+                width,
+            });
+            next += if flat { vertices * width } else { width * usize::from(!is_root) };
+        }
+        Ok(Self { plan, blocks, parents, width: next.max(3) })
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> Layout {
+        self.plan.layout
+    }
+
+    /// The features, in order.
+    pub fn features(&self) -> &[Feature] {
+        &self.plan.features
+    }
+
+    /// How the packed rotations are written, if there are any.
+    pub fn rotation_format(&self) -> Option<&RotationFormat> {
+        self.plan.rotation_format.as_ref()
+    }
+
+    /// The centering of the packed positions, if there are any and it is declared.
+    pub fn position_centering(&self) -> Option<Centering> {
+        self.plan.position_centering
+    }
+
+    /// Whether packing centres the root.
+    pub fn centers_root(&self) -> bool {
+        self.plan.center_root
+    }
+
+    /// D for the flat layout, C for the others.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The vertex of the first joint: 1 if the root is a vertex of its own, else 0.
+    pub fn first_joint_vertex(&self) -> usize {
+        usize::from(self.layout() != Layout::Flat && self.features().contains(&Feature::RootPos))
+    }
+
+    /// V: the joints or nodes, and the root if it is a vertex.
+    pub fn vertex_count(&self) -> usize {
+        self.first_joint_vertex() + self.plan.points
+    }
+
+    /// The shape of a tensor of `frames` frames.
+    pub fn shape(&self, frames: usize) -> Vec<usize> {
+        match self.layout() {
+            Layout::Flat => vec![frames, self.width],
+            Layout::Ctv => vec![self.width, frames, self.vertex_count()],
+            Layout::Tvc => vec![frames, self.vertex_count(), self.width],
+        }
+    }
+
+    /// The number of values in one frame.
+    pub fn frame_len(&self) -> usize {
+        if self.layout() == Layout::Flat { self.width } else { self.width * self.vertex_count() }
+    }
+
+    /// Which axis of [`Self::shape`] is time.
+    pub fn time_axis(&self) -> usize {
+        usize::from(self.layout() == Layout::Ctv)
+    }
+
+    /// A feature's columns (flat) or channels (CTV and TVC). `None` if it is not packed, and for
+    /// a root that is a vertex.
+    pub fn range(&self, feature: Feature) -> Option<Range<usize>> {
+        let block = self.blocks.iter().find(|block| block.feature == feature)?;
+        match self.layout() {
+            Layout::Flat => Some(block.start..block.start + block.vertices * block.width),
+            _ => (feature != Feature::RootPos).then(|| block.start..block.start + block.width),
+        }
+    }
+
+    /// The edges between the tensor's vertices, if the clip had a skeleton or a graph was given.
+    /// A root vertex is the parent of each vertex that had none.
+    pub fn graph(&self) -> Option<Graph> {
+        let (graph, shift) = (self.plan.graph.as_ref()?, self.first_joint_vertex());
+        let mut is_root = vec![shift == 1; graph.vertex_count()];
+        graph.edges().iter().for_each(|edge| is_root[edge.child] = false);
+        let to_root =
+            (0..is_root.len()).filter(|&vertex| is_root[vertex]).map(|vertex| (vertex + 1, 0));
+        let shifted = graph.edges().iter().map(|edge| (edge.child + shift, edge.parent + shift));
+        Graph::new(self.vertex_count(), to_root.chain(shifted)).ok()
+    }
+
+    pub(crate) fn strides(&self, block: &Block, frames: usize) -> Strides {
+        let (vertices, width) = (self.vertex_count(), self.width);
+        let (frame, vertex, channel) = match self.layout() {
+            Layout::Flat => (width, block.width, 1),
+            Layout::Ctv => (vertices, 1, frames * vertices),
+            Layout::Tvc => (vertices * width, width, 1),
+        };
+        Strides {
+            base: block.start * channel + block.first_vertex * vertex,
+            frame,
+            vertex,
+            channel,
+        }
+    }
+}

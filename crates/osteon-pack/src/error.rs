@@ -1,0 +1,135 @@
+//! What packing refuses, and what it warns of.
+
+use std::fmt;
+
+use crate::Feature;
+
+/// Why packing or a tensor operation was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The list of features is empty.
+    #[error("no streams to pack; pass at least one, such as `joint_rot`")]
+    NoFeatures,
+    /// A feature is listed twice.
+    #[error("`{0}` is listed twice; pass each stream once")]
+    RepeatedFeature(Feature),
+    /// Joints and nodes are different vertices.
+    #[error("`{joint}` is per joint but `{node}` is per node; pack them separately")]
+    #[non_exhaustive]
+    MixedSpaces {
+        /// A feature in joint space.
+        joint: Feature,
+        /// A feature in node space.
+        node: Feature,
+    },
+    /// Bones need to know each vertex's parent.
+    #[error(
+        "`{0}` needs each vertex's parent; pack a `Take`, or pass the edges with `Packer::graph`"
+    )]
+    MissingGraph(Feature),
+    /// A clip or a graph is not what the descriptor describes.
+    #[error("the {what} is {found}, but the packing needs {expected}")]
+    #[non_exhaustive]
+    Mismatch {
+        /// What differs.
+        what: &'static str,
+        /// What it should be.
+        expected: String,
+        /// What it is.
+        found: String,
+    },
+    /// A buffer or a tensor has the wrong size.
+    #[error("`{buffer}` has shape {found:?}; pass {expected:?}")]
+    #[non_exhaustive]
+    Shape {
+        /// The offending argument.
+        buffer: &'static str,
+        /// The shape needed.
+        expected: Vec<usize>,
+        /// The shape received.
+        found: Vec<usize>,
+    },
+    /// The time axis is not one of the tensor's.
+    #[error("a tensor of rank {rank} has no axis {axis} to be time")]
+    #[non_exhaustive]
+    TimeAxis {
+        /// The axis received.
+        axis: usize,
+        /// The number of axes.
+        rank: usize,
+    },
+    /// The tensor does not hold a feature.
+    #[error("`{0}` was not packed")]
+    NotPacked(Feature),
+    /// A length, size or stride is zero.
+    #[error("the {0} is 0; pass at least 1")]
+    Zero(&'static str),
+    /// A window or a frame index does not fit the clip.
+    #[error("{needed} frames are needed, but the clip has {frames}")]
+    #[non_exhaustive]
+    TooShort {
+        /// The frames needed.
+        needed: usize,
+        /// The frames that there are.
+        frames: usize,
+    },
+    /// Statistics cannot take NaN or infinity.
+    #[error("frame {frame}, column {column} is not finite; fill gaps before taking statistics")]
+    #[non_exhaustive]
+    NotFinite {
+        /// The frame, from 0.
+        frame: usize,
+        /// The column, from 0.
+        column: usize,
+    },
+    /// The clip lacks something, or a result would be too large.
+    #[error(transparent)]
+    Motion(#[from] osteon_motion::Error),
+    /// The graph is not a tree.
+    #[error(transparent)]
+    Skeleton(#[from] osteon_skeleton::Error),
+}
+
+pub(crate) fn nonzero(what: &'static str, value: usize) -> Result<(), Error> {
+    if value == 0 { Err(Error::Zero(what)) } else { Ok(()) }
+}
+
+pub(crate) fn check_shape(
+    buffer: &'static str,
+    found: &[usize],
+    expected: &[usize],
+) -> Result<(), Error> {
+    if found == expected {
+        Ok(())
+    } else {
+        Err(Error::Shape { buffer, expected: expected.to_vec(), found: found.to_vec() })
+    }
+}
+
+/// Something that a tensor does not hold.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// Rotations were packed without the translations that go with them.
+    #[non_exhaustive]
+    OffsetsLeftOut {
+        /// The joints whose translation leaves the rest pose's, or for a clip with no skeleton,
+        /// the first frame's.
+        joints: usize,
+        /// The furthest that one does, in the clip's units.
+        largest: f64,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::OffsetsLeftOut { joints, largest } = self;
+        let rounded: f64 = format!("{largest:.2e}").parse().unwrap_or(*largest);
+        write!(
+            f,
+            "`joint_rot` is packed without `joint_offset`, which leaves out the translation of {joints} {}, by up to {rounded} units",
+            if *joints == 1 { "joint" } else { "joints" }
+        )
+    }
+}

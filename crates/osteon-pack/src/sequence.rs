@@ -1,0 +1,164 @@
+//! Windows and fixed lengths, along a tensor's time axis in any layout.
+
+use osteon_motion::{Real, Rng, checked_len};
+
+use crate::error::nonzero;
+use crate::{Error, SampleMode, Tensor, uniform_sample};
+
+/// How to bring a clip to a fixed length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fit {
+    /// Keeps the first frames, and pads a short clip at its end.
+    #[default]
+    Pad,
+    /// Keeps the middle frames, and pads a short clip at its end.
+    Crop,
+    /// Stretches the clip, blending the raw numbers. Blended rotations are not rotations:
+    /// for those, use [`MotionArrays::interpolate`](osteon_motion::MotionArrays::interpolate).
+    ResampleLinear,
+}
+
+osteon_rotation::__named!(Fit, "way to fit a length", { Pad => "pad", Crop => "crop", ResampleLinear => "resample_linear", });
+
+impl<T: Real> Tensor<T> {
+    /// A tensor of `length` frames. `push(frames, step, out)` appends one step's share of one run
+    /// of the time axis.
+    fn along_time(
+        &self,
+        length: usize,
+        push: impl Fn(&[T], usize, &mut Vec<T>),
+    ) -> Result<Self, Error> {
+        let mut shape = self.shape.clone();
+        shape[self.time_axis] = length;
+        let mut values = Vec::with_capacity(checked_len(&shape)?);
+        let (outer, inner) = self.around_time();
+        let run = self.frame_count() * inner;
+        for index in (0..outer).filter(|_| inner > 0) {
+            (0..length)
+                .for_each(|step| push(&self.values[index * run..][..run], step, &mut values));
+        }
+        Ok(Self { values, shape, time_axis: self.time_axis })
+    }
+
+    /// Frame `source(step)` at each step, or `padding` past the end.
+    fn picked(
+        &self,
+        length: usize,
+        padding: T,
+        source: impl Fn(usize) -> usize,
+    ) -> Result<Self, Error> {
+        let inner = self.around_time().1;
+        self.along_time(length, |frames, step, out| {
+            match frames.chunks_exact(inner).nth(source(step)) {
+                Some(frame) => out.extend_from_slice(frame),
+                None => out.resize(out.len() + inner, padding),
+            }
+        })
+    }
+
+    fn require_frames(&self, needed: usize) -> Result<(), Error> {
+        let frames = self.frame_count();
+        if needed > frames { Err(Error::TooShort { needed, frames }) } else { Ok(()) }
+    }
+
+    /// The listed frames.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooShort`] for a frame past the end.
+    pub fn select_frames(&self, frames: &[usize]) -> Result<Self, Error> {
+        self.require_frames(frames.iter().max().map_or(0, |last| last.saturating_add(1)))?;
+        self.picked(frames.len(), T::default(), |step| frames[step])
+    }
+
+    /// The frames that [`uniform_sample`] picks.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`uniform_sample`].
+    pub fn sample(&self, length: usize, mode: SampleMode, rng: &mut Rng) -> Result<Self, Error> {
+        self.select_frames(&uniform_sample(self.frame_count(), length, mode, rng)?)
+    }
+
+    /// Every window of `size` frames that starts at a multiple of `stride`, stacked along a new
+    /// first axis.
+    ///
+    /// # Invariants
+    ///
+    /// - `windows_are_slices_of_the_clip`: there are ⌊(F − size) / stride⌋ + 1, and window i is
+    ///   the frames from i · stride, in any layout.
+    ///
+    /// # Errors
+    ///
+    /// If `size` or `stride` is zero, the clip is shorter than a window, or the result is too
+    /// large.
+    pub fn windows(&self, size: usize, stride: usize) -> Result<Self, Error> {
+        nonzero("window size", size)?;
+        nonzero("stride", stride)?;
+        self.require_frames(size)?;
+        let count = (self.frame_count() - size) / stride + 1;
+        let mut shape = [&[count], self.shape()].concat();
+        shape[self.time_axis + 1] = size;
+        let mut values = Vec::with_capacity(checked_len(&shape)?);
+        let (outer, inner) = self.around_time();
+        for window in 0..count {
+            for run in 0..outer {
+                values.extend_from_slice(
+                    &self.values[(run * self.frame_count() + window * stride) * inner..]
+                        [..size * inner],
+                );
+            }
+        }
+        Ok(Self { values, shape, time_axis: self.time_axis + 1 })
+    }
+
+    /// The clip at exactly `length` frames, padded with zeros.
+    ///
+    /// # Invariants
+    ///
+    /// - `standardizing_gives_the_length_asked`: every method does, the clip's own length changes
+    ///   nothing, and resampling keeps the first and last frames.
+    ///
+    /// # Errors
+    ///
+    /// If `length` is zero or too large, or an empty clip is to be resampled.
+    pub fn standardize_length(&self, length: usize, fit: Fit) -> Result<Self, Error> {
+        self.standardize_length_with(length, fit, T::default())
+    }
+
+    /// [`Self::standardize_length`] with another padding value.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::standardize_length`].
+    pub fn standardize_length_with(
+        &self,
+        length: usize,
+        fit: Fit,
+        padding: T,
+    ) -> Result<Self, Error> {
+        nonzero("length", length)?;
+        match fit {
+            Fit::Pad => self.picked(length, padding, |step| step),
+            Fit::Crop => self.picked(length, padding, |step| {
+                step + self.frame_count().saturating_sub(length) / 2
+            }),
+            Fit::ResampleLinear => self.stretched(length),
+        }
+    }
+
+    fn stretched(&self, length: usize) -> Result<Self, Error> {
+        self.require_frames(1)?;
+        let (inner, last) = (self.around_time().1, (self.frame_count() - 1) as f64);
+        self.along_time(length, |frames, step, out| {
+            let at = (step as f64 * last / (length - 1).max(1) as f64).min(last);
+            let (before, after) =
+                (&frames[at as usize * inner..][..inner], &frames[at.ceil() as usize * inner..]);
+            out.extend(before.iter().zip(after).map(|(a, b)| match at.fract() {
+                0.0 => *a,
+                t => T::narrow(a.widen() + (b.widen() - a.widen()) * t),
+            }));
+        })
+    }
+}

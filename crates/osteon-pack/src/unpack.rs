@@ -1,0 +1,77 @@
+//! Takes a tensor apart.
+
+use osteon_motion::{Array, MotionArrays, Real};
+
+use crate::error::check_shape;
+use crate::{Descriptor, Error, Feature, Tensor};
+
+impl Descriptor {
+    /// One packed feature: (F, 3) for the root, else (F, V, C).
+    ///
+    /// # Errors
+    ///
+    /// If the feature was not packed, or the tensor has another shape.
+    pub fn unpack_feature<T: Real>(
+        &self,
+        tensor: &Tensor<T>,
+        feature: Feature,
+    ) -> Result<Array, Error> {
+        let block = self
+            .blocks
+            .iter()
+            .find(|block| block.feature == feature)
+            .ok_or(Error::NotPacked(feature))?;
+        let frames = self.frames_of(tensor)?;
+        let strides = self.strides(block, frames);
+        let mut values = Vec::with_capacity(frames * block.vertices * block.width);
+        for frame in 0..frames {
+            for vertex in 0..block.vertices {
+                let start = strides.base + frame * strides.frame + vertex * strides.vertex;
+                values.extend(
+                    (0..block.width)
+                        .map(|channel| tensor.values[start + channel * strides.channel]),
+                );
+            }
+        }
+        let shape = if feature == Feature::RootPos {
+            vec![frames, 3]
+        } else {
+            vec![frames, block.vertices, block.width]
+        };
+        Ok(Array::new(values, shape)?)
+    }
+
+    /// The clip of the packed streams, with their rotation format and centering. Derived features
+    /// come from [`Self::unpack_feature`]. If `root_pos` was not packed it is zeros, and root
+    /// centering is not undone.
+    ///
+    /// # Invariants
+    ///
+    /// - `unpack_inverts_pack`: for any layout and any choice and order of features, each packed
+    ///   stream of an uncentred clip comes back exactly.
+    ///
+    /// # Errors
+    ///
+    /// If the tensor has another shape.
+    pub fn unpack<T: Real>(&self, tensor: &Tensor<T>) -> Result<MotionArrays, Error> {
+        let frames = self.frames_of(tensor)?;
+        let mut builder = MotionArrays::builder()
+            .root_pos(Array::new(vec![T::default(); frames * 3], [frames, 3])?);
+        if let Some(format) = self.rotation_format() {
+            builder = builder.rotation_format(format);
+        }
+        for &feature in self.features().iter().filter(|feature| feature.is_plain()) {
+            builder = builder.set(feature.stream(), self.unpack_feature(tensor, feature)?);
+            if feature.stream().is_position() {
+                builder = builder.position_centering(self.position_centering());
+            }
+        }
+        Ok(builder.build()?)
+    }
+
+    fn frames_of<T: Real>(&self, tensor: &Tensor<T>) -> Result<usize, Error> {
+        let frames = tensor.shape.get(self.time_axis()).copied().unwrap_or(0);
+        check_shape("tensor", tensor.shape(), &self.shape(frames))?;
+        Ok(frames)
+    }
+}
