@@ -23,10 +23,16 @@ pub struct Extract {
     centering: Centering,
     center_root: bool,
     fps: Option<f64>,
-    root: Option<String>,
+    root: Option<Root>,
     up: Option<SignedAxis>,
     pairs: Option<Vec<(String, String)>>,
     position_channels: PositionChannels,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Root {
+    Named(String),
+    Counted(usize),
 }
 
 impl Default for Extract {
@@ -84,7 +90,13 @@ impl Extract {
 
     /// Chooses among several roots.
     pub fn root(mut self, name: impl Into<String>) -> Self {
-        self.root = Some(name.into());
+        self.root = Some(Root::Named(name.into()));
+        self
+    }
+
+    /// Chooses among several roots by counting them from 0, for roots that share a name.
+    pub fn root_index(mut self, index: usize) -> Self {
+        self.root = Some(Root::Counted(index));
         self
     }
 
@@ -170,7 +182,7 @@ impl Document {
 
     /// The root's positions, Euler angles and offsets of the chosen tree.
     fn plain_take(&self, options: &Extract, warnings: &mut Vec<Warning>) -> Result<Take, Error> {
-        let tree = self.tree(options.root.as_deref())?;
+        let tree = self.tree(options.root.as_ref())?;
         let mut skeleton = self.skeleton_of(tree.clone())?;
         if let Some(pairs) = &options.pairs {
             skeleton = skeleton.with_named_pairs(pairs)?;
@@ -188,18 +200,22 @@ impl Document {
         translations::apply(self, &joints, take, options.position_channels, warnings)
     }
 
-    /// The nodes of the only root, or of the one named.
-    fn tree(&self, name: Option<&str>) -> Result<Range<usize>, Error> {
+    /// The nodes of the only root, or of the one chosen.
+    fn tree(&self, wanted: Option<&Root>) -> Result<Range<usize>, Error> {
         let starts: Vec<_> =
             (0..self.nodes.len()).filter(|&index| self.nodes[index].parent.is_none()).collect();
-        let mut chosen = (0..starts.len())
-            .filter(|&root| name.is_none_or(|name| self.nodes[starts[root]].name == name));
+        let mut chosen = (0..starts.len()).filter(|&root| match wanted {
+            Some(Root::Named(name)) => self.nodes[starts[root]].name == *name,
+            Some(Root::Counted(index)) => root == *index,
+            None => true,
+        });
         if let (Some(root), None) = (chosen.next(), chosen.next()) {
             return Ok(starts[root]..starts.get(root + 1).copied().unwrap_or(self.nodes.len()));
         }
         let roots = starts.iter().map(|&index| self.nodes[index].name.clone()).collect();
-        Err(match name {
-            Some(name) => Error::UnknownRoot { name: name.to_owned(), roots },
+        Err(match wanted {
+            Some(Root::Named(name)) => Error::UnknownRoot { name: name.clone(), roots },
+            Some(Root::Counted(index)) => Error::UnknownRoot { name: index.to_string(), roots },
             None => Error::SeveralRoots { roots },
         })
     }

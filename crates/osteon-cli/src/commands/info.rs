@@ -1,0 +1,135 @@
+//! `osteon info`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use osteon::bvh::Extracted;
+use osteon::prelude::*;
+use osteon::skeleton::BodyPart;
+use serde::Serialize;
+
+use crate::input::Input;
+use crate::report::{self, printable};
+
+/// Describe a file: its joints, frames, axes and whatever is odd about it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  osteon info walk.bvh --json")]
+pub struct Args {
+    /// Print JSON, with the warnings in it
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Serialize)]
+struct Info<'a> {
+    format: &'static str,
+    joints: Vec<&'a str>,
+    parents: Vec<i64>,
+    end_sites: usize,
+    channels: usize,
+    frames: usize,
+    fps: f64,
+    frame_time: Option<f64>,
+    duration: f64,
+    up: SignedAxis,
+    lateral: SignedAxis,
+    body_size: f64,
+    lr_pairs: Vec<[usize; 2]>,
+    offsets: Vec<[f64; 3]>,
+    euler_orders: Vec<EulerOrder>,
+    body_parts: Vec<BodyPart>,
+    streams: Vec<Stream>,
+    warnings: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let document = args.input.open()?;
+    let whole = document.skeleton().with_context(|| args.input.label())?;
+    let roots: Vec<_> = whole.roots().map(|root| whole.nodes()[root.index()].name()).collect();
+    let every_root = roots.len() > 1 && args.input.reading.root.is_none();
+    let options = args.input.reading.options(&document);
+    let options = if every_root { options.root_index(0) } else { options };
+    let Extracted { take, warnings, .. } = args.input.extract(&document, &options)?;
+
+    let mut warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
+    if every_root {
+        warnings.push(format!("the file has {} roots; axes and size are those of {}, and other commands need --root NAME", roots.len(), roots[0]));
+    }
+    let skeleton = if every_root { &whole } else { take.skeleton() };
+    let info = Info {
+        format: "bvh",
+        joints: skeleton.names(Space::Joint),
+        parents: skeleton
+            .parents(Space::Joint)
+            .iter()
+            .map(|parent| parent.map_or(-1, |parent| parent as i64))
+            .collect(),
+        end_sites: skeleton.node_count() - skeleton.joint_count(),
+        channels: document.channel_count(),
+        frames: take.frame_count(),
+        fps: take.fps(),
+        frame_time: document.frame_time(),
+        duration: take.duration(),
+        up: take.skeleton().axes().up(),
+        lateral: take.skeleton().axes().lateral(),
+        body_size: take.body_size().with_context(|| args.input.label())?,
+        lr_pairs: skeleton.pairs(Space::Joint).iter().map(|pair| [pair.left, pair.right]).collect(),
+        offsets: skeleton.joints().map(|joint| joint.rest().translation.into()).collect(),
+        euler_orders: skeleton.euler_orders(),
+        body_parts: skeleton.body_parts(),
+        streams: take.arrays().present_streams().iter().collect(),
+        warnings,
+    };
+
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string(&info)?)?;
+    } else {
+        report::warnings(&args.input.file, &info.warnings);
+        summarise(&info, &mut out)?;
+    }
+    Ok(out.flush()?)
+}
+
+fn summarise(info: &Info<'_>, out: &mut impl Write) -> io::Result<()> {
+    const DEEPEST_INDENT: usize = 16;
+    let streams: Vec<_> = info.streams.iter().map(|stream| stream.name()).collect();
+    writeln!(
+        out,
+        "joints     {} ({} end sites, {} left/right pairs)",
+        info.joints.len(),
+        info.end_sites,
+        info.lr_pairs.len()
+    )?;
+    writeln!(
+        out,
+        "frames     {} at {} fps ({:.2} s)",
+        info.frames,
+        (info.fps * 1e3).round() / 1e3,
+        info.duration
+    )?;
+    writeln!(out, "axes       up {}, left {}", info.up, info.lateral)?;
+    writeln!(out, "body size  {:.2}", info.body_size)?;
+    writeln!(out, "streams    {}\n", streams.join(", "))?;
+    let mut depths = Vec::new();
+    for &parent in &info.parents {
+        depths.push(usize::try_from(parent).map_or(0, |parent: usize| depths[parent] + 1));
+    }
+    let labels: Vec<_> = info
+        .joints
+        .iter()
+        .zip(depths)
+        .map(|(name, depth)| " ".repeat(DEEPEST_INDENT.min(depth)) + &printable(name))
+        .collect();
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).min(60);
+    for (joint, label) in labels.iter().enumerate() {
+        writeln!(
+            out,
+            "{joint:>3}  {label:width$}  {}  {}",
+            info.euler_orders[joint], info.body_parts[joint]
+        )?;
+    }
+    Ok(())
+}

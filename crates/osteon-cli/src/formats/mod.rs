@@ -1,0 +1,4 @@
+//! The formats that only the command writes.
+
+pub mod long_csv;
+pub mod npy;
