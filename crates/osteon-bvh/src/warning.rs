@@ -86,6 +86,12 @@ pub enum Warning {
     },
     /// Position channels were added to `OFFSET`; see [`PositionChannels`](crate::PositionChannels).
     PositionsAdded,
+    /// Position channels make bones several times as long as their `OFFSET`.
+    #[non_exhaustive]
+    StretchedBones {
+        /// The joints.
+        joints: Vec<String>,
+    },
     /// Nothing showed which way is up.
     UpAssumed,
 }
@@ -151,6 +157,11 @@ impl fmt::Display for Warning {
             Self::PositionsAdded => write!(
                 f,
                 "non-root position channels are all zero, or nearly; they are added to OFFSET, as replacing it would collapse the skeleton"
+            ),
+            Self::StretchedBones { joints } => write!(
+                f,
+                "position channels stretch the bones of {} to over 3 times their OFFSET; if they are not local translations, set position channels to `ignore`",
+                list(joints)
             ),
             Self::UpAssumed => {
                 write!(f, "the up axis is assumed to be +y: no feet and head show it clearly")

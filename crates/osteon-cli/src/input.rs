@@ -25,7 +25,7 @@ pub struct Reading {
     /// Which way is up in the file, such as +y or -z [default: found from the motion]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<SignedAxis>,
-    /// Whether non-root position channels replace OFFSET or add to it: auto, replace or add
+    /// What non-root position channels do to OFFSET: auto, replace, add or ignore
     #[arg(long, value_name = "HOW", default_value_t)]
     pub position_channels: PositionChannels,
     /// A left/right pair of joints, in place of those found by name; repeat for each pair

@@ -48,6 +48,6 @@ pub use error::Error;
 pub use osteon_rotation::{Real, Representation, RotationFormat};
 #[doc(no_inline)]
 pub use osteon_skeleton::{Skeleton, Space};
-pub use rng::Rng;
+pub use rng::KeyedRng;
 pub use stream::{Stream, StreamSet};
 pub use take::Take;

@@ -8,13 +8,13 @@ use rand_pcg::Pcg64Mcg;
 /// It is for augmentation and sampling, not for secrets.
 ///
 /// ```
-/// use osteon_motion::Rng;
+/// use osteon_motion::KeyedRng;
 ///
 /// let (seed, epoch, sample) = (7, 0, 41);
-/// assert_eq!(Rng::keyed(seed, epoch, sample).uniform(), Rng::keyed(7, 0, 41).uniform());
+/// assert_eq!(KeyedRng::new(seed, epoch, sample).uniform(), KeyedRng::new(7, 0, 41).uniform());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rng(Pcg64Mcg);
+pub struct KeyedRng(Pcg64Mcg);
 
 /// SplitMix64's step: a bijection in which every input bit reaches every output bit.
 fn mix(value: u64) -> u64 {
@@ -24,14 +24,14 @@ fn mix(value: u64) -> u64 {
     value ^ (value >> 31)
 }
 
-impl Rng {
+impl KeyedRng {
     /// The generator of sample 0 in epoch 0.
-    pub fn new(seed: u64) -> Self {
-        Self::keyed(seed, 0, 0)
+    pub fn from_seed(seed: u64) -> Self {
+        Self::new(seed, 0, 0)
     }
 
     /// The generator of one sample in one epoch.
-    pub fn keyed(seed: u64, epoch: u64, sample: u64) -> Self {
+    pub fn new(seed: u64, epoch: u64, sample: u64) -> Self {
         let half = |salt| {
             u128::from(
                 [seed, epoch, sample].into_iter().fold(mix(salt), |hash, word| mix(hash ^ word)),

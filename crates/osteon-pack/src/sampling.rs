@@ -1,6 +1,6 @@
 //! Uniform temporal sampling: a fixed number of frames, spread over a clip of any length.
 
-use osteon_motion::{Rng, checked_len};
+use osteon_motion::{KeyedRng, checked_len};
 
 use crate::Error;
 use crate::error::nonzero;
@@ -38,7 +38,7 @@ pub fn uniform_sample(
     frames: usize,
     length: usize,
     mode: SampleMode,
-    rng: &mut Rng,
+    rng: &mut KeyedRng,
 ) -> Result<Vec<usize>, Error> {
     nonzero("number of frames", frames)?;
     nonzero("length", checked_len(&[length])?)?;

@@ -1,6 +1,6 @@
 //! Windows and fixed lengths, along a tensor's time axis in any layout.
 
-use osteon_motion::{Real, Rng, checked_len};
+use osteon_motion::{KeyedRng, Real, checked_len};
 
 use crate::error::nonzero;
 use crate::{Error, SampleMode, Tensor, uniform_sample};
@@ -77,7 +77,12 @@ impl<T: Real> Tensor<T> {
     /// # Errors
     ///
     /// Those of [`uniform_sample`].
-    pub fn sample(&self, length: usize, mode: SampleMode, rng: &mut Rng) -> Result<Self, Error> {
+    pub fn sample(
+        &self,
+        length: usize,
+        mode: SampleMode,
+        rng: &mut KeyedRng,
+    ) -> Result<Self, Error> {
         self.select_frames(&uniform_sample(self.frame_count(), length, mode, rng)?)
     }
 

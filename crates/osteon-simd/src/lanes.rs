@@ -1,6 +1,6 @@
 //! The lane type, and transposes between rows and lanes.
 
-use fearless_simd::{f64x4, mask64x4, prelude::*};
+use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*};
 
 /// How many values a kernel handles at once.
 pub const LANES: usize = 4;
@@ -17,13 +17,31 @@ pub fn splat<S: Simd>(simd: S, value: f64) -> Lanes<S> {
     Lanes::splat(simd, value)
 }
 
+/// Two neighbouring numbers from each of two rows.
+#[inline(always)]
+fn pairs<S: Simd, const W: usize>(simd: S, low: &[f64; W], high: &[f64; W], at: usize) -> Lanes<S> {
+    f64x2::from_slice(simd, &low[at..at + 2]).combine(f64x2::from_slice(simd, &high[at..at + 2]))
+}
+
+/// Swaps the second and third of each 2×2 block: `[a0, b0, a2, b2]` and `[a1, b1, a3, b3]`.
+#[inline(always)]
+fn transpose_blocks<S: Simd>(a: Lanes<S>, b: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
+    let (a_swapped, b_swapped) = (a.slide_within_blocks::<1>(a), b.slide_within_blocks::<1>(b));
+    (a_swapped.slide_within_blocks::<1>(b), a.slide_within_blocks::<1>(b_swapped))
+}
+
 /// Puts each row in a lane, giving one vector per column.
 #[inline(always)]
 pub fn load_rows<S: Simd, const W: usize>(simd: S, rows: [&[f64; W]; LANES]) -> [Lanes<S>; W] {
     let [a, b, c, d] = rows;
     let mut columns = [splat(simd, 0.0); W];
-    for i in 0..W {
-        columns[i] = Lanes::load_array(simd, [a[i], b[i], c[i], d[i]]);
+    if W % 2 == 1 {
+        columns[W - 1] = Lanes::load_array(simd, [a[W - 1], b[W - 1], c[W - 1], d[W - 1]]);
+    }
+    for pair in 0..W / 2 {
+        let at = 2 * pair;
+        (columns[at], columns[at + 1]) =
+            transpose_blocks(pairs(simd, a, c, at), pairs(simd, b, d, at));
     }
     columns
 }
@@ -32,8 +50,17 @@ pub fn load_rows<S: Simd, const W: usize>(simd: S, rows: [&[f64; W]; LANES]) -> 
 #[inline(always)]
 pub fn store_rows<S: Simd, const W: usize>(columns: [Lanes<S>; W]) -> [[f64; W]; LANES] {
     let mut rows = [[0.0; W]; LANES];
-    for (i, column) in columns.iter().enumerate() {
-        [rows[0][i], rows[1][i], rows[2][i], rows[3][i]] = column.to_array();
+    for pair in 0..W / 2 {
+        let at = 2 * pair;
+        let (even, odd) = transpose_blocks(columns[at], columns[at + 1]);
+        let ((a, c), (b, d)) = (even.split(), odd.split());
+        for (row, values) in rows.iter_mut().zip([a, b, c, d]) {
+            values.store_slice(&mut row[at..at + 2]);
+        }
+    }
+    if W % 2 == 1 {
+        [rows[0][W - 1], rows[1][W - 1], rows[2][W - 1], rows[3][W - 1]] =
+            columns[W - 1].to_array();
     }
     rows
 }

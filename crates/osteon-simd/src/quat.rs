@@ -56,8 +56,15 @@ impl<S: Simd> Quat<S> {
     #[inline(always)]
     pub fn normalize(self) -> (Self, Mask<S>) {
         let squared = self.dot(self);
+        // Most are unit but for rounding, where a series is as exact as the root and much quicker.
+        let excess = squared - 1.0;
+        let nearly_unit = excess.abs().simd_lt(1e-6);
+        let series = excess.mul_add(excess.mul_add(0.375, -0.5), 1.0);
+        if nearly_unit.all_true() {
+            return (self.scale(series), nearly_unit);
+        }
         let valid = squared.simd_gt(1e-24) & squared.simd_lt(f64::INFINITY);
-        (self.scale(squared.sqrt().recip()), valid)
+        (self.scale(nearly_unit.select(series, squared.sqrt().recip())), valid)
     }
 
     /// Rotates `point`. The quaternion must be unit.

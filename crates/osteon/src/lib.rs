@@ -45,7 +45,7 @@ pub mod prelude {
     #[cfg(feature = "bvh")]
     pub use osteon_bvh::{Document, Extract};
     #[cfg(feature = "motion")]
-    pub use osteon_motion::{Array, Centering, Dtype, MotionArrays, Rng, Stream, Take};
+    pub use osteon_motion::{Array, Centering, Dtype, KeyedRng, MotionArrays, Stream, Take};
     #[cfg(feature = "pack")]
     pub use osteon_pack::{Feature, Fit, Layout, Packer, Statistics, Tensor};
     pub use osteon_rotation::{EulerOrder, Representation, SignedAxis};

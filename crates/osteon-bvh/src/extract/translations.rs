@@ -10,6 +10,9 @@ const NOISE: f64 = 2e-6;
 /// Channels shorter than this share of their `OFFSET` are near zero.
 const NEAR_ZERO: f64 = 0.05;
 
+/// Channels longer than this many times their `OFFSET` are suspect.
+const STRETCHED: f64 = 3.0;
+
 /// How position channels on non-root joints relate to `OFFSET`.
 ///
 /// Either way, a translation that is constant (within 2e-6 of body size) becomes the joint's rest
@@ -18,19 +21,22 @@ const NEAR_ZERO: f64 = 0.05;
 #[non_exhaustive]
 pub enum PositionChannels {
     /// They replace it, unless on most joints they average under 5% of its length. Then they are
-    /// added, with a warning.
+    /// added, with a warning. Channels over three times its length get a warning too.
     #[default]
     Auto,
     /// They replace it, as in most files.
     Replace,
     /// They are added to it.
     Add,
+    /// They are left out, for files in which they are not local translations at all.
+    Ignore,
 }
 
 osteon_rotation::__named!(PositionChannels, "reading of position channels", {
     Auto => "auto",
     Replace => "replace",
     Add => "add",
+    Ignore => "ignore",
 });
 
 /// The joint's local translation in one frame.
@@ -50,22 +56,33 @@ fn translates(joint: &Node) -> bool {
         && joint.channels.iter().any(|channel| matches!(channel, Channel::Position(_)))
 }
 
+/// The mean length of the joint's position channels over that of its `OFFSET`, if it has both.
+fn stretch(document: &Document, joint: &Node) -> Option<f64> {
+    let length = |vector: [f64; 3]| Vector3::from(vector).norm();
+    (translates(joint) && joint.offset != [0.0; 3]).then(|| {
+        let total: f64 =
+            document.frames().map(|frame| length(translation(joint, frame, false))).sum();
+        total / document.frame_count() as f64 / length(joint.offset)
+    })
+}
+
 /// Whether replacing `OFFSET` would collapse most of the joints that have position channels.
 pub(crate) fn looks_additive<'a>(
     document: &Document,
     joints: impl Iterator<Item = &'a Node>,
 ) -> bool {
-    let length = |vector: [f64; 3]| Vector3::from(vector).norm();
-    let votes = joints.filter(|joint| translates(joint) && joint.offset != [0.0; 3]).map(|joint| {
-        let total: f64 =
-            document.frames().map(|frame| length(translation(joint, frame, false))).sum();
-        if total < NEAR_ZERO * length(joint.offset) * document.frame_count() as f64 {
-            1
-        } else {
-            -1
-        }
-    });
-    votes.sum::<i64>() > 0
+    let stretches = joints.filter_map(|joint| stretch(document, joint));
+    stretches.map(|stretch| if stretch < NEAR_ZERO { 1 } else { -1 }).sum::<i64>() > 0
+}
+
+fn stretched(document: &Document, joints: &[&Node]) -> Option<Warning> {
+    // The root's only child may rightly carry the whole trajectory.
+    let only_child = joints.iter().filter(|joint| joint.parent == joints[1].parent).count() == 1;
+    let bones = joints.iter().skip(1 + usize::from(only_child));
+    let suspect =
+        bones.filter(|joint| stretch(document, joint).is_some_and(|stretch| stretch > STRETCHED));
+    let joints: Vec<_> = suspect.map(|joint| joint.name.clone()).collect();
+    (!joints.is_empty()).then_some(Warning::StretchedBones { joints })
 }
 
 /// Gives `take`, which so far has the `OFFSET`s, the translations of the position channels.
@@ -76,12 +93,18 @@ pub(super) fn apply(
     reading: PositionChannels,
     warnings: &mut Vec<Warning>,
 ) -> Result<Take, Error> {
-    if take.frame_count() == 0 || !joints.iter().any(|joint| translates(joint)) {
+    if reading == PositionChannels::Ignore
+        || take.frame_count() == 0
+        || !joints.iter().any(|joint| translates(joint))
+    {
         return Ok(take);
     }
     let guessed_add =
         reading == PositionChannels::Auto && looks_additive(document, joints.iter().copied());
     warnings.extend(guessed_add.then_some(Warning::PositionsAdded));
+    if reading == PositionChannels::Auto {
+        warnings.extend(stretched(document, joints));
+    }
     let add = guessed_add || reading == PositionChannels::Add;
 
     let local = |joint: &Node, frame| {

@@ -28,7 +28,11 @@ pub(super) struct Mark {
 fn name_len(rest: &[u8]) -> usize {
     let opens_block = |after: &[u8]| {
         after.first().is_none_or(|next| next.is_ascii_whitespace() || *next == b'}')
-            || after.get(..6).is_some_and(|word| word.eq_ignore_ascii_case(b"offset"))
+            || ["offset", "channels", "joint", "end"].iter().any(|keyword| {
+                after
+                    .get(..keyword.len())
+                    .is_some_and(|word| word.eq_ignore_ascii_case(keyword.as_bytes()))
+            })
     };
     let mut stops = memchr::memchr3_iter(b'\n', b'\r', b'{', rest);
     stops.find(|&at| rest[at] != b'{' || opens_block(&rest[at + 1..])).unwrap_or(rest.len())

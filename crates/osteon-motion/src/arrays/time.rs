@@ -105,12 +105,7 @@ impl MotionArrays {
             checked_len(&shape)?;
             if let (Stream::JointRot, Some(rotations)) = (stream, self.joint_rot()) {
                 let joints = rotations.joint_count();
-                let blended = blend(
-                    &rotations.quaternions()?,
-                    joints * 4,
-                    frames,
-                    |before, after, t, out| slerp_into(before, after, t, out),
-                );
+                let blended = blend(&rotations.quaternions()?, joints * 4, frames, slerp_into);
                 // A stored quaternion is first looked at here, so find it again in the whole clip.
                 let located = |error: osteon_rotation::Error| {
                     rotations.convert(crate::Representation::Matrix).err().unwrap_or(error.into())

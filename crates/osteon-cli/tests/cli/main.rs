@@ -1,0 +1,79 @@
+//! The command, run as a user would in a scratch folder.
+
+mod convert;
+mod files;
+mod info;
+mod pack;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+fn data(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/data").join(path)
+}
+
+struct Scratch(TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Scratch {
+    /// A folder that holds a copy of `input` as in.bvh.
+    fn with(input: &str) -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        fs::write(scratch.path("in.bvh"), fs::read(data(input)).unwrap()).unwrap();
+        scratch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn edit(&self, old: &str, new: &str) -> &Self {
+        fs::write(self.path("in.bvh"), self.text("in.bvh").replacen(old, new, 1)).unwrap();
+        self
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        let output = Command::new(env!("CARGO_BIN_EXE_osteon"))
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    fn succeeds(&self, arguments: &str) -> Ran {
+        let ran = self.run(arguments);
+        assert_eq!(ran.status, 0, "{ran:?}");
+        ran
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.succeeds(arguments).out).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(&self, arguments: &str, status: i32, message: &str) {
+        let ran = self.run(arguments);
+        assert!(ran.status == status && ran.out.is_empty() && ran.err.contains(message), "{ran:?}");
+    }
+}

@@ -1,0 +1,39 @@
+//! Examples and edge cases that span crates, on the project's own data.
+
+mod allocation;
+mod bvh_anim;
+mod bvh_errors;
+mod bvh_limits;
+mod bvh_quirks;
+mod bvh_spellings;
+#[path = "../common/mod.rs"]
+mod common;
+mod motion;
+mod pack;
+mod rotation;
+mod samples;
+mod skeleton;
+
+use std::fmt::{Debug, Display};
+
+/// Asserts an error whose message holds `expected`.
+#[track_caller]
+fn refused<T: Debug, E: Display>(result: Result<T, E>, expected: &str) {
+    match result {
+        Ok(value) => panic!("expected `{expected}`, got {value:?}"),
+        Err(error) => {
+            assert!(error.to_string().contains(expected), "expected `{expected}`, got `{error}`")
+        }
+    }
+}
+
+fn clean_text() -> String {
+    std::fs::read_to_string(common::own_data("quirks/clean.bvh")).unwrap()
+}
+
+/// The clean file with the first `old` replaced.
+#[track_caller]
+fn edited(old: &str, new: &str) -> Result<osteon::bvh::Document, osteon::bvh::Error> {
+    assert!(clean_text().contains(old), "the clean file has no `{old}`");
+    clean_text().replacen(old, new, 1).parse()
+}

@@ -1,0 +1,18 @@
+//! One property test for each bullet under `# Invariants`, of the same name.
+
+mod bvh;
+#[path = "../common/mod.rs"]
+mod common;
+mod motion;
+mod pack;
+mod rotation;
+mod sequence;
+mod skeleton;
+mod take;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Seeded, so that a failure repeats. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` search further.
+fn config() -> Config {
+    Config { rng_seed: RngSeed::Fixed(0x057e_0000), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,66 @@
+//! The workspace's own checks: `cargo xtask --help`.
+#![expect(clippy::print_stdout, reason = "this is a command")]
+
+mod invariants;
+mod layers;
+mod parity;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+use workspace::{Workspace, run};
+
+/// The workspace's own checks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Unit tests, doctests, `invariants --check` and `layers`; needs nothing but Rust
+    Test,
+    /// Match each documented invariant with a passing property test, and list them in docs/
+    Invariants {
+        /// Fail if docs/invariants.md is out of date, instead of rewriting it
+        #[arg(long)]
+        check: bool,
+    },
+    /// Check that each crate depends only on lower layers
+    Layers,
+    /// Test on real recordings
+    Corpus {
+        /// The folder that holds bvh/cmu and bvh/rigs
+        data: PathBuf,
+    },
+    /// Compare numbers with pybvh-ml and SciPy, which it installs under target/
+    Parity {
+        /// The folder that holds bvh/cmu and bvh/rigs
+        #[arg(default_value = "../shared/data")]
+        data: PathBuf,
+    },
+}
+
+fn existing(folder: &Path) -> Result<PathBuf> {
+    folder
+        .canonicalize()
+        .with_context(|| format!("cannot open the data folder {}", folder.display()))
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let workspace = Workspace::find()?;
+    match task {
+        Task::Test => {
+            layers::check(&workspace)?;
+            run(&mut workspace.cargo("test"))?;
+            invariants::check(&workspace, false)
+        }
+        Task::Invariants { check } => invariants::check(&workspace, !check),
+        Task::Layers => layers::check(&workspace),
+        Task::Corpus { data } => run(workspace
+            .cargo("test")
+            .args(["--test", "corpus", "--", "--ignored"])
+            .env("OSTEON_DATA", existing(&data)?)),
+        Task::Parity { data } => parity::check(&workspace, &existing(&data)?),
+    }
+}

@@ -1,0 +1,59 @@
+//! The workspace that the current folder is in, and running commands there.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::{Metadata, MetadataCommand};
+
+pub struct Workspace {
+    pub metadata: Metadata,
+}
+
+impl Workspace {
+    pub fn find() -> Result<Self> {
+        Ok(Self { metadata: MetadataCommand::new().no_deps().exec()? })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    pub fn target(&self) -> &Path {
+        self.metadata.target_directory.as_std_path()
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.root());
+        command
+    }
+
+    /// A cargo command on everything, so that all tasks share one build.
+    pub fn cargo(&self, subcommand: &str) -> Command {
+        let mut command = self.command(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        // `cargo run` sets these for this crate, and build scripts that watch them would rerun.
+        for (name, _) in std::env::vars_os() {
+            if name.to_str().is_some_and(|name| {
+                name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+            }) {
+                command.env_remove(name);
+            }
+        }
+        command.args([subcommand, "--workspace", "--all-features"]);
+        command
+    }
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
+    ensure!(status.success(), "`{line}` failed");
+    Ok(())
+}
+
+/// Fails with every problem, one a line.
+pub fn no_problems(problems: &[String]) -> Result<()> {
+    if problems.is_empty() { Ok(()) } else { bail!("{}", problems.join("\n")) }
+}
