@@ -64,9 +64,9 @@ proptest! {
     }
 
     #[test]
-    fn numbers_are_read_exactly(words in vec("[-+]?([0-9]{1,9}(\\.[0-9]{0,10})?|\\.[0-9]{1,22})([eE][-+]?0?[0-9]{1,2})?", 1..40)) {
-        let head = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xposition } MOTION Frame Time: 1\n";
-        let document: Document = format!("{head}{}", words.join("\n")).parse()?;
+    fn numbers_are_read_exactly(words in vec("[-+]?([0-9]{1,9}(\\.[0-9]{0,10})?|\\.[0-9]{1,22})([eE][-+]?0?[0-9]{1,2})?", 1..40), space in select(&[" ", "\t", "   ", "\n"][..])) {
+        let head = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xposition } MOTION Frame Time: 1";
+        let document: Document = format!("{head} Frames: {}\n{}", words.len(), words.join(space)).parse()?;
         let expected = words.iter().map(|word| word.parse().map(f64::to_bits)).collect::<Result<Vec<_>, _>>()?;
         prop_assert_eq!(document.values().iter().map(|value| value.to_bits()).collect::<Vec<_>>(), expected);
     }

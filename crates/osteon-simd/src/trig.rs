@@ -44,11 +44,16 @@ const fn alternating_inverse_factorials<const N: usize>(first: u64) -> [f64; N] 
     terms
 }
 
+/// Horner's rule in x², on pairs of terms, which halves the chain of dependent operations.
 #[inline(always)]
 fn polynomial<S: Simd, const N: usize>(x: Lanes<S>, coefficients: &[f64; N]) -> Lanes<S> {
+    let squared = x * x;
     let mut sum = splat(x.simd, coefficients[N - 1]);
-    for i in (0..N - 1).rev() {
-        sum = sum.mul_add(x, coefficients[i]);
+    if N.is_multiple_of(2) {
+        sum = sum.mul_add(x, coefficients[N - 2]);
+    }
+    for pair in (0..(N - 1) / 2).rev() {
+        sum = sum.mul_add(squared, x.mul_add(coefficients[2 * pair + 1], coefficients[2 * pair]));
     }
     sum
 }

@@ -21,10 +21,19 @@ fn leading_digits(bytes: [u8; 8]) -> (usize, u64) {
     (count as usize, quads.wrapping_mul(10_000 << 32 | 1) >> 32)
 }
 
-/// A decimal of up to 7 + 8 digits and the space after it. Its digits and their power of ten
-/// are both exact in `f64`, so one division rounds correctly.
+/// The index of the first of 16 bytes that is a space, a tab or a line end; 16 if none is.
 #[inline(always)]
-fn short_decimal(window: &[u8; 24]) -> Option<(f64, usize)> {
+fn word_len(bytes: [u8; 16]) -> usize {
+    const EACH: u128 = u128::from_le_bytes([1; 16]);
+    // A byte's top bit ends up set if it is at most a space. Borrows reach only later bytes.
+    let word = u128::from_le_bytes(bytes);
+    (word.wrapping_sub(EACH * 0x21) & !word & (EACH * 0x80)).trailing_zeros() as usize / 8
+}
+
+/// A decimal of up to 7 + 8 digits that is `len` bytes long. Its digits and their power of ten are
+/// both exact in `f64`, so one division rounds correctly.
+#[inline(always)]
+fn short_decimal(window: &[u8; 24], len: usize) -> Option<f64> {
     let eight = |at: usize| window[at..].first_chunk().copied();
     let sign = usize::from(window[0] == b'-');
     let (whole_digits, whole) = leading_digits(eight(sign)?);
@@ -33,13 +42,12 @@ fn short_decimal(window: &[u8; 24]) -> Option<(f64, usize)> {
         return None;
     }
     let (places, fraction) = leading_digits(eight(point + 1)?);
-    let end = point + 1 + places;
-    if places == 0 || window[end] > b' ' {
+    if places == 0 || point + 1 + places < len || window[len] > b' ' {
         return None;
     }
     let scale = POWERS_OF_TEN[places];
     let magnitude = (whole * scale + fraction) as i64 as f64 / scale as i64 as f64;
-    Some((f64::from_bits(magnitude.to_bits() | (sign as u64) << 63), end))
+    Some(f64::from_bits(magnitude.to_bits() | (sign as u64) << 63))
 }
 
 /// Appends a line of plain, finite numbers and gives its length; `None` if it is anything else.
@@ -47,17 +55,27 @@ fn short_decimal(window: &[u8; 24]) -> Option<(f64, usize)> {
 pub(super) fn read_plain_line(bytes: &[u8], values: &mut Vec<f64>) -> Option<usize> {
     let mut at = 0;
     loop {
+        // The next word's place depends only on `word_len`, so the processor can overlap words.
+        while let Some(window) = bytes[at..].first_chunk::<24>()
+            && let len = word_len(*window.first_chunk()?)
+            && let Some(value) = short_decimal(window, len)
+        {
+            values.push(value);
+            if window[len] != b' ' {
+                at += len;
+                break;
+            }
+            at += len + 1;
+        }
         match bytes.get(at) {
-            Some(b' ' | b'\t') => at += 1,
+            Some(b' ' | b'\t') => {
+                at += bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+            }
             Some(b'\n' | b'\r') | None => return Some(at),
             Some(_) => {
-                let rest = &bytes[at..];
-                let (value, len) = rest
-                    .first_chunk()
-                    .and_then(short_decimal)
-                    .or_else(|| any_plain_number(rest))?;
+                let (value, len) = any_plain_number(&bytes[at..])?;
                 values.push(value);
-                at += len + usize::from(rest.get(len) == Some(&b' '));
+                at += len;
             }
         }
     }
