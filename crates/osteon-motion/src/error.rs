@@ -166,6 +166,16 @@ pub enum Error {
         /// Their names.
         names: Vec<String>,
     },
+    /// Two skeletons are not the same tree.
+    #[error("the hierarchy differs: {difference}")]
+    #[non_exhaustive]
+    Hierarchy {
+        /// The first difference.
+        difference: String,
+    },
+    /// Foot contacts need feet.
+    #[error("there are no feet: no joint is named like foot or toe, and none was given")]
+    NoFeet,
     /// The rest pose does not show an axis.
     #[error("the rest pose does not show which way is {what}; pass the turn to `reorient_rest`")]
     #[non_exhaustive]
@@ -192,7 +202,8 @@ pub enum Error {
 
 impl Error {
     /// Turns an index into (F, `joints`) rotations into a frame and a joint.
-    pub(crate) fn locate(error: osteon_rotation::Error, joints: usize) -> Self {
+    #[doc(hidden)]
+    pub fn locate(error: osteon_rotation::Error, joints: usize) -> Self {
         match error {
             osteon_rotation::Error::Invalid { index, defect, .. } => {
                 Self::InvalidRotation { frame: index / joints, joint: index % joints, defect }

@@ -40,10 +40,16 @@ impl KeyedRng {
         Self(Pcg64Mcg::new(half(0) << 64 | half(1)))
     }
 
+    /// 53 random bits, which even JSON keeps exactly, to seed another generator.
+    #[inline]
+    pub fn next_seed(&mut self) -> u64 {
+        self.0.next_u64() >> 11
+    }
+
     /// Uniform in [0, 1).
     #[inline]
     pub fn uniform(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        self.next_seed() as f64 / (1u64 << 53) as f64
     }
 
     /// Standard normal.

@@ -110,6 +110,11 @@ impl Neg for SignedAxis {
 /// assert_eq!(y_up_from_z_up.apply([1.0, 2.0, 3.0]), [1.0, 3.0, -2.0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "[SignedAxis; 3]", into = "[SignedAxis; 3]")
+)]
 pub struct AxisTurn {
     /// Where +x, +y and +z go.
     images: [SignedAxis; 3],
@@ -138,6 +143,29 @@ impl AxisTurn {
         Self { images: Self::IDENTITY.images.map(|axis| pivot.cross(axis).unwrap_or(axis)) }
     }
 
+    /// All 24, starting with the identity.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let axes = || SignedAxis::ALL.iter().copied();
+        axes().flat_map(move |x| {
+            axes().filter_map(move |y| Some(Self { images: [x, y, x.cross(y)?] }))
+        })
+    }
+
+    /// The turn that undoes this one.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        let mut images = self.images;
+        for (from, to) in Self::IDENTITY.images.into_iter().zip(self.images) {
+            images[to.axis().index()] = if to.sign() > 0.0 { from } else { -from };
+        }
+        Self { images }
+    }
+
+    /// The same turn as a matrix.
+    pub fn to_matrix(self) -> Matrix3<f64> {
+        Matrix3::from_columns(&self.images.map(SignedAxis::vector))
+    }
+
     /// Turns a vector.
     pub fn apply(self, vector: [f64; 3]) -> [f64; 3] {
         let mut out = [0.0; 3];
@@ -162,8 +190,26 @@ impl AxisTurn {
 
     /// The same turn as a quaternion.
     pub fn to_quaternion(self) -> UnitQuaternion<f64> {
-        let matrix = Matrix3::from_columns(&self.images.map(SignedAxis::vector));
-        UnitQuaternion::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(matrix))
+        UnitQuaternion::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(
+            self.to_matrix(),
+        ))
+    }
+}
+
+impl From<AxisTurn> for [SignedAxis; 3] {
+    /// Where +x, +y and +z go.
+    fn from(turn: AxisTurn) -> Self {
+        turn.images
+    }
+}
+
+impl TryFrom<[SignedAxis; 3]> for AxisTurn {
+    type Error = crate::Error;
+
+    /// From where +x, +y and +z go, which must be right-handed.
+    fn try_from(images @ [x, y, z]: [SignedAxis; 3]) -> Result<Self, Self::Error> {
+        let improper = crate::Error::Invalid { index: 0, defect: crate::Defect::ImproperMatrix };
+        (x.cross(y) == Some(z)).then_some(Self { images }).ok_or(improper)
     }
 }
 

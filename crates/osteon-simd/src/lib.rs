@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod dispatch;
+pub mod groups;
 mod lanes;
 mod quat;
 mod trig;

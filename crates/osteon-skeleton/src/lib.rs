@@ -26,6 +26,7 @@
 
 mod axes;
 mod error;
+mod feet;
 mod frames;
 mod graph;
 mod node;
@@ -52,5 +53,5 @@ pub use osteon_rotation::{EulerOrder, Real, SignedAxis};
 pub use parts::BodyPart;
 pub use size::body_size;
 pub use skeleton::Skeleton;
-pub use symmetry::{Pair, Side, find_pairs};
+pub use symmetry::{Pair, Reflection, Side, find_pairs};
 pub use transform::{Affine, Transform};

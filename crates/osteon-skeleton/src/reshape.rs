@@ -11,6 +11,7 @@ impl Skeleton {
             self.nodes().iter().cloned().enumerate().map(|(index, node)| change(index, node));
         let mut skeleton = Self::unannotated(nodes.collect())?;
         (skeleton.pairs, skeleton.axes) = (self.pairs.clone(), self.axes);
+        skeleton.mirror_frames.clone_from(&self.mirror_frames);
         Ok(skeleton)
     }
 
@@ -21,7 +22,21 @@ impl Skeleton {
     /// Unless there is one finite transform per node.
     pub fn with_rest_pose(&self, pose: &[Transform]) -> Result<Self, Error> {
         check_length("pose", pose.len(), self.node_count(), "one per node")?;
-        self.map_nodes(|index, node| node.with_rest(pose[index]))
+        let mut posed = self.map_nodes(|index, node| node.with_rest(pose[index]))?;
+        posed.mirror_frames = None;
+        Ok(posed)
+    }
+
+    /// The same skeleton with every rest translation times `factor`.
+    ///
+    /// # Errors
+    ///
+    /// If that makes one that is not finite.
+    pub fn scaled(&self, factor: f64) -> Result<Self, Error> {
+        self.map_nodes(|_, mut node| {
+            node.rest.translation *= factor;
+            node
+        })
     }
 
     /// The same skeleton with other Euler orders.
@@ -51,7 +66,11 @@ impl Skeleton {
             *scale = [0, 1, 2].map(|axis| moved[axis] * signs[axis]).into();
             node
         });
-        turned.expect("moving and negating coordinates keeps a skeleton valid")
+        let mut turned = turned.expect("moving and negating coordinates keeps a skeleton valid");
+        for frame in turned.mirror_frames.iter_mut().flatten() {
+            *frame = turn * *frame * turn.inverse();
+        }
+        turned
     }
 
     /// `root` and its descendants as a skeleton of their own, in the same order.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use nalgebra::{Quaternion, UnitQuaternion};
-use osteon_rotation::{Real, SignedAxis, from_wxyz};
+use osteon_rotation::{AxisTurn, Real, SignedAxis, from_wxyz};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -52,21 +52,29 @@ struct RawSkeleton<'a> {
     nodes: Cow<'a, [Node]>,
     pairs: Cow<'a, [Pair]>,
     axes: Axes,
+    mirror_frames: Option<Cow<'a, [AxisTurn]>>,
 }
 
 impl Serialize for Skeleton {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawSkeleton { nodes: self.nodes().into(), pairs: self.pairs[..].into(), axes: self.axes }
-            .serialize(serializer)
+        RawSkeleton {
+            nodes: self.nodes().into(),
+            pairs: self.pairs[..].into(),
+            axes: self.axes,
+            mirror_frames: self.mirror_frames.as_deref().map(Cow::from),
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Skeleton {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let RawSkeleton { nodes, pairs, axes } = Deserialize::deserialize(deserializer)?;
+        let RawSkeleton { nodes, pairs, axes, mirror_frames } =
+            Deserialize::deserialize(deserializer)?;
         let pairs = pairs.iter().map(|pair| (JointId::new(pair.left), JointId::new(pair.right)));
         Self::unannotated(nodes.into_owned())
             .and_then(|bare| bare.with_axes(axes).with_pairs(pairs))
+            .and_then(|paired| paired.with_mirror_frames(mirror_frames.map(Cow::into_owned)))
             .map_err(D::Error::custom)
     }
 }

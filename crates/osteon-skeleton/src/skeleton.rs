@@ -1,6 +1,6 @@
 //! The tree: building it and looking things up.
 
-use osteon_rotation::{EulerOrder, Real};
+use osteon_rotation::{AxisTurn, EulerOrder, Real};
 
 use crate::error::check_length;
 use crate::frames::Plans;
@@ -8,8 +8,9 @@ use crate::{Axes, Error, JointId, Node, NodeId, Pair, Space, Transform, symmetry
 
 /// A tree of joints and end sites, or several, with a rest pose, axes and left/right pairs.
 ///
-/// Parents come before their children. Names may repeat.
-#[derive(Clone, Debug, PartialEq)]
+/// Parents come before their children. Names may repeat. Two skeletons are equal if their nodes,
+/// pairs and axes are; a [fitted mirror](Self::with_fitted_mirror) does not count.
+#[derive(Clone, Debug)]
 pub struct Skeleton {
     nodes: Vec<Node>,
     joint_nodes: Vec<NodeId>,
@@ -17,6 +18,14 @@ pub struct Skeleton {
     pub(crate) pairs: Vec<Pair>,
     pub(crate) axes: Axes,
     pub(crate) plans: Plans,
+    /// For each joint, the reflection of its frame, negated so that it is a turn.
+    pub(crate) mirror_frames: Option<Vec<AxisTurn>>,
+}
+
+impl PartialEq for Skeleton {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes == other.nodes && self.pairs == other.pairs && self.axes == other.axes
+    }
 }
 
 impl Skeleton {
@@ -70,6 +79,7 @@ impl Skeleton {
             pairs: Vec::new(),
             axes: Axes::default(),
             plans,
+            mirror_frames: None,
         })
     }
 
@@ -171,6 +181,30 @@ impl Skeleton {
     /// Each node's rest transform: a pose to edit and pass to [`Self::forward`].
     pub fn rest_pose<T: Real>(&self) -> Vec<Transform<T>> {
         self.nodes.iter().map(|node| node.rest().cast()).collect()
+    }
+
+    /// The first way in which this tree differs from `expected`, in names, parents or end sites;
+    /// `None` if there is none. Rest poses and the names of end sites may differ.
+    pub fn hierarchy_difference(&self, expected: &Self) -> Option<String> {
+        let describe = |skeleton: &Self, index: usize| match skeleton.nodes.get(index) {
+            Some(node) => {
+                let name = if node.is_end_site() { "an end site" } else { node.name() };
+                node.parent().map_or(format!("the root {name}"), |parent| {
+                    format!("{name} under {}", skeleton.nodes[parent.index()].name())
+                })
+            }
+            None => "missing".to_owned(),
+        };
+        let key =
+            |node: &Node| (node.parent(), (!node.is_end_site()).then(|| node.name().to_owned()));
+        let mut indices = 0..self.node_count().max(expected.node_count());
+        let index = indices
+            .find(|&index| self.nodes.get(index).map(key) != expected.nodes.get(index).map(key))?;
+        Some(format!(
+            "node {index} is {}, but should be {}",
+            describe(self, index),
+            describe(expected, index)
+        ))
     }
 
     /// The joint with this name.

@@ -137,7 +137,7 @@ impl Document {
     /// The motion as a take.
     ///
     /// The root's position channels replace its `OFFSET`. For those of other joints, see
-    /// [`PositionChannels`].
+    /// [`PositionChannels`]. The skeleton's axes and mirror are fitted to the motion.
     ///
     /// # Invariants
     ///
@@ -156,7 +156,7 @@ impl Document {
         let mut take = self.plain_take(options, &mut warnings)?;
         let guess = take.guess_axes(options.up)?;
         warnings.extend(guess.up_assumed.then_some(Warning::UpAssumed));
-        take = take.with_axes(guess.axes);
+        take = take.with_axes(guess.axes).with_fitted_mirror()?;
 
         if let Some(fps) = options.fps {
             take = take.resample(fps)?;

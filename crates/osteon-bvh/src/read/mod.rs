@@ -68,6 +68,26 @@ impl Reader {
         self.read_after(file, Vec::with_capacity(size as usize))
     }
 
+    /// Reads a file's hierarchy and frame time, and usually no more of it than that. The document
+    /// has no frames.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::read`], except for faults in the rows.
+    pub fn open_header(&self, path: impl AsRef<Path>) -> Result<Document, Error> {
+        const USUALLY_ENOUGH: u64 = 1 << 15;
+        let (mut file, mut bytes) =
+            (File::open(path)?, Vec::with_capacity(USUALLY_ENOUGH as usize));
+        self.check_size(file.metadata()?.len())?;
+        file.by_ref().take(USUALLY_ENOUGH).read_to_end(&mut bytes)?;
+        // Only text after the header shows that the header was not cut short.
+        if let Ok((document, true)) = self.parse_parts(&bytes, false) {
+            return Ok(document);
+        }
+        file.take(self.max_bytes).read_to_end(&mut bytes)?;
+        Ok(self.parse_parts(&bytes, false)?.0)
+    }
+
     /// Reads a stream to its end.
     ///
     /// # Errors
@@ -98,6 +118,11 @@ impl Reader {
     ///
     /// [`Error::Parse`] with the line, cause and text, or [`Error::TooManyBytes`].
     pub fn parse(&self, bytes: &[u8]) -> Result<Document, Error> {
+        Ok(self.parse_parts(bytes, true)?.0)
+    }
+
+    /// The document, and whether rows were left unread.
+    fn parse_parts(&self, bytes: &[u8], with_rows: bool) -> Result<(Document, bool), Error> {
         self.check_size(bytes.len() as u64)?;
         let text = text::ascii_compatible(bytes);
         let mut scanner = Scanner::new(&text);
@@ -105,13 +130,17 @@ impl Reader {
         let mut document =
             Document { nodes, frame_time: None, values: Vec::new(), warnings: Vec::new() };
         if has_motion {
-            motion::read(&mut scanner, &mut document)?;
+            let declared = motion::header(&mut scanner, &mut document)?;
+            if with_rows {
+                motion::rows(&mut scanner, &mut document, declared)?;
+            }
         } else {
             scanner.warn(Warning::MissingMotion);
         }
+        let rows_left = scanner.rest().contains(&b'\n') || scanner.rest().contains(&b'\r');
         document.warnings = scanner.warnings;
         document.warnings.extend(scale_warning(&document));
-        Ok(document)
+        Ok((document, rows_left))
     }
 }
 

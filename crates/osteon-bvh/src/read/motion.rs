@@ -4,10 +4,12 @@ use super::number::{self, Fault};
 use super::scanner::{Mark, Scanner};
 use crate::{Cause, Document, Error, Warning};
 
-/// Fills in the frame time and the values.
-pub(super) fn read(scanner: &mut Scanner<'_>, document: &mut Document) -> Result<(), Error> {
-    scanner.accept(":");
-    let declared = header(scanner, document)?;
+/// Fills in the values.
+pub(super) fn rows(
+    scanner: &mut Scanner<'_>,
+    document: &mut Document,
+    declared: Option<u64>,
+) -> Result<(), Error> {
     let channels = document.channel_count();
     // The first line that is not exactly one frame, and its number of values.
     let mut first_odd: Option<(Mark, usize)> = None;
@@ -64,7 +66,11 @@ pub(super) fn read(scanner: &mut Scanner<'_>, document: &mut Document) -> Result
 }
 
 /// Reads `Frames:` and `Frame Time:`, in either order, and gives the declared count.
-fn header(scanner: &mut Scanner<'_>, document: &mut Document) -> Result<Option<u64>, Error> {
+pub(super) fn header(
+    scanner: &mut Scanner<'_>,
+    document: &mut Document,
+) -> Result<Option<u64>, Error> {
+    scanner.accept(":");
     let mut declared = None;
     loop {
         let (mark, word) = scanner.word();

@@ -1,7 +1,11 @@
 //! A clip with its skeleton and frame rate.
 
+mod calibration;
+mod contacts;
+mod mirror;
 mod orient;
 mod positions;
+mod retarget;
 mod time;
 
 use std::sync::Arc;
@@ -90,6 +94,16 @@ impl Take {
     /// If they do not match the skeleton.
     pub fn with_arrays(&self, arrays: MotionArrays) -> Result<Self, Error> {
         Self::new(self.skeleton.clone(), arrays, self.fps)
+    }
+
+    /// The same motion on another skeleton of the same size. Stored positions stay as they are;
+    /// [`Self::retarget`] fits the motion to other bones.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::new`].
+    pub fn with_skeleton(&self, skeleton: impl Into<Arc<Skeleton>>) -> Result<Self, Error> {
+        Self::new(skeleton, self.arrays.clone(), self.fps)
     }
 
     /// For streams that are known to match the skeleton.

@@ -123,7 +123,7 @@ impl Take {
 
 impl MotionArrays {
     /// At most `most` evenly spaced frames.
-    fn thinned(&self, most: usize) -> Self {
+    pub(super) fn thinned(&self, most: usize) -> Self {
         let step = self.frame_count().div_ceil(most).max(1);
         self.map(|_, array| {
             let shape = array.shape_for(self.frame_count().div_ceil(step));

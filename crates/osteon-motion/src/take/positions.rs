@@ -3,7 +3,7 @@
 use osteon_skeleton::{Frames, Space};
 
 use super::Take;
-use crate::{Array, Centering, Error, Stream};
+use crate::{Array, Centering, Error, Stream, checked_len};
 
 impl Take {
     /// World positions in `f64`, (F, J, 3) or (F, N, 3): by FK if there are rotations, else from
@@ -14,14 +14,23 @@ impl Take {
     /// For numbers that are no rotation, or if there are no rotations and no positions of
     /// declared centering that cover `space`.
     pub fn world_positions(&self, space: Space) -> Result<Array, Error> {
-        let Some(rotations) = self.arrays.joint_rot() else {
+        if self.arrays.joint_rot().is_none() {
             return self.stored_world_positions(space);
-        };
-        let (root_pos, quaternions) = (self.arrays.root_pos().values(), rotations.quaternions()?);
-        let offsets = self.arrays.joint_offset().map(Array::values);
-        let frames = Frames::new(&root_pos, &quaternions).with_offsets(offsets.as_deref());
+        }
         let shape = [self.frame_count(), self.skeleton.count(space), 3];
-        Ok(Array::filled(self.skeleton.positions(frames, space)?, shape))
+        checked_len(&shape)?;
+        Ok(Array::filled(self.with_frames(|frames| self.skeleton.positions(frames, space))?, shape))
+    }
+
+    /// Calls `work` with the motion as FK takes it.
+    pub(super) fn with_frames<R>(
+        &self,
+        work: impl FnOnce(Frames<'_, f64>) -> Result<R, osteon_skeleton::Error>,
+    ) -> Result<R, Error> {
+        let quaternions = self.arrays.require_joint_rot("forward kinematics")?.quaternions()?;
+        let (root_pos, offsets) =
+            (self.arrays.root_pos().values(), self.arrays.joint_offset().map(Array::values));
+        Ok(work(Frames::new(&root_pos, &quaternions).with_offsets(offsets.as_deref()))?)
     }
 
     fn stored_world_positions(&self, space: Space) -> Result<Array, Error> {

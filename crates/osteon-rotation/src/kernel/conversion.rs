@@ -1,9 +1,9 @@
 //! Converts a block in two passes, through quaternions in lanes.
 
+use osteon_simd::groups::{check, load, store};
 use osteon_simd::prelude::*;
 use osteon_simd::{Kernel, LANES, Quat};
 
-use super::groups::{check, load, store};
 use super::orders::OrderCycle;
 use super::{BLOCK, decode, encode};
 use crate::{Representation, RotationFormat};

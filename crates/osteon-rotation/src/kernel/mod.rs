@@ -3,7 +3,6 @@
 mod conversion;
 mod decode;
 mod encode;
-mod groups;
 mod orders;
 mod slerp;
 

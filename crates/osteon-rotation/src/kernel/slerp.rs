@@ -1,9 +1,9 @@
 //! Slerp between two slices of quaternions.
 
+use osteon_simd::groups::{check, load, store};
 use osteon_simd::prelude::*;
 use osteon_simd::{Kernel, LANES, Quat, atan2, sin_cos, splat};
 
-use super::groups::{check, load, store};
 use crate::single::NEGLIGIBLE;
 
 /// Fills `out`, or gives the index of the first invalid pair.

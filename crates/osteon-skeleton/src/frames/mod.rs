@@ -15,9 +15,9 @@ use crate::{Error, Skeleton, Space};
 /// F poses as flat, row-major slices: the input of [`Skeleton::positions_into`].
 #[derive(Clone, Copy, Debug)]
 pub struct Frames<'a, T> {
-    root_pos: &'a [T],
-    rotations: &'a [T],
-    offsets: Option<&'a [T]>,
+    pub(crate) root_pos: &'a [T],
+    pub(crate) rotations: &'a [T],
+    pub(crate) offsets: Option<&'a [T]>,
 }
 
 impl<'a, T: Real> Frames<'a, T> {
@@ -35,7 +35,7 @@ impl<'a, T: Real> Frames<'a, T> {
         self
     }
 
-    fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.root_pos.len() / 3
     }
 
@@ -55,7 +55,7 @@ impl<'a, T: Real> Frames<'a, T> {
 }
 
 /// The quaternion at `frame` and `joint`.
-fn rotation_at<T: Real>(
+pub(crate) fn rotation_at<T: Real>(
     rotations: &[T],
     joints: usize,
     frame: usize,

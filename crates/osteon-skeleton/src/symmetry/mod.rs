@@ -1,8 +1,12 @@
 //! Left/right pairs.
 
+mod fit;
 mod markers;
+mod mirror;
 
 use std::collections::HashMap;
+
+pub use mirror::Reflection;
 
 use crate::error::check_index;
 use crate::{Error, JointId, Skeleton, Space};
@@ -139,6 +143,7 @@ impl Skeleton {
     ) -> Result<Self, Error> {
         let mut taken = vec![false; self.joint_count()];
         self.pairs.clear();
+        self.mirror_frames = None;
         for (left, right) in pairs {
             for joint in [left.index(), right.index()] {
                 check_index("joint", joint, taken.len())?;

@@ -1,14 +1,12 @@
 //! Loads and stores one group of rows. A last, short group repeats its final row.
 
-use osteon_simd::prelude::*;
-use osteon_simd::{LANES, Lanes, Mask, load_rows, store_rows};
+use fearless_simd::prelude::*;
 
+use crate::{LANES, Lanes, Mask, load_rows, store_rows};
+
+/// The rows of `group`, as one vector per column.
 #[inline(always)]
-pub(super) fn load<S: Simd, const W: usize>(
-    simd: S,
-    values: &[f64],
-    group: usize,
-) -> [Lanes<S>; W] {
+pub fn load<S: Simd, const W: usize>(simd: S, values: &[f64], group: usize) -> [Lanes<S>; W] {
     let rows = &values.as_chunks::<W>().0[group * LANES..];
     if let [a, b, c, d, ..] = rows {
         return load_rows(simd, [a, b, c, d]);
@@ -17,12 +15,9 @@ pub(super) fn load<S: Simd, const W: usize>(
     load_rows(simd, [&rows[0], &rows[last.min(1)], &rows[last], &rows[last]])
 }
 
+/// The inverse of [`load`].
 #[inline(always)]
-pub(super) fn store<S: Simd, const W: usize>(
-    columns: [Lanes<S>; W],
-    out: &mut [f64],
-    group: usize,
-) {
+pub fn store<S: Simd, const W: usize>(columns: [Lanes<S>; W], out: &mut [f64], group: usize) {
     let rows = &mut out.as_chunks_mut::<W>().0[group * LANES..];
     match rows.first_chunk_mut() {
         Some(whole) => *whole = store_rows(columns),
@@ -32,7 +27,7 @@ pub(super) fn store<S: Simd, const W: usize>(
 
 /// The index of the first row of `group` that is not valid, as an error.
 #[inline(always)]
-pub(super) fn check<S: Simd>(valid: Mask<S>, group: usize) -> Result<(), usize> {
+pub fn check<S: Simd>(valid: Mask<S>, group: usize) -> Result<(), usize> {
     if valid.all_true() {
         Ok(())
     } else {

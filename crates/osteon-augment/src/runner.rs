@@ -1,0 +1,82 @@
+//! Runs pipelines in buffers that it keeps.
+
+use osteon_motion::KeyedRng;
+
+use crate::draft::Buffers;
+use crate::{Augmentable, Context, Draft, Draw, Error, Pipeline, Step, Trace};
+
+/// Working buffers to keep from clip to clip, one set a thread. Only the result is allocated anew.
+#[derive(Clone, Debug, Default)]
+pub struct Runner {
+    buffers: Buffers,
+}
+
+impl Runner {
+    /// Empty buffers, which grow to the largest clip.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// [`Pipeline::apply`] in these buffers.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Pipeline::apply`].
+    pub fn apply<C: Augmentable>(
+        &mut self,
+        pipeline: &Pipeline,
+        clip: &C,
+        rng: &mut KeyedRng,
+    ) -> Result<C, Error> {
+        pipeline.check(clip)?;
+        self.run(pipeline, clip, &pipeline.draw(rng))
+    }
+
+    /// [`Pipeline::replay`] in these buffers.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Pipeline::replay`].
+    pub fn replay<C: Augmentable>(
+        &mut self,
+        pipeline: &Pipeline,
+        clip: &C,
+        trace: &Trace,
+    ) -> Result<C, Error> {
+        pipeline.check(clip)?;
+        let fits = |((_, step), draw): &((f64, &dyn Step), &Draw)| {
+            draw.step == step.name()
+                && (!draw.applied || draw.values.len() == step.parameters().len())
+        };
+        let index = pipeline.steps().zip(trace.draws()).take_while(fits).count();
+        if index < pipeline.steps().len().max(trace.draws().len()) {
+            return Err(Error::TraceMismatch { index });
+        }
+        self.run(pipeline, clip, trace)
+    }
+
+    fn run<C: Augmentable>(
+        &mut self,
+        pipeline: &Pipeline,
+        clip: &C,
+        trace: &Trace,
+    ) -> Result<C, Error> {
+        if !trace.draws().iter().any(|draw| draw.applied) {
+            return Ok(clip.clone());
+        }
+        let mut context = Context::new(clip, &pipeline.anatomy);
+        if let Some(take) =
+            clip.take().filter(|take| pipeline.mirrors() && !take.skeleton().has_fitted_mirror())
+        {
+            context.skeleton = Some(take.clone().with_fitted_mirror()?.skeleton().clone());
+        }
+        let mut draft = Draft::load(context, &mut self.buffers)?;
+        for ((_, step), draw) in
+            pipeline.steps().zip(trace.draws()).filter(|(_, draw)| draw.applied)
+        {
+            step.apply(&mut draft, &draw.values, &mut KeyedRng::from_seed(draw.seed))?;
+        }
+        let (arrays, context) = draft.finish()?;
+        clip.rebuilt(arrays, context.skeleton)
+    }
+}

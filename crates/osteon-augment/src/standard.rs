@@ -1,0 +1,140 @@
+//! The usual pipeline.
+
+use std::f64::consts::PI;
+
+use osteon_motion::Space;
+
+use crate::{
+    Anatomy, Augmentable, Context, Error, Jitter, Mirror, Param, Pipeline, Rotate, RotationNoise,
+    SmoothNoise, Speed, Warning,
+};
+
+/// What [`Standard::build`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// The steps.
+    pub pipeline: Pipeline,
+    /// What was left out, or will be rough.
+    pub warnings: Vec<Warning>,
+}
+
+/// The options of the usual pipeline: rotate, mirror, rotation noise, jitter, then speed. A step
+/// that is off is absent, and draws nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Standard {
+    rotate: Option<Param>,
+    mirror: f64,
+    noise: Option<Param>,
+    smooth: bool,
+    jitter: Option<Param>,
+    speed: Option<Param>,
+    anatomy: Anatomy,
+}
+
+impl Default for Standard {
+    fn default() -> Self {
+        Self {
+            rotate: Some((-PI..PI).into()),
+            mirror: 0.5,
+            noise: Some(1f64.to_radians().into()),
+            smooth: false,
+            jitter: None,
+            speed: Some((0.8..1.2).into()),
+            anatomy: Anatomy::new(),
+        }
+    }
+}
+
+impl Standard {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The angle about the up axis (default any), or `None`.
+    pub fn rotate(mut self, angle: impl Into<Option<Param>>) -> Self {
+        self.rotate = angle.into();
+        self
+    }
+
+    /// The probability of mirroring (default 0.5).
+    pub fn mirror(mut self, probability: f64) -> Self {
+        self.mirror = probability;
+        self
+    }
+
+    /// The deviation of the noise on clips that have rotations (default 1°), or `None`.
+    pub fn noise(mut self, sigma: impl Into<Option<Param>>) -> Self {
+        self.noise = sigma.into();
+        self
+    }
+
+    /// Makes that noise [smooth in time](SmoothNoise) (default independent in each frame).
+    pub fn smooth_noise(mut self, smooth: bool) -> Self {
+        self.smooth = smooth;
+        self
+    }
+
+    /// The deviation of jitter, for clips that have only positions (default none).
+    pub fn jitter(mut self, sigma: impl Into<Option<Param>>) -> Self {
+        self.jitter = sigma.into();
+        self
+    }
+
+    /// The speed factor (default 0.8 to 1.2), or `None`.
+    pub fn speed(mut self, factor: impl Into<Option<Param>>) -> Self {
+        self.speed = factor.into();
+        self
+    }
+
+    /// The axes and pairs, for clips that have no skeleton.
+    pub fn anatomy(mut self, anatomy: Anatomy) -> Self {
+        self.anatomy = anatomy;
+        self
+    }
+
+    /// The pipeline for clips that carry the streams of `example`. With no left/right pairs it
+    /// leaves mirroring out, and warns.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Pipeline::check`] on `example`.
+    pub fn build(&self, example: &impl Augmentable) -> Result<Built, Error> {
+        let (arrays, context) = (example.as_ref(), Context::new(example, &self.anatomy));
+        let (mut pipeline, mut warnings) =
+            (Pipeline::new().anatomy(self.anatomy.clone()), Vec::new());
+        if let Some(angle) = self.rotate.clone() {
+            pipeline = pipeline.then(Rotate::new(angle));
+        }
+        if self.mirror != 0.0 {
+            match Space::ALL
+                .iter()
+                .all(|&space| arrays.count(space).is_none() || context.has_pairs(space))
+            {
+                true => pipeline = pipeline.sometimes(self.mirror, Mirror::new()),
+                false => warnings.push(Warning::MirrorLeftOut),
+            }
+        }
+        if let Some(sigma) = self.noise.clone().filter(|_| arrays.joint_rot().is_some()) {
+            pipeline = if self.smooth {
+                pipeline.then(SmoothNoise::new(sigma))
+            } else {
+                pipeline.then(RotationNoise::new(sigma))
+            };
+        }
+        if let Some(sigma) = self.jitter.clone() {
+            pipeline = pipeline.then(Jitter::new(
+                if arrays.node_pos().is_some() { Space::Node } else { Space::Joint },
+                sigma,
+            ));
+        }
+        if let Some(factor) = self.speed.clone() {
+            pipeline = pipeline.then(Speed::new(factor));
+        }
+        pipeline.check(example)?;
+        warnings.extend(pipeline.warnings(example)?);
+        Ok(Built { pipeline, warnings })
+    }
+}

@@ -1,0 +1,56 @@
+//! The built-in steps.
+
+mod position_noise;
+mod rotation_noise;
+mod spatial;
+mod temporal;
+
+use osteon_motion::Stream;
+pub use position_noise::{Jitter, RootNoise};
+pub use rotation_noise::{RotationNoise, SmoothNoise};
+pub use spatial::{Mirror, Rotate, Scale};
+pub use temporal::{Dropout, Speed};
+
+/// Spelled out, so that a stream added later is refused until each step has been taught it.
+const EVERY_STREAM: osteon_motion::StreamSet = osteon_motion::StreamSet::of(&[
+    Stream::RootPos,
+    Stream::JointRot,
+    Stream::JointPos,
+    Stream::NodePos,
+    Stream::JointOffset,
+]);
+
+/// Every positive number.
+const POSITIVE: (std::ops::Bound<f64>, std::ops::Bound<f64>) =
+    (std::ops::Bound::Excluded(0.0), std::ops::Bound::Unbounded);
+
+/// The methods of a step with one parameter, `$field`, that must be in `$allowed`.
+macro_rules! one_parameter {
+    ($name:literal, $field:ident in $allowed:expr) => {
+        fn name(&self) -> &str {
+            $name
+        }
+
+        fn parameters(&self) -> Vec<&Param> {
+            vec![&self.$field]
+        }
+
+        fn check(&self, clip: &Context<'_>) -> Result<(), Error> {
+            self.$field.check($name, stringify!($field), $allowed)?;
+            self.check_clip(clip)
+        }
+
+        fn apply(
+            &self,
+            clip: &mut Draft<'_>,
+            values: &[f64],
+            rng: &mut KeyedRng,
+        ) -> Result<(), Error> {
+            // A trace may have been edited since it was drawn.
+            let value = values.first().copied().unwrap_or(f64::NAN);
+            Param::fixed(value).check($name, stringify!($field), $allowed)?;
+            self.run(clip, value, rng)
+        }
+    };
+}
+use one_parameter;

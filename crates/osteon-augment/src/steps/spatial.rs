@@ -1,0 +1,163 @@
+//! Steps that move the whole body.
+
+use osteon_motion::{KeyedRng, Space, Stream, StreamSet};
+use osteon_rotation::from_axis_angle;
+use osteon_rotation::nalgebra::Quaternion;
+use osteon_skeleton::Reflection;
+
+use super::{EVERY_STREAM, POSITIVE, one_parameter};
+use crate::{Context, Draft, Error, Param, Step};
+
+const WORLD_POINTS: [Stream; 3] = [Stream::RootPos, Stream::JointPos, Stream::NodePos];
+
+/// Turns the clip about the up axis through the origin.
+///
+/// # Invariants
+///
+/// - `turns_add_keep_heights_and_commute_with_fk`: about any up axis and in any centering, two
+///   turns equal one by their sum, heights stay, and stored positions stay those of FK, within
+///   1e-9 at unit scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rotate {
+    pub(crate) angle: Param,
+}
+
+impl Rotate {
+    /// By `angle`, right-handed about up.
+    pub fn new(angle: impl Into<Param>) -> Self {
+        Self { angle: angle.into() }
+    }
+
+    fn check_clip(&self, clip: &Context<'_>) -> Result<(), Error> {
+        clip.axes(self.name()).map(drop)
+    }
+
+    fn run(&self, clip: &mut Draft<'_>, angle: f64, _: &mut KeyedRng) -> Result<(), Error> {
+        let up = clip.context().axes(self.name())?.up();
+        let (a, b) = (up.axis().next().index(), up.axis().next().next().index());
+        let (sin, cos) = (angle * up.sign()).sin_cos();
+        for stream in WORLD_POINTS {
+            for point in clip.values_mut(stream).as_chunks_mut::<3>().0 {
+                (point[a], point[b]) =
+                    (cos * point[a] - sin * point[b], sin * point[a] + cos * point[b]);
+            }
+        }
+        let turn = from_axis_angle((up.vector() * angle).into()).into_inner();
+        let joints = (clip.width(Stream::JointRot) / 4).max(1);
+        for root in
+            clip.values_mut(Stream::JointRot).as_chunks_mut::<4>().0.iter_mut().step_by(joints)
+        {
+            let turned = turn * Quaternion::new(root[0], root[1], root[2], root[3]);
+            *root = [turned.w, turned.i, turned.j, turned.k];
+        }
+        Ok(())
+    }
+}
+
+impl Step for Rotate {
+    one_parameter!("rotate", angle in ..);
+
+    fn streams(&self) -> StreamSet {
+        EVERY_STREAM
+    }
+}
+
+/// Reflects the clip across the lateral axis and swaps left with right. The skeleton stays as it
+/// is. A clip with no left/right pairs is refused.
+///
+/// A take's rotations follow its skeleton's [`Reflection`], which suits any joint frames. With no
+/// skeleton they follow the plain rule, which suits rigs that are symmetric at zero rotation.
+///
+/// # Invariants
+///
+/// - `mirroring_twice_is_the_identity`: on any skeleton, symmetric or not, within 1e-9 at unit
+///   scale.
+/// - `mirroring_commutes_with_fk`: on a symmetric body, however each joint's frame is turned among
+///   the axes, FK of the mirrored rotations is the mirrored positions: within 1e-9 at unit scale,
+///   or within 3% of body size where the plain rule is that close.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mirror {}
+
+impl Mirror {
+    /// The step.
+    pub fn new() -> Self {
+        Self {}
+    }
+}
+
+impl Step for Mirror {
+    fn name(&self) -> &str {
+        "mirror"
+    }
+
+    fn streams(&self) -> StreamSet {
+        EVERY_STREAM
+    }
+
+    fn check(&self, clip: &Context<'_>) -> Result<(), Error> {
+        clip.axes(self.name())?;
+        let spaces = Space::ALL.iter().filter(|&&space| clip.input().count(space).is_some());
+        // A skeleton's pairs are already known to be sound.
+        spaces
+            .filter(|&&space| clip.skeleton().is_none() || !clip.has_pairs(space))
+            .try_for_each(|&space| clip.reflection(self.name(), space).map(drop))
+    }
+
+    fn apply(&self, clip: &mut Draft<'_>, _: &[f64], _: &mut KeyedRng) -> Result<(), Error> {
+        let (input, normal) =
+            (clip.context().input(), clip.context().axes(self.name())?.lateral().axis());
+        Reflection::new(normal, 1, &[])?.positions(clip.values_mut(Stream::RootPos))?;
+        for &space in Space::ALL.iter().filter(|&&space| input.count(space).is_some()) {
+            let reflection = clip.context().reflection(self.name(), space)?;
+            reflection.positions(clip.values_mut(Stream::positions(space)))?;
+            if space == Space::Joint {
+                if input.joint_rot().is_some() {
+                    reflection.rotations(clip.values_mut(Stream::JointRot))?;
+                }
+                reflection.offsets(clip.values_mut(Stream::JointOffset))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Makes the body and its path larger or smaller, about the origin. A take gets a scaled skeleton.
+///
+/// # Invariants
+///
+/// - `scaling_scales_the_world`: world and stored positions are multiplied by the factor, within
+///   1e-9 at unit scale, and the rotations are not touched.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scale {
+    pub(crate) factor: Param,
+}
+
+impl Scale {
+    /// By a positive `factor`.
+    pub fn new(factor: impl Into<Param>) -> Self {
+        Self { factor: factor.into() }
+    }
+
+    fn check_clip(&self, _: &Context<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn run(&self, clip: &mut Draft<'_>, factor: f64, _: &mut KeyedRng) -> Result<(), Error> {
+        for stream in WORLD_POINTS.into_iter().chain([Stream::JointOffset]) {
+            clip.values_mut(stream).iter_mut().for_each(|value| *value *= factor);
+        }
+        if let Some(skeleton) = clip.context().skeleton() {
+            clip.set_skeleton(skeleton.scaled(factor)?);
+        }
+        Ok(())
+    }
+}
+
+impl Step for Scale {
+    one_parameter!("scale", factor in POSITIVE);
+
+    fn streams(&self) -> StreamSet {
+        EVERY_STREAM
+    }
+}

@@ -1,0 +1,83 @@
+//! The same rotations on other bones.
+
+use std::sync::Arc;
+
+use osteon_rotation::nalgebra::Vector3;
+use osteon_skeleton::{Skeleton, Space};
+
+use super::Take;
+use crate::{Error, Stream};
+
+/// The summed length of the chains from the root to each of `ends`.
+fn reach(skeleton: &Skeleton, ends: &[usize]) -> f64 {
+    let mut lengths = Vec::with_capacity(skeleton.joint_count());
+    for (joint, parent) in skeleton.joints().zip(skeleton.parents(Space::Joint)) {
+        lengths.push(
+            parent.map_or(0.0, |parent: usize| lengths[parent] + joint.rest().translation.norm()),
+        );
+    }
+    ends.iter().map(|&joint| lengths[joint]).sum()
+}
+
+impl Take {
+    /// The same rotations on the rest pose of `bones`, which must be the same tree with its joint
+    /// frames pointing the same way. The root's path is scaled by the ratio of leg lengths, so that
+    /// feet do not slide, and raised or lowered so that the [floor](Self::floor_height) stays.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Hierarchy`] for another tree, or if there are no rotations or the positions have
+    /// no declared centering.
+    pub fn retarget(&self, bones: &Skeleton) -> Result<Self, Error> {
+        if let Some(difference) = self.skeleton.hierarchy_difference(bones) {
+            return Err(Error::Hierarchy { difference });
+        }
+        self.arrays.require_joint_rot("retargeting")?;
+        let centering = self
+            .arrays
+            .has_positions()
+            .then(|| self.arrays.require_position_centering("retargeting"))
+            .transpose()?;
+        let mut ends: Vec<_> = bones.feet().iter().map(|foot| foot.index()).collect();
+        if ends.is_empty() {
+            ends.extend(0..bones.joint_count());
+        }
+        let ratio = Some(reach(bones, &ends) / reach(&self.skeleton, &ends))
+            .filter(|ratio| ratio.is_normal())
+            .unwrap_or(1.0);
+
+        let skeleton = Arc::new(self.skeleton.with_rest_pose(&bones.rest_pose())?);
+        let mut rests = self.skeleton.joints().zip(bones.joints()).enumerate().cycle();
+        let arrays = self.arrays.map(|stream, array| match stream {
+            Stream::RootPos => array.map_rows(|root: [f64; 3]| root.map(|value| value * ratio)),
+            Stream::JointOffset => array.map_rows(|offset: [f64; 3]| match rests.next() {
+                Some((1.., (old, new))) => (new.rest().translation
+                    + (Vector3::from(offset) - old.rest().translation) * ratio)
+                    .into(),
+                _ => offset,
+            }),
+            _ => array.clone(),
+        });
+        let mut take = Self { skeleton, arrays, fps: self.fps };
+        if let Some((old, new)) = self.floor_height()?.zip(take.floor_height()?) {
+            let sunk = (self.skeleton.axes().up().vector() * (new - old)).into();
+            take.arrays = take
+                .arrays
+                .to_builder()
+                .root_pos(take.arrays.root_pos().shifted(|_| sunk))
+                .build()?;
+        }
+        for &space in
+            Space::ALL.iter().filter(|&&space| self.arrays.get(Stream::positions(space)).is_some())
+        {
+            let positions = take.with_positions(space, centering.unwrap_or_default())?;
+            let stream = Stream::positions(space);
+            take.arrays = take
+                .arrays
+                .to_builder()
+                .set(stream, positions.arrays.require(stream, "retargeting")?)
+                .build()?;
+        }
+        take.with_fitted_mirror()
+    }
+}

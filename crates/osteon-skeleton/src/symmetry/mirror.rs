@@ -1,0 +1,259 @@
+//! Mirroring rotations, whatever way the joints' frames point.
+
+use nalgebra::Quaternion;
+use osteon_rotation::{Axis, AxisTurn};
+
+use crate::error::{check_index, check_length};
+use crate::{Error, Frames, Pair, Skeleton, Space, body_size};
+
+/// The plain rule is kept if it is off by no more than this share of body size.
+const GOOD_ENOUGH: f64 = 0.03;
+
+/// A reflection, negated, is the half-turn about its normal.
+pub(super) fn half_turn(normal: Axis) -> AxisTurn {
+    AxisTurn::quarter(normal.into()) * AxisTurn::quarter(normal.into())
+}
+
+/// How to mirror frames of joints or nodes across a plane through the origin.
+///
+/// With S the reflection of the world and π the left/right swap, joint j gets the rotation
+/// `C_parentᵀ · R_π(j) · C_j`. The root's parent has C = S, and each other C is the reflection
+/// that takes the joint's child offsets to its partner's. The *plain rule* has C = S everywhere.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reflection {
+    normal: Axis,
+    partners: Vec<usize>,
+    /// The parent's and the joint's own C, negated; empty for the plain rule.
+    frames: Vec<[AxisTurn; 2]>,
+    /// Rest translations; empty without a skeleton.
+    rests: Vec<[f64; 3]>,
+}
+
+impl Reflection {
+    /// The plain rule for `count` joints, nodes or keypoints, negating the coordinate `normal`.
+    ///
+    /// # Errors
+    ///
+    /// For a pair that is outside `count` or overlaps another.
+    pub fn new(normal: Axis, count: usize, pairs: &[Pair]) -> Result<Self, Error> {
+        let mut partners: Vec<_> = (0..count).collect();
+        for &Pair { left, right } in pairs {
+            check_index("joint", left.max(right), count)?;
+            if let Some(twice) =
+                [left, right].into_iter().find(|&index| partners[index] != index || left == right)
+            {
+                return Err(Error::PairedTwice { name: twice.to_string() });
+            }
+            partners.swap(left, right);
+        }
+        Ok(Self { normal, partners, frames: Vec::new(), rests: Vec::new() })
+    }
+
+    /// Gives each row `change(index, its partner's row)`.
+    fn exchange<const W: usize>(
+        &self,
+        values: &mut [f64],
+        change: impl Fn(usize, [f64; W]) -> [f64; W],
+    ) -> Result<(), Error> {
+        let width = (self.partners.len() * W).max(1);
+        check_length(
+            "values",
+            values.len(),
+            values.len() / width * self.partners.len() * W,
+            "or another number of whole frames",
+        )?;
+        for frame in values.as_chunks_mut::<W>().0.chunks_exact_mut(self.partners.len().max(1)) {
+            for (index, &partner) in
+                self.partners.iter().enumerate().filter(|&(index, &partner)| index <= partner)
+            {
+                (frame[index], frame[partner]) =
+                    (change(index, frame[partner]), change(partner, frame[index]));
+            }
+        }
+        Ok(())
+    }
+
+    fn signs(&self) -> [f64; 3] {
+        [0, 1, 2].map(|axis| if axis == self.normal.index() { -1.0 } else { 1.0 })
+    }
+
+    /// Mirrors positions, (F, count, 3), in place.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless the slice holds whole frames.
+    pub fn positions(&self, values: &mut [f64]) -> Result<(), Error> {
+        let [sx, sy, sz] = self.signs();
+        self.exchange(values, |_, [x, y, z]| [sx * x, sy * y, sz * z])
+    }
+
+    /// Mirrors local `[w, x, y, z]` rotations, (F, count, 4), in place.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless the slice holds whole frames.
+    pub fn rotations(&self, values: &mut [f64]) -> Result<(), Error> {
+        if self.frames.is_empty() {
+            let [sx, sy, sz] = self.signs();
+            return self.exchange(values, |_, [w, x, y, z]| [w, -sx * x, -sy * y, -sz * z]);
+        }
+        // Tₚ⁻¹·R·Tⱼ is R seen through Tₚ⁻¹, which is exact, then Tₚ⁻¹·Tⱼ, which is often nothing.
+        let step = |&[parent, own]: &[AxisTurn; 2]| {
+            (parent.inverse(), (parent.inverse() * own).to_quaternion().into_inner())
+        };
+        let steps: Vec<_> = self.frames.iter().map(step).collect();
+        self.exchange(values, |joint, rotation| {
+            let [w, x, y, z] = steps[joint].0.conjugate(rotation);
+            let mirrored = Quaternion::new(w, x, y, z) * steps[joint].1;
+            [mirrored.w, mirrored.i, mirrored.j, mirrored.k]
+        })
+    }
+
+    /// Mirrors local translations, (F, count, 3), in place. With a skeleton only their departure
+    /// from rest changes sides, so each bone keeps its own length.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless the slice holds whole frames.
+    pub fn offsets(&self, values: &mut [f64]) -> Result<(), Error> {
+        if self.rests.is_empty() {
+            return self.positions(values);
+        }
+        let plain = half_turn(self.normal);
+        self.exchange(values, |joint, offset: [f64; 3]| {
+            let (own, theirs) = (self.rests[joint], self.rests[self.partners[joint]]);
+            let parent = self.frames.get(joint).map_or(plain, |[parent, _]| parent.inverse());
+            let departure = parent.apply([0, 1, 2].map(|axis| offset[axis] - theirs[axis]));
+            [0, 1, 2].map(|axis| own[axis] - departure[axis])
+        })
+    }
+}
+
+impl Skeleton {
+    /// How to mirror this skeleton's motion across its [lateral axis](Self::axes): by its
+    /// [fitted](Self::with_fitted_mirror) frames, or else by the plain rule.
+    pub fn reflection(&self, space: Space) -> Reflection {
+        let normal = self.axes.lateral().axis();
+        let mut reflection = Reflection::new(normal, self.count(space), &self.pairs(space))
+            .expect("the pairs are disjoint");
+        if space == Space::Joint {
+            let rest = |(index, joint): (usize, &crate::Node)| {
+                if index == 0 { [0.0; 3] } else { joint.rest().translation.into() }
+            };
+            reflection.rests = self.joints().enumerate().map(rest).collect();
+            let plain = half_turn(normal);
+            if let Some(frames) = self
+                .mirror_frames
+                .as_ref()
+                .filter(|frames| frames.iter().any(|&frame| frame != plain))
+            {
+                let (parents, regular) =
+                    (self.parents(space), self.regular_joints(&reflection.partners));
+                let pair = |joint: usize| {
+                    if regular[joint] {
+                        [parents[joint].map_or(plain, |parent| frames[parent]), frames[joint]]
+                    } else {
+                        [plain; 2]
+                    }
+                };
+                reflection.frames = (0..frames.len()).map(pair).collect();
+            }
+        }
+        reflection
+    }
+
+    /// Whether each joint's partner hangs from its parent's partner, all the way to the root.
+    /// Others, such as a prop in one hand, have no true mirror image and follow the plain rule.
+    pub(super) fn regular_joints(&self, partners: &[usize]) -> Vec<bool> {
+        let (parents, mut regular) = (self.parents(Space::Joint), Vec::<bool>::new());
+        for (joint, parent) in parents.iter().enumerate() {
+            let matches = parents[partners[joint]] == parent.map(|parent| partners[parent]);
+            regular.push(matches && parent.is_none_or(|parent| regular[parent]));
+        }
+        regular
+    }
+
+    /// Whether [`Self::with_fitted_mirror`] has been run since the pairs or rest pose last changed.
+    pub fn has_fitted_mirror(&self) -> bool {
+        self.mirror_frames.is_some()
+    }
+
+    /// Works out how to mirror this skeleton, from a sample of its motion, and stores that.
+    ///
+    /// The plain rule is kept if its [residual](Self::mirror_residual) is within 3%. Otherwise,
+    /// as on rigs whose frames follow their bones, each joint's reflection is chosen among the 24
+    /// that take axes to axes, to match child offsets first and the mean pose second.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::positions`].
+    pub fn with_fitted_mirror(mut self, sample: Frames<'_, f64>) -> Result<Self, Error> {
+        let plain = Some(vec![half_turn(self.axes.lateral().axis()); self.joint_count()]);
+        self.mirror_frames.clone_from(&plain);
+        let plain_residual =
+            if self.pairs.is_empty() { 0.0 } else { self.mirror_residual(sample)? };
+        if plain_residual > GOOD_ENOUGH {
+            self.mirror_frames =
+                Some(self.best_mirror_frames(&self.reflection(Space::Joint).partners, sample)?);
+            if self.mirror_residual(sample)? >= plain_residual {
+                self.mirror_frames = plain;
+            }
+        }
+        Ok(self)
+    }
+
+    /// The mean distance between FK of the mirrored motion and the mirrored positions, as a share
+    /// of body size. It is not zero when left and right bones differ in length.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::positions`].
+    pub fn mirror_residual(&self, motion: Frames<'_, f64>) -> Result<f64, Error> {
+        let (reflection, mut expected) =
+            (self.reflection(Space::Joint), self.positions(motion, Space::Joint)?);
+        let size = body_size(&expected, self.joint_count());
+        reflection.positions(&mut expected)?;
+        let (mut root_pos, mut rotations, mut offsets) = (
+            motion.root_pos.to_vec(),
+            motion.rotations.to_vec(),
+            motion.offsets.map(<[_]>::to_vec),
+        );
+        Reflection::new(reflection.normal, 1, &[])?.positions(&mut root_pos)?;
+        reflection.rotations(&mut rotations)?;
+        offsets.as_deref_mut().map_or(Ok(()), |offsets| reflection.offsets(offsets))?;
+        let found = self.positions(
+            Frames::new(&root_pos, &rotations).with_offsets(offsets.as_deref()),
+            Space::Joint,
+        )?;
+        let distance = |(a, b): (&[f64], &[f64])| {
+            (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+        };
+        let total: f64 = found.chunks(3).zip(expected.chunks(3)).map(distance).sum();
+        Ok(if size > 0.0 { total / (found.len() / 3) as f64 / size } else { 0.0 })
+    }
+
+    /// Restores stored frames, if mirroring twice with them changes nothing.
+    #[cfg(feature = "serde")]
+    pub(crate) fn with_mirror_frames(
+        mut self,
+        frames: Option<Vec<AxisTurn>>,
+    ) -> Result<Self, Error> {
+        if let Some(frames) = &frames {
+            check_length("mirror_frames", frames.len(), self.joint_count(), "one per joint")?;
+            let partners = self.reflection(Space::Joint).partners;
+            if let Some(joint) =
+                (0..frames.len()).find(|&joint| frames[partners[joint]] != frames[joint].inverse())
+            {
+                let index = self.joint_nodes()[joint].index();
+                let problem = "has a mirror frame that is not the inverse of its partner's";
+                return Err(Error::Node {
+                    index,
+                    name: self.nodes()[index].name().to_owned(),
+                    problem,
+                });
+            }
+        }
+        self.mirror_frames = frames;
+        Ok(self)
+    }
+}
