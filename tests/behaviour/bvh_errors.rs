@@ -47,6 +47,8 @@ fn each_fault_is_named() {
         ("36.2500", "36.25.00", "line 39: expected a number: `36.25.00`"),
         ("36.2500", "1e999", "line 39: non-finite value for Hips Yposition: `1e999`"),
         ("36.2500", "-1.#IND", "line 39: non-finite value for Hips Yposition"),
+        ("10.0000 0.5000", "1,250 0.5000", "line 8: a comma inside a number"),
+        ("36.2500", "1,036.2500", "line 39: a comma inside a number"),
         ("36.2500", "1,250", "line 39: a comma inside a number"),
         ("\n1.5000", "\n#N/A", "line 39: expected a number: `#N/A`"),
         ("36.2500 ", "", "line 39: the frame has 17 of 18 values"),

@@ -49,6 +49,8 @@ fn limits_are_named_when_they_are_passed() {
 fn a_small_file_cannot_ask_for_huge_arrays() {
     let document: Document = file(&"JOINT j {}".repeat(20_000), "0", 20_000).parse().unwrap();
     refused(document.extract(&Extract::new()), "beyond the limit");
+    let tips: Document = file(&"End Site {}".repeat(20_000), "0", 20_000).parse().unwrap();
+    refused(tips.extract(&Extract::new().positions(Space::Node)), "beyond the limit");
 }
 
 #[test]

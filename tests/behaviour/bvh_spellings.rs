@@ -41,6 +41,10 @@ fn doubtful_spellings_give_the_clean_document_with_a_warning() {
         ("HIERARCHY", "Exported from somewhere\n\nHIERARCHY", "line 1: comments and text"),
         ("  JOINT Thigh", "// the leg\nJOINT Thigh", "line 20: comments"),
         ("\n1.5000", "\n# second frame\n1.5000", "line 39: comments"),
+        ("JOINT Spine", "JOINT Spine // lower back", "line 6: comments"),
+        ("Spine\n  {", "Spine {// lower back", "line 6: comments"),
+        ("  JOINT Thigh", "#LEGS\nJOINT Thigh", "line 20: comments"),
+        ("-2.5000\n", "-2.5000 # a step\n", "line 39: comments"),
         ("\n1.5000", " 1.5000", "line 38: wrapped rows"),
         ("Frames: 3\n", "", "`Frames:` line is missing"),
         ("  OFFSET 0.0000 0.0000 0.0000\n", "", "no OFFSET line for Hips"),
@@ -58,9 +62,18 @@ fn doubtful_spellings_give_the_clean_document_with_a_warning() {
 
 #[test]
 fn names_are_kept_whatever_they_look_like() {
-    for name in
-        ["MOTION", "End Site", "JOINT", "OFFSET", "CHANNELS 3", "Frames:", "# 1", "3", "a{b}"]
-    {
+    for name in [
+        "MOTION",
+        "End Site",
+        "JOINT",
+        "OFFSET",
+        "CHANNELS 3",
+        "Frames:",
+        "# 1",
+        "Bone #1",
+        "3",
+        "a{b}",
+    ] {
         let document = edited("JOINT Spine", &format!("JOINT {name}")).unwrap();
         assert_eq!((document.nodes()[1].name(), document.values()), (name, clean().values()));
     }
@@ -143,6 +156,30 @@ fn short_translations_are_written_so_that_they_are_not_added() {
             &world(&take_of(&Document::from_take(&take).unwrap()), Space::Node),
             &world(&take, Space::Node)
         ) < 1e-12
+    );
+}
+
+#[test]
+fn a_bone_that_its_channels_collapse_is_named() {
+    let text = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 0 JOINT b { OFFSET 0 9 0 CHANNELS 1 Yposition } \
+        JOINT c { OFFSET 0 9 0 CHANNELS 1 Yposition } } MOTION Frames: 1 Frame Time: 1\n0 9";
+    let warnings = text.parse::<Document>().unwrap().extract(&Extract::new()).unwrap().warnings;
+    assert!(
+        matches!(&warnings[0], Warning::ResizedBones { joints, .. } if *joints == ["b"]),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn a_resampled_spin_is_written_without_wraps() {
+    let text = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Zrotation } MOTION Frames: 3 Frame Time: 1\n100\n200\n300";
+    let written =
+        Document::from_take(&take_of(&text.parse().unwrap()).resample(2.0).unwrap()).unwrap();
+    assert!(
+        gap(
+            &written.frames().map(|frame| frame[3]).collect::<Vec<_>>(),
+            &[100.0, 150.0, 200.0, 250.0, 300.0]
+        ) < 1e-9
     );
 }
 

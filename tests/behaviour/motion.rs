@@ -82,6 +82,17 @@ fn a_bad_rotation_is_located_by_frame_and_joint() {
 }
 
 #[test]
+fn a_gap_in_the_first_root_is_not_spread_over_the_clip() {
+    let take = sample("straight/child").slice(..2).unwrap();
+    let gappy = take.arrays().to_builder().root_pos(vec![[f64::NAN; 3], [1.0; 3]]).build().unwrap();
+    refused(gappy.center_root(), "frame 0, which is a gap");
+    refused(
+        take.with_arrays(gappy).unwrap().with_positions(Space::Joint, Centering::First),
+        "frame 0, which is a gap",
+    );
+}
+
+#[test]
 fn bad_times_and_mixtures_are_refused() {
     let take = sample("straight/child");
     refused(take.slice(100..121), "the range 100..121 is outside a clip of 120 frames");

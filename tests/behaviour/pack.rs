@@ -36,7 +36,7 @@ fn bare_keypoints_get_bones_from_a_graph() {
         tensor.as_slice()[12..],
         [0.0, 0.0, 0.0, 1.0, 4.0, 3.0, 0.0, 0.0, 0.0, 0.0, 2.0, 0.0]
     );
-    refused(packer(3).describe(&keypoints()), "size of the graph is 3, but the packing needs 2");
+    refused(packer(3).describe(&keypoints()), "size of the graph is 3, but should be 2");
 }
 
 #[test]
@@ -110,12 +110,25 @@ fn statistics_refuse_gaps_and_other_widths() {
     refused(Statistics::of(&clip), "frame 1, column 1 is not finite");
     refused(Statistics::new().normalize(&mut clip), "frames in the statistics is 0");
     let mut statistics = Statistics::of(&Tensor::new(vec![0.0; 3], [1, 3], 0).unwrap()).unwrap();
-    refused(statistics.normalize(&mut clip), "pass [3]");
-    refused(statistics.add(&clip.select_frames(&[0]).unwrap()), "pass [3]");
+    refused(statistics.normalize(&mut clip), "(2, T, 1), but should be (T, 3)");
+    refused(statistics.add(&clip.select_frames(&[0]).unwrap()), "should be (T, 3)");
     refused(
-        serde_json::from_str::<Statistics>(r#"{"frames":1,"mean":[0],"spread":[]}"#),
+        serde_json::from_str::<Statistics>(
+            r#"{"frames":1,"frame_shape":[1],"time_axis":0,"mean":[0],"spread":[]}"#,
+        ),
         "one spread per column",
     );
+}
+
+#[test]
+fn statistics_know_their_layout_and_pool_over_windows() {
+    let take = sample("straight/child");
+    let [ctv, mut tvc] = [Layout::Ctv, Layout::Tvc]
+        .map(|layout| Packer::new().layout(layout).pack::<f64>(&take).unwrap().tensor);
+    let whole = Statistics::of(&ctv).unwrap();
+    refused(whole.normalize(&mut tvc), "(T, 22, 3), but should be (3, T, 22)");
+    let pooled = Statistics::of(&ctv.windows(30, 30).unwrap()).unwrap();
+    assert!(pooled.frame_count() == 120 && crate::common::gap(&pooled.std(), &whole.std()) < 1e-9);
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn body_parts_follow_names_and_then_limbs() {
     let rig = star(&[
         "ROOT",
         "UpperArm_L",
-        "Armature_RightLeg",
+        "rig:RightLeg",
         "rfemur",
         "hip",
         "LeftEye",
@@ -141,6 +141,11 @@ fn body_parts_follow_names_and_then_limbs() {
     );
     let hand = Skeleton::named_chain(&[[0.0; 3]; 3], &["Chest", "lHand", "lMid1"]).unwrap();
     assert_eq!(hand.body_parts(), [Torso, LeftArm, LeftArm]);
+    let prefixed = star(&["root", "Carmen_Head", "Carmen_LeftFoot", "Carmen_L5"]);
+    assert_eq!(
+        (prefixed.body_parts(), prefixed.sides()[3]),
+        (vec![Other, Head, LeftLeg, Other], None)
+    );
 }
 
 #[test]

@@ -65,7 +65,8 @@ proptest! {
             }
         }
         prop_assert!(after.joint_rot().is_none() || after.joint_rot() == before.joint_rot());
-        prop_assert!(!after.has_positions() || after.position_centering() == before.position_centering());
+        let in_step = features.contains(&Feature::RootPos) || before.position_centering() == Some(Centering::Skeleton);
+        prop_assert_eq!(after.position_centering(), before.position_centering().filter(|_| in_step && after.has_positions()));
         for feature in features {
             prop_assert_eq!(descriptor.unpack_feature(&tensor, feature)?.to_vec::<f64>(), pack(&take, &[feature], Layout::Flat).tensor.into_vec());
         }

@@ -5,7 +5,7 @@ use osteon::prelude::*;
 use osteon::rotation::strategy::*;
 use osteon::rotation::*;
 use osteon_simd::on_each_level;
-use proptest::array::uniform2;
+use proptest::array::{uniform2, uniform3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -160,6 +160,15 @@ proptest! {
             prop_assert!(*now == before.coords || (index >= joints && *now == -before.coords));
             prop_assert!(index < joints || now.dot(&after[index - joints]) >= 0.0);
         }
+    }
+
+    #[test]
+    fn unwrapping_keeps_rotations_and_restores_smooth_curves(order in euler_order(), start in uniform3(-1.0..1.0f64), rate in uniform3(-0.3..0.3f64)) {
+        let smooth: Vec<_> = (0..40).flat_map(|frame| [0, 1, 2].map(|n| start[n] + rate[n] * f64::from(frame))).collect();
+        let mut angles = convert(&convert(&smooth, order, QUAT)?, QUAT, order)?;
+        unwrap_euler(&mut angles, 1)?;
+        prop_assert!(gap(&matrices(&angles, &order.into()), &matrices(&smooth, &order.into())) < 1e-9);
+        prop_assert!(gap(&angles, &smooth) < 1e-6);
     }
 
     #[test]

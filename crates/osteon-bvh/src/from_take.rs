@@ -1,7 +1,7 @@
 //! From a take to a document.
 
 use osteon_motion::{Array, Take};
-use osteon_rotation::{Axis, Representation};
+use osteon_rotation::{Axis, Representation, unwrap_euler};
 use osteon_skeleton::{Skeleton, Space};
 
 use crate::extract::looks_additive;
@@ -11,7 +11,7 @@ use crate::{Channel, Document, Error, Node};
 impl Document {
     /// A take as BVH, in the skeleton's Euler orders. The root gets position channels, as does
     /// each joint whose `joint_offset` leaves its rest translation. Rest scales go into the
-    /// offsets. Joints are put in depth-first order.
+    /// offsets. Joints are put in depth-first order, and angles are [unwrapped](unwrap_euler).
     ///
     /// # Invariants
     ///
@@ -26,10 +26,9 @@ impl Document {
         take.arrays().require_joint_rot("writing BVH")?;
         let take = take.with_representation(Representation::Euler)?;
         let (skeleton, arrays) = (take.skeleton(), take.arrays());
-        let (root_pos, angles) = (
-            arrays.root_pos().values::<f64>(),
-            arrays.require_joint_rot("writing BVH")?.array().values::<f64>(),
-        );
+        let root_pos = arrays.root_pos().values::<f64>();
+        let mut angles = arrays.require_joint_rot("writing BVH")?.array().to_vec::<f64>();
+        unwrap_euler(&mut angles, skeleton.joint_count()).map_err(osteon_motion::Error::from)?;
         let offsets = arrays.joint_offset().map(Array::values::<f64>);
         let width = skeleton.joint_count() * 3;
 

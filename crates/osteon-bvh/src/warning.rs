@@ -86,9 +86,9 @@ pub enum Warning {
     },
     /// Position channels were added to `OFFSET`; see [`PositionChannels`](crate::PositionChannels).
     PositionsAdded,
-    /// Position channels make bones several times as long as their `OFFSET`.
+    /// Position channels make bones several times longer or shorter than their `OFFSET`.
     #[non_exhaustive]
-    StretchedBones {
+    ResizedBones {
         /// The joints.
         joints: Vec<String>,
     },
@@ -158,9 +158,9 @@ impl fmt::Display for Warning {
                 f,
                 "non-root position channels are all zero, or nearly; they are added to OFFSET, as replacing it would collapse the skeleton"
             ),
-            Self::StretchedBones { joints } => write!(
+            Self::ResizedBones { joints } => write!(
                 f,
-                "position channels stretch the bones of {} to over 3 times their OFFSET; if they are not local translations, set position channels to `ignore`",
+                "position channels make the bones of {} over 3 times longer or shorter than their OFFSET; if they are not meant to replace it, set position channels to `add` or `ignore`",
                 list(joints)
             ),
             Self::UpAssumed => {

@@ -107,6 +107,15 @@ pub enum Error {
         /// The operation.
         caller: String,
     },
+    /// Centering on a gap would make every position one.
+    #[error(
+        "{caller} needs the root's position in frame 0, which is a gap; fill it or start later"
+    )]
+    #[non_exhaustive]
+    FirstRootMissing {
+        /// The operation.
+        caller: String,
+    },
     /// A rotation of the clip is no rotation.
     #[error("the rotation of joint {joint} in frame {frame} is {defect}")]
     #[non_exhaustive]

@@ -28,8 +28,8 @@ pub enum Error {
         "`{0}` needs each vertex's parent; pack a `Take`, or pass the edges with `Packer::graph`"
     )]
     MissingGraph(Feature),
-    /// A clip or a graph is not what the descriptor describes.
-    #[error("the {what} is {found}, but the packing needs {expected}")]
+    /// A clip, graph or tensor is not what was described or measured.
+    #[error("the {what} is {found}, but should be {expected}")]
     #[non_exhaustive]
     Mismatch {
         /// What differs.
@@ -51,7 +51,7 @@ pub enum Error {
         found: Vec<usize>,
     },
     /// The time axis is not one of the tensor's.
-    #[error("a tensor of rank {rank} has no axis {axis} to be time")]
+    #[error("a tensor of rank {rank} has no axis {axis} to be time, after its batch axes")]
     #[non_exhaustive]
     TimeAxis {
         /// The axis received.

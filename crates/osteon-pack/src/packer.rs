@@ -1,6 +1,6 @@
 //! The options of packing.
 
-use osteon_motion::{MotionArrays, Real, Skeleton, Stream, Take};
+use osteon_motion::{MotionArrays, Real, Skeleton, Stream, Take, checked_len};
 use osteon_rotation::nalgebra::Vector3;
 use osteon_skeleton::Graph;
 
@@ -145,11 +145,11 @@ impl Packer {
     ///
     /// # Errors
     ///
-    /// Those of [`Self::describe`].
+    /// Those of [`Self::describe`], or if the tensor would be too large.
     pub fn pack<T: Real>(&self, clip: &impl Packable) -> Result<Packed<T>, Error> {
         let descriptor = self.describe(clip)?;
         let frames = clip.as_ref().frame_count();
-        let mut values = vec![T::default(); frames * descriptor.frame_len()];
+        let mut values = vec![T::default(); checked_len(&descriptor.shape(frames))?];
         descriptor.pack_into(clip.as_ref(), &mut values)?;
         let tensor = Tensor::new(values, descriptor.shape(frames), descriptor.time_axis())?;
         Ok(Packed { tensor, descriptor, warnings: self.warnings(clip) })

@@ -38,7 +38,7 @@ impl<T: Real> Tensor<T> {
             (0..length)
                 .for_each(|step| push(&self.values[index * run..][..run], step, &mut values));
         }
-        Ok(Self { values, shape, time_axis: self.time_axis })
+        Ok(Self { values, shape, ..*self })
     }
 
     /// Frame `source(step)` at each step, or `padding` past the end.
@@ -115,7 +115,7 @@ impl<T: Real> Tensor<T> {
                 );
             }
         }
-        Ok(Self { values, shape, time_axis: self.time_axis + 1 })
+        Ok(Self { values, shape, time_axis: self.time_axis + 1, batch_axes: self.batch_axes + 1 })
     }
 
     /// The clip at exactly `length` frames, padded with zeros.

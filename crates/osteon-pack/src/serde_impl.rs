@@ -26,6 +26,7 @@ impl<'de> Deserialize<'de> for Descriptor {
 struct RawTensor<'a, T: Clone> {
     shape: Vec<usize>,
     time_axis: usize,
+    batch_axes: usize,
     values: Cow<'a, [T]>,
 }
 
@@ -34,6 +35,7 @@ impl<T: Real + Serialize> Serialize for Tensor<T> {
         RawTensor {
             shape: self.shape.clone(),
             time_axis: self.time_axis,
+            batch_axes: self.batch_axes,
             values: self.as_slice().into(),
         }
         .serialize(serializer)
@@ -42,8 +44,11 @@ impl<T: Real + Serialize> Serialize for Tensor<T> {
 
 impl<'de, T: Real + Deserialize<'de>> Deserialize<'de> for Tensor<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let RawTensor { shape, time_axis, values } = Deserialize::deserialize(deserializer)?;
-        Self::new(Cow::<[T]>::into_owned(values), shape, time_axis).map_err(D::Error::custom)
+        let RawTensor { shape, time_axis, batch_axes, values } =
+            Deserialize::deserialize(deserializer)?;
+        Self::new(Cow::<[T]>::into_owned(values), shape, time_axis)
+            .and_then(|tensor| tensor.with_batch_axes(batch_axes))
+            .map_err(D::Error::custom)
     }
 }
 
@@ -51,6 +56,8 @@ impl<'de, T: Real + Deserialize<'de>> Deserialize<'de> for Tensor<T> {
 #[serde(deny_unknown_fields)]
 pub(crate) struct RawStatistics {
     frames: u64,
+    frame_shape: Vec<usize>,
+    time_axis: usize,
     mean: Vec<f64>,
     spread: Vec<f64>,
 }
@@ -59,9 +66,11 @@ impl TryFrom<RawStatistics> for Statistics {
     type Error = &'static str;
 
     fn try_from(
-        RawStatistics { frames, mean, spread }: RawStatistics,
+        RawStatistics { frames, frame_shape, time_axis, mean, spread }: RawStatistics,
     ) -> Result<Self, Self::Error> {
-        if mean.len() != spread.len() || (frames == 0) != mean.is_empty() {
+        let columns = frame_shape.iter().try_fold(1usize, |len, &size| len.checked_mul(size));
+        let shaped = frames == 0 || (columns == Some(mean.len()) && time_axis <= frame_shape.len());
+        if !shaped || mean.len() != spread.len() || (frames == 0) != mean.is_empty() {
             Err(
                 "statistics need one mean and one spread per column, and frames if they have columns",
             )
@@ -70,7 +79,7 @@ impl TryFrom<RawStatistics> for Statistics {
         {
             Err("statistics must be finite, with no negative spread")
         } else {
-            Ok(Self { frames, mean, spread })
+            Ok(Self { frames, frame_shape, time_axis, mean, spread })
         }
     }
 }

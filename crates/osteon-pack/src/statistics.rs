@@ -2,7 +2,6 @@
 
 use osteon_motion::Real;
 
-use crate::error::check_shape;
 use crate::{Error, Tensor};
 
 /// A column whose deviation is below this is constant.
@@ -11,7 +10,8 @@ const CONSTANT: f64 = 1e-8;
 /// The mean and standard deviation of each column, pooled over every frame of any number of clips.
 ///
 /// A column is one value of a frame, in row-major order with the time axis left out. Partial
-/// statistics [merge](Self::merge), so clips can be measured in parallel.
+/// statistics [merge](Self::merge), so clips can be measured in parallel. They remember the layout
+/// that they were measured in, and refuse another.
 ///
 /// ```
 /// use osteon_pack::{Statistics, Tensor};
@@ -31,6 +31,9 @@ const CONSTANT: f64 = 1e-8;
 )]
 pub struct Statistics {
     pub(crate) frames: u64,
+    /// A clip's shape without time, and where in it time belongs.
+    pub(crate) frame_shape: Vec<usize>,
+    pub(crate) time_axis: usize,
     pub(crate) mean: Vec<f64>,
     /// The sum of squared distances from the mean.
     pub(crate) spread: Vec<f64>,
@@ -42,42 +45,52 @@ impl Statistics {
         Self::default()
     }
 
-    /// The statistics of one clip.
+    /// The statistics of one clip, or pooled over a stack of windows or a batch, padding included.
     ///
     /// # Errors
     ///
     /// [`Error::NotFinite`] for NaN or infinity.
     pub fn of<T: Real>(tensor: &Tensor<T>) -> Result<Self, Error> {
-        if tensor.values.is_empty() {
-            return Ok(Self::new());
-        }
-        let ((outer, inner), frames) = (tensor.around_time(), tensor.frame_count());
+        let ((frame_shape, time_axis), frames) = (layout_of(tensor), tensor.frame_count());
+        let (columns, inner) = (frame_shape.iter().product::<usize>(), tensor.around_time().1);
         if let Some(index) = tensor.values.iter().position(|value| !value.is_finite()) {
-            return Err(Error::NotFinite {
-                frame: index / inner % frames,
-                column: index / inner / frames * inner + index % inner,
-            });
+            let column = (index / inner / frames * inner + index % inner) % columns;
+            return Err(Error::NotFinite { frame: index / inner % frames, column });
         }
-        let (mut mean, mut spread) = (vec![0.0; outer * inner], vec![0.0; outer * inner]);
-        let columns = mean.chunks_mut(inner).zip(spread.chunks_mut(inner));
-        for (run, (mean, spread)) in tensor.values.chunks(frames * inner).zip(columns) {
-            // Summing distances from the first frame keeps a constant column exactly constant.
-            for row in run.chunks(inner) {
-                mean.iter_mut()
-                    .zip(row.iter().zip(run))
-                    .for_each(|(sum, (value, first))| *sum += value.widen() - first.widen());
+        let mut pooled = Self::new();
+        for clip in tensor.values.chunks((frames * columns).max(1)) {
+            let (mut mean, mut spread) = (vec![0.0; columns], vec![0.0; columns]);
+            for (run, (mean, spread)) in clip
+                .chunks(frames * inner)
+                .zip(mean.chunks_mut(inner).zip(spread.chunks_mut(inner)))
+            {
+                measure(run, mean, spread);
             }
-            mean.iter_mut()
-                .zip(run)
-                .for_each(|(sum, first)| *sum = first.widen() + *sum / frames as f64);
-            for row in run.chunks(inner) {
-                spread
-                    .iter_mut()
-                    .zip(row.iter().zip(&*mean))
-                    .for_each(|(sum, (value, mean))| *sum += (value.widen() - mean).powi(2));
-            }
+            pooled.merge(&Self {
+                frames: frames as u64,
+                frame_shape: frame_shape.clone(),
+                time_axis,
+                mean,
+                spread,
+            })?;
         }
-        Ok(Self { frames: frames as u64, mean, spread })
+        Ok(pooled)
+    }
+
+    fn check_layout(&self, frame_shape: &[usize], time_axis: usize) -> Result<(), Error> {
+        if (frame_shape, time_axis) == (&self.frame_shape, self.time_axis) {
+            return Ok(());
+        }
+        let spell = |shape: &[usize], time_axis| {
+            let mut sizes: Vec<_> = shape.iter().map(ToString::to_string).collect();
+            sizes.insert(time_axis, "T".to_owned());
+            format!("({})", sizes.join(", "))
+        };
+        Err(Error::Mismatch {
+            what: "shape",
+            expected: spell(&self.frame_shape, self.time_axis),
+            found: spell(frame_shape, time_axis),
+        })
     }
 
     /// Adds a clip's frames.
@@ -98,12 +111,12 @@ impl Statistics {
     ///
     /// # Errors
     ///
-    /// [`Error::Shape`] if both have frames but not the same number of columns.
+    /// [`Error::Mismatch`] if both have frames but not the same layout.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
         if self.frames == 0 {
             self.clone_from(other);
         } else if other.frames > 0 {
-            check_shape("other", &[other.mean.len()], &[self.mean.len()])?;
+            self.check_layout(&other.frame_shape, other.time_axis)?;
             let share = other.frames as f64 / (self.frames as f64 + other.frames as f64);
             for (column, (mean, spread)) in self.mean.iter_mut().zip(&mut self.spread).enumerate() {
                 let gap = other.mean[column] - *mean;
@@ -151,7 +164,7 @@ impl Statistics {
     ///
     /// # Errors
     ///
-    /// If no frames have been seen, or the tensor has another number of columns.
+    /// If no frames have been seen, or the tensor has another layout.
     pub fn normalize<T: Real>(&self, tensor: &mut Tensor<T>) -> Result<(), Error> {
         self.apply(tensor, |value, mean, std| (value - mean) / std)
     }
@@ -171,17 +184,9 @@ impl Statistics {
         change: impl Fn(f64, f64, f64) -> f64,
     ) -> Result<(), Error> {
         crate::error::nonzero("number of frames in the statistics", self.mean.len())?;
-        let ((outer, inner), frames, std) =
-            (tensor.around_time(), tensor.frame_count(), self.std());
-        // Axes before time that the statistics do not cover, such as windows, repeat them.
-        let repeats = self.mean.len().is_multiple_of(inner)
-            && (0..=tensor.time_axis).any(|axis| {
-                tensor.shape[axis..tensor.time_axis].iter().product::<usize>() * inner
-                    == self.mean.len()
-            });
-        if !repeats {
-            return check_shape("tensor", &[outer * inner], &[self.mean.len()]);
-        }
+        let (frame_shape, time_axis) = layout_of(tensor);
+        self.check_layout(&frame_shape, time_axis)?;
+        let (inner, frames, std) = (tensor.around_time().1, tensor.frame_count(), self.std());
         let columns = self.mean.chunks(inner).zip(std.chunks(inner)).cycle();
         for (run, (mean, std)) in tensor.values.chunks_mut((frames * inner).max(1)).zip(columns) {
             for row in run.chunks_mut(inner) {
@@ -191,5 +196,29 @@ impl Statistics {
             }
         }
         Ok(())
+    }
+}
+
+/// One clip's shape without time, and where in it time belongs.
+fn layout_of<T: Real>(tensor: &Tensor<T>) -> (Vec<usize>, usize) {
+    let (before, after) =
+        (&tensor.shape[tensor.batch_axes..tensor.time_axis], &tensor.shape[tensor.time_axis + 1..]);
+    ([before, after].concat(), before.len())
+}
+
+/// Fills in the mean and spread of each column of `rows`, from zero.
+fn measure<T: Real>(rows: &[T], mean: &mut [f64], spread: &mut [f64]) {
+    let (width, count) = (mean.len(), rows.len() / mean.len());
+    // Summing distances from the first row keeps a constant column exactly constant.
+    for row in rows.chunks(width) {
+        for (sum, (value, first)) in mean.iter_mut().zip(row.iter().zip(rows)) {
+            *sum += value.widen() - first.widen();
+        }
+    }
+    mean.iter_mut().zip(rows).for_each(|(sum, first)| *sum = first.widen() + *sum / count as f64);
+    for row in rows.chunks(width) {
+        for (sum, (value, mean)) in spread.iter_mut().zip(row.iter().zip(&*mean)) {
+            *sum += (value.widen() - mean).powi(2);
+        }
     }
 }

@@ -42,6 +42,7 @@ pub fn tensor(frames: Range<usize>) -> impl Strategy<Value = Tensor<f64>> {
                 values,
                 shape: shape.clone(),
                 time_axis,
+                batch_axes: 0,
             })
         },
     )

@@ -7,12 +7,14 @@ use osteon_motion::{Array, Real};
 
 use crate::Error;
 
-/// Row-major values with a shape, and the axis of that shape that is time.
+/// Row-major values with a shape, and the axis of that shape that is time. Leading axes may count
+/// windows or samples rather than belong to one clip.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tensor<T> {
     pub(crate) values: Vec<T>,
     pub(crate) shape: Vec<usize>,
     pub(crate) time_axis: usize,
+    pub(crate) batch_axes: usize,
 }
 
 impl<T: Real> Tensor<T> {
@@ -40,7 +42,24 @@ impl<T: Real> Tensor<T> {
                 found: vec![values.len()],
             });
         }
-        Ok(Self { values, shape, time_axis })
+        Ok(Self { values, shape, time_axis, batch_axes: 0 })
+    }
+
+    /// Says that the first `count` axes count clips (default none).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TimeAxis`] if time is among them.
+    pub fn with_batch_axes(self, count: usize) -> Result<Self, Error> {
+        if count > self.time_axis {
+            return Err(Error::TimeAxis { axis: self.time_axis, rank: self.shape.len() });
+        }
+        Ok(Self { batch_axes: count, ..self })
+    }
+
+    /// How many leading axes count clips.
+    pub fn batch_axes(&self) -> usize {
+        self.batch_axes
     }
 
     /// The length of each axis.
@@ -48,7 +67,7 @@ impl<T: Real> Tensor<T> {
         &self.shape
     }
 
-    /// Which axis is time: 1 for CTV, else 0.
+    /// Which axis is time: after any batch axes, 1 for CTV and otherwise 0.
     pub fn time_axis(&self) -> usize {
         self.time_axis
     }
@@ -116,7 +135,7 @@ impl<T: Real, const N: usize> Index<[usize; N]> for Tensor<T> {
 impl<T: Real> From<&Array> for Tensor<T> {
     /// A copy, with time first.
     fn from(array: &Array) -> Self {
-        Self { values: array.to_vec(), shape: array.shape().to_vec(), time_axis: 0 }
+        Self { values: array.to_vec(), shape: array.shape().to_vec(), time_axis: 0, batch_axes: 0 }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes a tensor apart.
 
-use osteon_motion::{Array, MotionArrays, Real};
+use osteon_motion::{Array, Centering, MotionArrays, Real};
 
 use crate::error::check_shape;
 use crate::{Descriptor, Error, Feature, Tensor};
@@ -42,8 +42,8 @@ impl Descriptor {
     }
 
     /// The clip of the packed streams, with their rotation format and centering. Derived features
-    /// come from [`Self::unpack_feature`]. If `root_pos` was not packed it is zeros, and root
-    /// centering is not undone.
+    /// come from [`Self::unpack_feature`]. Root centering is not undone. If `root_pos` was not
+    /// packed it is zeros, and positions that moved with it have no declared centering.
     ///
     /// # Invariants
     ///
@@ -60,10 +60,14 @@ impl Descriptor {
         if let Some(format) = self.rotation_format() {
             builder = builder.rotation_format(format);
         }
+        let has_root = self.features().contains(&Feature::RootPos);
+        let centering = self
+            .position_centering()
+            .filter(|&centering| has_root || centering == Centering::Skeleton);
         for &feature in self.features().iter().filter(|feature| feature.is_plain()) {
             builder = builder.set(feature.stream(), self.unpack_feature(tensor, feature)?);
             if feature.stream().is_position() {
-                builder = builder.position_centering(self.position_centering());
+                builder = builder.position_centering(centering);
             }
         }
         Ok(builder.build()?)

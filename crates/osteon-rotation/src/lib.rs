@@ -37,7 +37,7 @@ mod single;
 pub mod strategy;
 
 pub use axis::{Axis, AxisTurn, SignedAxis};
-pub use continuity::make_continuous;
+pub use continuity::{make_continuous, unwrap_euler};
 pub use convert::{convert, convert_into};
 pub use error::{Defect, Error};
 pub use format::{Representation, RotationFormat};

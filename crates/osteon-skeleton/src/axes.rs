@@ -148,9 +148,9 @@ impl Skeleton {
     }
 
     fn feet_to_head(&self, points: &[Vector3<f64>]) -> Option<SignedAxis> {
+        let names = self.bare_names();
         let mean = |words: &str| {
-            let named =
-                self.joints().zip(points).filter(|(joint, _)| mentions(joint.name(), words));
+            let named = names.iter().zip(points).filter(|(name, _)| mentions(name, words));
             let (sum, count) = named.fold((Vector3::zeros(), 0.0), |(sum, count), (_, point)| {
                 (sum + point, count + 1.0)
             });

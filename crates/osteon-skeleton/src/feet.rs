@@ -7,15 +7,14 @@ impl Skeleton {
     /// The last joint named like foot or toe on each branch, lowest in the rest pose first.
     /// Joints that end in a tip or a toe are preferred, which leaves out IK targets.
     pub fn feet(&self) -> Vec<JointId> {
-        let nodes = self.nodes();
-        let mut feet: Vec<_> = nodes
-            .iter()
-            .map(|node| !node.is_end_site() && mentions(node.name(), "foot toe"))
-            .collect();
+        let (nodes, names) = (self.nodes(), self.bare_names());
+        let named = |node: usize, words| {
+            self.node_joints()[node].is_some_and(|joint| mentions(&names[joint.index()], words))
+        };
+        let mut feet: Vec<_> = (0..nodes.len()).map(|node| named(node, "foot toe")).collect();
         let mut has_tip = vec![false; nodes.len()];
         for edge in self.graph(Space::Node).edges() {
-            has_tip[edge.parent] |=
-                nodes[edge.child].is_end_site() || mentions(nodes[edge.child].name(), "toe");
+            has_tip[edge.parent] |= nodes[edge.child].is_end_site() || named(edge.child, "toe");
         }
         if feet.iter().zip(&has_tip).any(|(&foot, &tip)| foot && tip) {
             feet.iter_mut().zip(has_tip).for_each(|(foot, tip)| *foot &= tip);

@@ -8,6 +8,9 @@ use crate::{Error, Skeleton, Space};
 /// The most vertices that a dense matrix is made for.
 const DENSE_LIMIT: usize = 4096;
 
+/// A count from a file must not be able to exhaust memory.
+const MOST_VERTICES: usize = 1 << 24;
+
 /// A bone, by the indices of its two ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -48,11 +51,12 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// [`Error::Index`] for an edge that leaves the graph.
+    /// [`Error::Index`] for an edge that leaves the graph, or over 2²⁴ vertices.
     pub fn new(
         vertex_count: usize,
         edges: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<Self, Error> {
+        check_index("vertex", vertex_count.saturating_sub(1), MOST_VERTICES)?;
         let mut graph = Self { vertex_count, edges: Vec::new() };
         for (child, parent) in edges {
             check_index("vertex", child.max(parent), vertex_count)?;

@@ -37,12 +37,9 @@ const LEG: &str = "leg hip knee ankle foot toe thigh shin calf femur tibia butto
 const HEAD: &str = "head neck jaw eye";
 const TORSO: &str = "hip spine chest abdomen pelvis torso back thorax";
 
-/// Whether the name, without its namespace, has one of the space-separated `words` in any case.
+/// Whether a [bare name](Skeleton::bare_names) has one of the space-separated `words`.
 pub(crate) fn mentions(name: &str, words: &str) -> bool {
-    let local = name.rsplit(':').next().unwrap_or(name).to_ascii_lowercase();
-    // Blender prefixes names with `Armature`, which is no arm.
-    let local = local.strip_prefix("armature").unwrap_or(&local);
-    words.split(' ').any(|word| local.contains(word))
+    words.split(' ').any(|word| name.contains(word))
 }
 
 fn named_part(name: &str, side: Option<Side>) -> Option<BodyPart> {
@@ -58,6 +55,22 @@ fn named_part(name: &str, side: Option<Side>) -> Option<BodyPart> {
 }
 
 impl Skeleton {
+    /// Each joint's name in lower case, without its namespace or a prefix that all but the root
+    /// share, so that `Carmen_LeftFoot` is no arm.
+    pub(crate) fn bare_names(&self) -> Vec<String> {
+        let local = |name: &str| name.rsplit(':').next().unwrap_or(name).to_ascii_lowercase();
+        let names: Vec<_> = self.joints().map(|joint| local(joint.name())).collect();
+        let last = &names[names.len() - 1];
+        let prefix = last.find(['_', ' ', '|', '.']).map_or("", |separator| &last[..=separator]);
+        // A lone hand or leg may name every joint after itself; a whole body has a head.
+        let shared = names[1..].iter().all(|name| name.starts_with(prefix))
+            && names.iter().any(|name| mentions(name.trim_start_matches(prefix), "head neck"));
+        names
+            .iter()
+            .map(|name| name.strip_prefix(prefix).filter(|_| shared).unwrap_or(name).to_owned())
+            .collect()
+    }
+
     /// Each joint's body part. It goes by name and [side](Self::sides). A joint whose name says
     /// nothing belongs to the limb or head that it hangs from, so fingers need no special names.
     ///
@@ -67,13 +80,13 @@ impl Skeleton {
     ///   and leave none out.
     pub fn body_parts(&self) -> Vec<BodyPart> {
         let mut parts: Vec<BodyPart> = Vec::with_capacity(self.joint_count());
-        for ((joint, side), parent) in
-            self.joints().zip(self.sides()).zip(self.parents(Space::Joint))
+        for ((name, side), parent) in
+            self.bare_names().iter().zip(self.sides()).zip(self.parents(Space::Joint))
         {
             let inherited = parent
                 .map(|parent| parts[parent])
                 .filter(|part| !matches!(part, BodyPart::Torso | BodyPart::Other));
-            parts.push(named_part(joint.name(), side).or(inherited).unwrap_or(BodyPart::Other));
+            parts.push(named_part(name, side).or(inherited).unwrap_or(BodyPart::Other));
         }
         parts
     }

@@ -10,8 +10,8 @@ const NOISE: f64 = 2e-6;
 /// Channels shorter than this share of their `OFFSET` are near zero.
 const NEAR_ZERO: f64 = 0.05;
 
-/// Channels longer than this many times their `OFFSET` are suspect.
-const STRETCHED: f64 = 3.0;
+/// Channels this many times longer or shorter than their `OFFSET` are suspect.
+const RESIZED: f64 = 3.0;
 
 /// How position channels on non-root joints relate to `OFFSET`.
 ///
@@ -21,7 +21,7 @@ const STRETCHED: f64 = 3.0;
 #[non_exhaustive]
 pub enum PositionChannels {
     /// They replace it, unless on most joints they average under 5% of its length. Then they are
-    /// added, with a warning. Channels over three times its length get a warning too.
+    /// added, with a warning. Channels that triple a bone, or cut it to a third, get one too.
     #[default]
     Auto,
     /// They replace it, as in most files.
@@ -75,14 +75,16 @@ pub(crate) fn looks_additive<'a>(
     stretches.map(|stretch| if stretch < NEAR_ZERO { 1 } else { -1 }).sum::<i64>() > 0
 }
 
-fn stretched(document: &Document, joints: &[&Node]) -> Option<Warning> {
+fn resized(document: &Document, joints: &[&Node]) -> Option<Warning> {
     // The root's only child may rightly carry the whole trajectory.
     let only_child = joints.iter().filter(|joint| joint.parent == joints[1].parent).count() == 1;
     let bones = joints.iter().skip(1 + usize::from(only_child));
-    let suspect =
-        bones.filter(|joint| stretch(document, joint).is_some_and(|stretch| stretch > STRETCHED));
+    let suspect = bones.filter(|joint| {
+        stretch(document, joint)
+            .is_some_and(|stretch| !(1.0 / RESIZED..=RESIZED).contains(&stretch))
+    });
     let joints: Vec<_> = suspect.map(|joint| joint.name.clone()).collect();
-    (!joints.is_empty()).then_some(Warning::StretchedBones { joints })
+    (!joints.is_empty()).then_some(Warning::ResizedBones { joints })
 }
 
 /// Gives `take`, which so far has the `OFFSET`s, the translations of the position channels.
@@ -102,8 +104,8 @@ pub(super) fn apply(
     let guessed_add =
         reading == PositionChannels::Auto && looks_additive(document, joints.iter().copied());
     warnings.extend(guessed_add.then_some(Warning::PositionsAdded));
-    if reading == PositionChannels::Auto {
-        warnings.extend(stretched(document, joints));
+    if reading == PositionChannels::Auto && !guessed_add {
+        warnings.extend(resized(document, joints));
     }
     let add = guessed_add || reading == PositionChannels::Add;
 

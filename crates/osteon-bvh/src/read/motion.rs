@@ -1,7 +1,7 @@
 //! The `MOTION` section.
 
 use super::number::{self, Fault};
-use super::scanner::{Mark, Scanner};
+use super::scanner::{Mark, Scanner, before_comment};
 use crate::{Cause, Document, Error, Warning};
 
 /// Fills in the values.
@@ -90,6 +90,7 @@ pub(super) fn header(
                 return Err(scanner.error(mark, Cause::FrameTime));
             }
             document.frame_time = Some(seconds);
+            scanner.in_rows = true;
         } else if document.frame_time.is_none() {
             return Err(scanner.error(mark, Cause::Expected("`Frame Time:`")));
         } else {
@@ -107,12 +108,12 @@ fn row(scanner: &mut Scanner<'_>, document: &mut Document, column: usize) -> Res
         return Ok(document.values.len() - before);
     }
     document.values.truncate(before);
-    let read = number::read_loosely(
-        scanner.rest_of_line(),
-        scanner.line,
-        &mut document.values,
-        &mut scanner.warnings,
-    );
+    let start = scanner.at;
+    let line = before_comment(scanner.rest_of_line());
+    // Any comment is left for the scanner to skip and report.
+    scanner.at = start + line.len();
+    let read =
+        number::read_loosely(line, scanner.line, &mut document.values, &mut scanner.warnings);
     let found = document.values.len() - before;
     let Err(Fault { text, not_finite, ambiguous }) = read else {
         return Ok(found);

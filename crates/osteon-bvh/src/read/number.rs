@@ -109,7 +109,9 @@ pub(super) fn read_loosely(
     for word in text.split(|character| is_blank(character) || character == ';') {
         let word = word.trim_matches(',');
         let fault = |not_finite, ambiguous| Fault { text: word.to_owned(), not_finite, ambiguous };
-        let respelled = if !has_decimal_commas(word) {
+        let respelled = if has_thousands(word) && text.split_whitespace().nth(1).is_some() {
+            return Err(fault(false, true));
+        } else if !has_decimal_commas(word) {
             word.replace(',', " ")
         } else if has_points {
             return Err(fault(false, true));
@@ -138,12 +140,24 @@ pub(super) fn read_loosely(
 }
 
 /// Whether each number in `word` has at most one comma, followed by a digit, and no point.
-fn has_decimal_commas(word: &str) -> bool {
+pub(super) fn has_decimal_commas(word: &str) -> bool {
     let decimal = |number: &str| match number.split_once(',') {
         Some((_, fraction)) => {
             fraction.starts_with(|first: char| first.is_ascii_digit()) && !fraction.contains(',')
         }
         None => true,
     };
+    let word = word.trim_matches(',');
     word.contains(',') && !word.contains('.') && word.split('-').all(decimal)
+}
+
+/// Whether `word` is like `1,036.5`.
+fn has_thousands(word: &str) -> bool {
+    let whole = word
+        .split_once('.')
+        .filter(|(_, fraction)| !fraction.contains(','))
+        .map(|(whole, _)| whole);
+    whole
+        .and_then(|whole| whole.rsplit_once(','))
+        .is_some_and(|(_, last)| last.len() == 3 && !last.starts_with('-'))
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::number::{self, Fault};
+use super::number;
 use super::text::{self, blank_len, is_blank};
 use crate::warning::warn_once;
 use crate::{Cause, Error, Warning};
@@ -14,6 +14,8 @@ pub(super) struct Scanner<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) at: usize,
     pub(super) line: usize,
+    /// Whether numbers come next, so that a spreadsheet's `#NUM!` is a broken one, not a comment.
+    pub(super) in_rows: bool,
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -24,10 +26,10 @@ pub(super) struct Mark {
     pub(super) line: usize,
 }
 
-/// How much of the rest of a line is a name: up to a brace that opens the block.
+/// How much of the rest of a line is a name: up to a comment, or a brace that opens the block.
 fn name_len(rest: &[u8]) -> usize {
     let opens_block = |after: &[u8]| {
-        after.first().is_none_or(|next| next.is_ascii_whitespace() || *next == b'}')
+        after.first().is_none_or(|next| next.is_ascii_whitespace() || b"}#/".contains(next))
             || ["offset", "channels", "joint", "end"].iter().any(|keyword| {
                 after
                     .get(..keyword.len())
@@ -35,7 +37,21 @@ fn name_len(rest: &[u8]) -> usize {
             })
     };
     let mut stops = memchr::memchr3_iter(b'\n', b'\r', b'{', rest);
-    stops.find(|&at| rest[at] != b'{' || opens_block(&rest[at + 1..])).unwrap_or(rest.len())
+    let len =
+        stops.find(|&at| rest[at] != b'{' || opens_block(&rest[at + 1..])).unwrap_or(rest.len());
+    before_comment(&rest[..len]).len()
+}
+
+/// A line up to ` //` or ` # `, after some text. `Bone #1` is a name.
+pub(super) fn before_comment(line: &[u8]) -> &[u8] {
+    let starts = |at: &usize| {
+        matches!(
+            line[*at..],
+            [b' ' | b'\t', b'/', b'/', ..] | [b' ' | b'\t', b'#', b' ' | b'\t', ..]
+        )
+    };
+    let text = line.len() - line.trim_ascii_start().len();
+    &line[..(text..line.len()).find(starts).unwrap_or(line.len())]
 }
 
 /// Whether `name` would be read back as it is.
@@ -47,7 +63,7 @@ pub(crate) fn name_survives(name: &str) -> bool {
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0, line: 1, warnings: Vec::new() }
+        Self { bytes, at: 0, line: 1, in_rows: false, warnings: Vec::new() }
     }
 
     pub(super) fn rest(&self) -> &'a [u8] {
@@ -98,8 +114,7 @@ impl<'a> Scanner<'a> {
             match self.rest() {
                 [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => self.at += 1,
                 [b'\n' | b'\r', ..] => (self.at, self.line) = (self.at + 1, self.line + 1),
-                // A spreadsheet's `#NUM!` or `#N/A` is a broken value, not a comment.
-                [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] => return self.mark(),
+                [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] if self.in_rows => return self.mark(),
                 [b'#', ..] | [b'/', b'/', ..] => {
                     self.warn(Warning::SkippedText { line: self.line });
                     self.rest_of_line();
@@ -162,15 +177,17 @@ impl<'a> Scanner<'a> {
         what: &'static str,
     ) -> Result<[f64; N], Error> {
         let (start, mut values) = (self.skip_space(), Vec::new());
+        let (mut has_points, mut has_commas) = (false, false);
         while values.len() < N {
             let (mark, word) = self.word();
+            has_points |= word.contains(&b'.');
+            has_commas |= std::str::from_utf8(word).is_ok_and(number::has_decimal_commas);
+            if has_points && has_commas {
+                return Err(self.error(start, Cause::AmbiguousComma));
+            }
             let read = number::read_loosely(word, mark.line, &mut values, &mut self.warnings);
-            match read {
-                Err(Fault { ambiguous: true, .. }) => {
-                    return Err(self.error(mark, Cause::AmbiguousComma));
-                }
-                Ok(()) if !word.is_empty() => {}
-                _ => return Err(self.error(mark, Cause::Expected(what))),
+            if read.is_err() || word.is_empty() {
+                return Err(self.error(mark, Cause::Expected(what)));
             }
         }
         values.try_into().map_err(|_| self.error(start, Cause::Expected(what)))

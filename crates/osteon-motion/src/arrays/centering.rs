@@ -60,14 +60,22 @@ impl MotionArrays {
     ///
     /// # Errors
     ///
-    /// [`Error::UnknownCentering`], naming `caller`, for positions of undeclared centering.
+    /// [`Error::UnknownCentering`], naming `caller`, for positions of undeclared centering, or
+    /// [`Error::FirstRootMissing`].
     pub fn root_shift(&self, caller: &str) -> Result<RootShift, Error> {
         let moves_positions =
             self.has_positions() && self.require_position_centering(caller)? != Centering::Skeleton;
+        Ok(RootShift { root: self.first_root(caller)?, moves_positions })
+    }
+
+    /// The root in frame 0; the origin if there are no frames.
+    pub(crate) fn first_root(&self, caller: &str) -> Result<[f64; 3], Error> {
         let first = with_floats!(self.root_pos.floats(), |values| values
             .first_chunk()
             .map(|root| root.map(Real::widen)));
-        Ok(RootShift { root: first.unwrap_or_default(), moves_positions })
+        let usable = Some(first.unwrap_or_default())
+            .filter(|root| root.iter().all(|value| value.is_finite()));
+        usable.ok_or_else(|| Error::FirstRootMissing { caller: caller.to_owned() })
     }
 
     /// Subtracts the first frame's root, in all three components, from `root_pos` and from
@@ -84,7 +92,8 @@ impl MotionArrays {
     ///
     /// # Errors
     ///
-    /// [`Error::UnknownCentering`] for positions of undeclared centering.
+    /// [`Error::UnknownCentering`] for positions of undeclared centering, or
+    /// [`Error::FirstRootMissing`].
     pub fn center_root(&self) -> Result<Self, Error> {
         let shift = self.root_shift("root centering")?;
         Ok(self.map(|stream, array| match shift.of(stream) {

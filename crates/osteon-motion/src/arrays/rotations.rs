@@ -123,7 +123,8 @@ impl Rotations {
         from: &RotationFormat,
         to: &RotationFormat,
     ) -> Result<Vec<B>, Error> {
-        let mut out = vec![B::default(); values.len() / from.width() * to.width()];
+        let mut out =
+            vec![B::default(); crate::checked_len(&[values.len() / from.width(), to.width()])?];
         convert_into(values, from, to, &mut out)
             .map_err(|error| Error::locate(error, self.joint_count()))?;
         Ok(out)

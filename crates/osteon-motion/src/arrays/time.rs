@@ -105,6 +105,7 @@ impl MotionArrays {
             checked_len(&shape)?;
             if let (Stream::JointRot, Some(rotations)) = (stream, self.joint_rot()) {
                 let joints = rotations.joint_count();
+                checked_len(&[frames.len(), joints, 4])?;
                 let blended = blend(&rotations.quaternions()?, joints * 4, frames, slerp_into);
                 // A stored quaternion is first looked at here, so find it again in the whole clip.
                 let located = |error: osteon_rotation::Error| {

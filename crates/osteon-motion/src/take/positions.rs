@@ -46,17 +46,24 @@ impl Take {
             _ => self.arrays.require(Stream::positions(space), CALLER)?.cast(crate::Dtype::F64),
         };
         let centering = self.arrays.require_position_centering(CALLER)?;
-        Ok(self.recentered(&stored, centering, Centering::World))
+        self.recentered(&stored, centering, Centering::World)
     }
 
     /// Moves stored positions from one centering to another.
-    fn recentered(&self, positions: &Array, from: Centering, to: Centering) -> Array {
+    fn recentered(
+        &self,
+        positions: &Array,
+        from: Centering,
+        to: Centering,
+    ) -> Result<Array, Error> {
         if from == to && to != Centering::First {
-            return positions.clone();
+            return Ok(positions.clone());
+        } else if to == Centering::First {
+            self.arrays.first_root("centering on `first`")?;
         }
         let (roots, values) = (self.arrays.root_pos().values::<f64>(), positions.values::<f64>());
         let (roots, up) = (roots.as_chunks::<3>().0, self.skeleton.axes().up());
-        positions.shifted(|frame| {
+        Ok(positions.shifted(|frame| {
             let (root, target) = (roots[frame], to.origin(roots[frame], roots[0], up));
             // Root centering and slicing move a `first` origin, so read it off the root vertex.
             let source = match from {
@@ -66,7 +73,7 @@ impl Take {
                 _ => from.origin(root, roots[0], up),
             };
             [0, 1, 2].map(|axis| target[axis] - source[axis])
-        })
+        }))
     }
 
     /// The take with `joint_pos` or `node_pos` filled in, in the float type of its rotations. A
@@ -84,7 +91,7 @@ impl Take {
     pub fn with_positions(&self, space: Space, centering: Centering) -> Result<Self, Error> {
         let like = self.arrays.get(Stream::JointRot).unwrap_or(self.arrays.root_pos());
         let positions = self
-            .recentered(&self.world_positions(space)?, Centering::World, centering)
+            .recentered(&self.world_positions(space)?, Centering::World, centering)?
             .cast(like.dtype());
         let others = match self
             .arrays
@@ -112,13 +119,13 @@ impl Take {
             return Ok(self.clone());
         }
         let from = self.arrays.require_position_centering("changing the centering")?;
-        let moved = self.arrays.map(|stream, array| {
+        let moved = self.arrays.try_map(|stream, array| {
             if stream.is_position() {
                 self.recentered(array, from, centering)
             } else {
-                array.clone()
+                Ok(array.clone())
             }
-        });
+        })?;
         Ok(self.replaced(moved.to_builder().position_centering(centering).build()?))
     }
 

@@ -104,12 +104,13 @@ fn markers(name: &str) -> Vec<Marker> {
 /// The side that `name` states, if it clearly states one.
 pub(super) fn side(name: &str) -> Option<Side> {
     let lower = name.to_ascii_lowercase();
-    // Without a partner to confirm it, a capital must not be part of a word such as `ROOT`.
+    // Without a partner to confirm it, a capital must not be part of a word such as `ROOT` or `L5`.
     let stands_alone = |marker: &Marker| {
         let end = marker.start + marker.len;
         let in_capitals = name[end..].bytes().take(2).filter(u8::is_ascii_uppercase).count() == 2;
+        let vertebra = name[end..].starts_with(|next: char| next.is_ascii_digit());
         marker.len > 2
-            || !in_capitals
+            || !(in_capitals || vertebra)
             || BODY_WORDS.split(' ').any(|word| lower[end..].starts_with(word))
     };
     markers(name)
