@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use osteon_motion::Space;
+use osteon_motion::{Space, Stream, StreamSet};
 
 use crate::{
     Anatomy, Augmentable, Context, Error, Jitter, Mirror, Param, Pipeline, Rotate, RotationNoise,
@@ -93,6 +93,14 @@ impl Standard {
     pub fn anatomy(mut self, anatomy: Anatomy) -> Self {
         self.anatomy = anatomy;
         self
+    }
+
+    /// The streams that a clip may carry: with jitter, no rotations.
+    pub fn streams(&self) -> StreamSet {
+        let allowed = |stream: &Stream| {
+            self.jitter.is_none() || *stream == Stream::RootPos || stream.is_position()
+        };
+        Stream::ALL.iter().copied().filter(allowed).collect()
     }
 
     /// The pipeline for clips that carry the streams of `example`. With no left/right pairs it

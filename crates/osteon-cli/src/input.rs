@@ -24,13 +24,13 @@ pub struct Reading {
     pub root: Option<String>,
     /// Which way is up in the file, such as +y or -z [default: found from the motion]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
-    up: Option<SignedAxis>,
+    pub up: Option<SignedAxis>,
     /// What non-root position channels do to OFFSET: auto, replace, add or ignore
     #[arg(long, value_name = "HOW", default_value_t)]
     pub position_channels: PositionChannels,
     /// A left/right pair of joints, in place of those found by name; repeat for each pair
     #[arg(long = "pair", value_name = "LEFT=RIGHT", value_parser = pair)]
-    pairs: Vec<(String, String)>,
+    pub pairs: Vec<(String, String)>,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -48,11 +48,13 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Reading {
-    pub fn options(&self, document: &Document) -> Extract {
+    pub fn options(&self, document: Option<&Document>) -> Extract {
         let mut options = Extract::new().up(self.up).position_channels(self.position_channels);
         if let Some(root) = &self.root {
-            let named =
-                document.nodes().iter().any(|node| node.parent().is_none() && node.name() == root);
+            let named = document
+                .iter()
+                .flat_map(|document| document.nodes())
+                .any(|node| node.parent().is_none() && node.name() == root);
             options = match root.parse() {
                 Ok(index) if !named => options.root_index(index),
                 _ => options.root(root),
@@ -84,7 +86,7 @@ impl Input {
     pub fn take(&self, adjust: impl FnOnce(Extract) -> Extract, uses_up: bool) -> Result<Take> {
         let document = self.open()?;
         let Extracted { take, warnings, .. } =
-            self.extract(&document, &adjust(self.reading.options(&document)))?;
+            self.extract(&document, &adjust(self.reading.options(Some(&document))))?;
         report::warnings(
             &self.file,
             warnings.iter().filter(|warning| uses_up || **warning != bvh::Warning::UpAssumed),

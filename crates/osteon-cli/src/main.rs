@@ -2,9 +2,11 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+mod folder;
 mod formats;
 mod input;
 mod output;
+mod progress;
 mod report;
 
 use std::io;
@@ -12,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Inspect, convert and pack skeletal motion.
+/// Inspect, convert, augment and batch skeletal motion.
 #[derive(Parser)]
 #[command(name = "osteon", version)]
 struct Cli {
@@ -25,6 +27,9 @@ enum Command {
     Info(commands::info::Args),
     Convert(commands::convert::Args),
     Pack(commands::pack::Args),
+    Augment(commands::augment::Args),
+    Prepare(commands::prepare::Args),
+    Batches(commands::batches::Args),
 }
 
 fn main() -> ExitCode {
@@ -32,6 +37,9 @@ fn main() -> ExitCode {
         Command::Info(args) => commands::info::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
         Command::Pack(args) => commands::pack::run(&args),
+        Command::Augment(args) => commands::augment::run(&args),
+        Command::Prepare(args) => commands::prepare::run(&args),
+        Command::Batches(args) => commands::batches::run(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;

@@ -1,6 +1,6 @@
 //! The options of packing.
 
-use osteon_motion::{MotionArrays, Real, Skeleton, Stream, Take, checked_len};
+use osteon_motion::{MotionArrays, Real, Skeleton, Stream, StreamSet, Take, checked_len};
 use osteon_rotation::nalgebra::Vector3;
 use osteon_skeleton::Graph;
 
@@ -98,6 +98,11 @@ impl Packer {
     pub fn graph(mut self, graph: Graph) -> Self {
         self.graph = Some(graph);
         self
+    }
+
+    /// The streams that the features are made from.
+    pub fn streams(&self) -> StreamSet {
+        self.features.iter().map(|feature| feature.stream()).collect()
     }
 
     /// Checks the list of features before there is a clip to pack.

@@ -1,16 +1,17 @@
-//! Skeletal motion in one toolkit: real motion files in, training tensors out.
+//! Skeletal motion in one toolkit: real motion files in, augmented training tensors out.
 //!
 //! Each module is a crate that can also be added alone, and is behind a feature of its name.
 //! [`prelude`] has the types that most programs need.
 //!
 //! ```no_run
-//! # #[cfg(all(feature = "bvh", feature = "pack"))] {
+//! # #[cfg(feature = "dataset")] {
 //! use osteon::prelude::*;
 //!
-//! let options = Extract::new().representation(Representation::SixD);
-//! let take = Document::open("walk.bvh")?.extract(&options)?.take;
-//! let tensor = Packer::new().layout(Layout::Ctv).pack::<f32>(&take)?.tensor;
-//! println!("{:?}", tensor.shape());
+//! let dataset = Prepare::new().run("captures", "dataset")?.dataset;
+//! let loader = Batches::new().standard(Standard::new()).length(Length::Sample(64)).build(&dataset)?;
+//! for batch in loader.epoch::<f32>(0) {
+//!     println!("{:?}", batch?.data.shape());
+//! }
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -24,9 +25,15 @@
 //! crates that are in.
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "augment")]
+#[doc(inline)]
+pub use osteon_augment as augment;
 #[cfg(feature = "bvh")]
 #[doc(inline)]
 pub use osteon_bvh as bvh;
+#[cfg(feature = "dataset")]
+#[doc(inline)]
+pub use osteon_dataset as dataset;
 #[cfg(feature = "motion")]
 #[doc(inline)]
 pub use osteon_motion as motion;
@@ -42,8 +49,12 @@ pub use osteon_skeleton as skeleton;
 
 /// The types that most programs need.
 pub mod prelude {
+    #[cfg(feature = "augment")]
+    pub use osteon_augment::{Pipeline, Standard};
     #[cfg(feature = "bvh")]
     pub use osteon_bvh::{Document, Extract};
+    #[cfg(feature = "dataset")]
+    pub use osteon_dataset::{Batches, Dataset, Length, Prepare};
     #[cfg(feature = "motion")]
     pub use osteon_motion::{Array, Centering, Dtype, KeyedRng, MotionArrays, Stream, Take};
     #[cfg(feature = "pack")]

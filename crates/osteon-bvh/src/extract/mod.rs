@@ -16,6 +16,11 @@ use crate::{Document, Error, Warning};
 
 /// What to take from a [`Document`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[must_use]
 pub struct Extract {
     representation: Option<Representation>,
@@ -30,6 +35,11 @@ pub struct Extract {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 enum Root {
     Named(String),
     Counted(usize),

@@ -37,6 +37,8 @@ struct Info<'a> {
     lateral: SignedAxis,
     body_size: f64,
     lr_pairs: Vec<[usize; 2]>,
+    mirror_residual: Option<f64>,
+    calibration_pose: bool,
     offsets: Vec<[f64; 3]>,
     euler_orders: Vec<EulerOrder>,
     body_parts: Vec<BodyPart>,
@@ -49,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     let whole = document.skeleton().with_context(|| args.input.label())?;
     let roots: Vec<_> = whole.roots().map(|root| whole.nodes()[root.index()].name()).collect();
     let every_root = roots.len() > 1 && args.input.reading.root.is_none();
-    let options = args.input.reading.options(&document);
+    let options = args.input.reading.options(Some(&document));
     let options = if every_root { options.root_index(0) } else { options };
     let Extracted { take, warnings, .. } = args.input.extract(&document, &options)?;
 
@@ -76,6 +78,13 @@ pub fn run(args: &Args) -> Result<()> {
         lateral: take.skeleton().axes().lateral(),
         body_size: take.body_size().with_context(|| args.input.label())?,
         lr_pairs: skeleton.pairs(Space::Joint).iter().map(|pair| [pair.left, pair.right]).collect(),
+        mirror_residual: take
+            .mirror_residual()
+            .ok()
+            .filter(|_| !take.skeleton().pairs(Space::Joint).is_empty()),
+        calibration_pose: take
+            .starts_with_calibration_pose()
+            .with_context(|| args.input.label())?,
         offsets: skeleton.joints().map(|joint| joint.rest().translation.into()).collect(),
         euler_orders: skeleton.euler_orders(),
         body_parts: skeleton.body_parts(),
@@ -112,6 +121,12 @@ fn summarise(info: &Info<'_>, out: &mut impl Write) -> io::Result<()> {
     )?;
     writeln!(out, "axes       up {}, left {}", info.up, info.lateral)?;
     writeln!(out, "body size  {:.2}", info.body_size)?;
+    if let Some(residual) = info.mirror_residual {
+        writeln!(out, "mirror     off by {:.1}% of body size", residual * 100.0)?;
+    }
+    if info.calibration_pose {
+        writeln!(out, "frame 0    a calibration pose")?;
+    }
     writeln!(out, "streams    {}\n", streams.join(", "))?;
     let mut depths = Vec::new();
     for &parent in &info.parents {

@@ -9,7 +9,6 @@ use osteon::prelude::*;
 use osteon::rotation::Real;
 use serde_json::json;
 
-use crate::formats::npy;
 use crate::input::{Input, positive};
 use crate::output;
 use crate::report::{self, Usage};
@@ -36,9 +35,9 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Packing {
-    /// Rotations as euler, quat, 6d, axisangle, rotmat, or 6d-rows (PyTorch3D's layout)
-    #[arg(long, default_value = "6d")]
-    pub rep: Representation,
+    /// Rotations as euler, quat, 6d, axisangle, rotmat, or 6d-rows (PyTorch3D's layout) [default: 6d, or a dataset's own]
+    #[arg(long)]
+    pub rep: Option<Representation>,
     /// What to pack, in order: root_pos, joint_rot, joint_offset, and joint_ or node_ followed by
     /// pos, vel, acc, bone or bone_vel
     #[arg(long, value_delimiter = ',', default_value = "root_pos,joint_rot")]
@@ -46,9 +45,9 @@ pub struct Packing {
     /// flat (T, D), ctv (C, T, V) or tvc (T, V, C)
     #[arg(long, default_value_t)]
     pub layout: Layout,
-    /// The frame of positions: world, skeleton or first
-    #[arg(long, default_value_t)]
-    pub centering: Centering,
+    /// The frame of positions: world, skeleton or first [default: world, or a dataset's own]
+    #[arg(long)]
+    pub centering: Option<Centering>,
     /// Subtract the first frame's root position
     #[arg(long)]
     pub center_root: bool,
@@ -58,11 +57,9 @@ pub struct Packing {
 }
 
 impl Packing {
+    /// The streams and layout. Root centering is the caller's to place.
     pub fn packer(&self) -> Result<Packer> {
-        let packer = Packer::new()
-            .features(self.streams.clone())
-            .layout(self.layout)
-            .center_root(self.center_root);
+        let packer = Packer::new().features(self.streams.clone()).layout(self.layout);
         packer.check().map_err(|error| Usage(format!("--streams: {error}")))?;
         Ok(packer)
     }
@@ -79,17 +76,19 @@ impl Packing {
 
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["npy"])?;
-    let (packing, packer) = (&args.packing, args.packing.packer()?);
+    let (packing, packer) =
+        (&args.packing, args.packing.packer()?.center_root(args.packing.center_root));
     let wanted = |options: Extract| {
         options
             .fps(args.fps)
-            .representation(packing.rep)
+            .representation(packing.rep.unwrap_or(Representation::SixD))
             .positions(packing.positions())
-            .centering(packing.centering)
+            .centering(packing.centering.unwrap_or_default())
     };
-    let mut take = args
-        .input
-        .take(wanted, packing.positions().is_some() && packing.centering == Centering::First)?;
+    let mut take = args.input.take(
+        wanted,
+        packing.positions().is_some() && packing.centering == Some(Centering::First),
+    )?;
     if packing.streams.contains(&Feature::JointOffset) {
         take = take.with_offsets().with_context(|| args.input.label())?;
     }
@@ -99,7 +98,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn write<T: Real + npyz::AutoSerialize>(args: &Args, packer: &Packer, take: &Take) -> Result<()> {
+fn write<T: Real>(args: &Args, packer: &Packer, take: &Take) -> Result<()> {
     let Packed { tensor, descriptor, warnings, .. } =
         packer.pack::<T>(take).with_context(|| args.input.label())?;
     // A BVH file has no gaps, so this can only be overflow.
@@ -111,7 +110,7 @@ fn write<T: Real + npyz::AutoSerialize>(args: &Args, packer: &Packer, take: &Tak
     );
     report::warnings(&args.input.file, warnings);
     output::write(&args.output, &args.input.file, |out| {
-        Ok(npy::write(out, tensor.shape(), tensor.as_slice())?)
+        Ok(osteon::dataset::write_npy(out, &tensor)?)
     })?;
     let mut out = io::stdout().lock();
     if args.json {

@@ -1,4 +1,3 @@
 //! The formats that only the command writes.
 
 pub mod long_csv;
-pub mod npy;

@@ -1,0 +1,106 @@
+//! `osteon augment`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use osteon::augment::{self, Dropout, Mirror, Rotate, RotationNoise, Scale, SmoothNoise, Speed};
+use osteon::prelude::*;
+
+use crate::input::{Input, positive};
+use crate::{output, report};
+
+/// Augment one clip and write it as BVH; the steps run in the order listed
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  osteon augment walk.bvh -o turned.bvh --rotate 90 --mirror --noise 1 --smooth --speed 1.2"
+)]
+pub struct Args {
+    /// The .bvh file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Turn about the up axis
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = |text: &str| number(text, f64::MIN..f64::MAX))]
+    rotate: Option<f64>,
+    /// Swap left and right
+    #[arg(long)]
+    mirror: bool,
+    /// Add rotation noise of this deviation to every joint
+    #[arg(long, value_name = "DEG", value_parser = |text: &str| number(text, 0.0..f64::MAX))]
+    noise: Option<f64>,
+    /// Make that noise smooth in time
+    #[arg(long, requires = "noise")]
+    smooth: bool,
+    /// Play this many times as fast, at the same frame rate
+    #[arg(long, value_name = "F", value_parser = positive)]
+    speed: Option<f64>,
+    /// Lose this share of the frames, and fill them in from their neighbours
+    #[arg(long, value_name = "R", value_parser = |text: &str| number(text, 0.0..1.0))]
+    dropout: Option<f64>,
+    /// Make the body and its path this many times as large
+    #[arg(long, value_name = "F", value_parser = positive)]
+    scale: Option<f64>,
+    /// The seed of the noise and the dropout
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: u64,
+    #[command(flatten)]
+    input: Input,
+}
+
+fn number(text: &str, allowed: std::ops::Range<f64>) -> Result<f64, String> {
+    let lowest =
+        if allowed.start == f64::MIN { String::new() } else { format!(" from {}", allowed.start) };
+    let highest =
+        if allowed.end == f64::MAX { String::new() } else { format!(" to below {}", allowed.end) };
+    text.parse()
+        .ok()
+        .filter(|value| allowed.contains(value))
+        .ok_or(format!("pass a number{lowest}{highest}"))
+}
+
+fn maybe(pipeline: Pipeline, step: Option<impl augment::Step>) -> Pipeline {
+    step.into_iter().fold(pipeline, Pipeline::then)
+}
+
+impl Args {
+    fn pipeline(&self) -> Pipeline {
+        let noise = self.noise.map(f64::to_radians);
+        let pipeline = maybe(Pipeline::new(), self.rotate.map(f64::to_radians).map(Rotate::new));
+        let pipeline = maybe(pipeline, self.mirror.then(Mirror::new));
+        let pipeline = if self.smooth {
+            maybe(pipeline, noise.map(SmoothNoise::new))
+        } else {
+            maybe(pipeline, noise.map(RotationNoise::new))
+        };
+        let pipeline = maybe(pipeline, self.speed.map(Speed::new));
+        maybe(maybe(pipeline, self.dropout.map(Dropout::new)), self.scale.map(Scale::new))
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    output::extension(&args.output, &["bvh"])?;
+    let (input, pipeline) = (&args.input, args.pipeline());
+    let take = input.take(|options| options, args.rotate.is_some() || args.mirror)?;
+    let explain = |error| match error {
+        augment::Error::NoPairs { .. } => anyhow!("{error} with --pair LEFT=RIGHT"),
+        other => other.into(),
+    };
+    let augmented = pipeline
+        .apply(&take, &mut KeyedRng::from_seed(args.seed))
+        .map_err(explain)
+        .with_context(|| input.label())?;
+    report::warnings(&input.file, pipeline.warnings(&take)?);
+    let document = Document::from_take(&augmented).with_context(|| input.label())?;
+    output::write(&args.output, &input.file, |out| Ok(document.write(out)?))?;
+
+    let residual = args.mirror.then(|| take.mirror_residual()).transpose()?;
+    let mirrored = residual.map_or(String::new(), |residual| {
+        format!(", mirrored to within {:.1}% of body size", residual * 100.0)
+    });
+    Ok(writeln!(
+        io::stdout(),
+        "{}: {} frames{mirrored}",
+        args.output.display(),
+        augmented.frame_count()
+    )?)
+}

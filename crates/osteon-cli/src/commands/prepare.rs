@@ -1,0 +1,134 @@
+//! `osteon prepare`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use osteon::dataset::Prepared;
+use osteon::prelude::*;
+
+use crate::folder::{self, Folder, counted};
+use crate::{output, progress};
+
+/// Make a dataset of a folder of BVH files, or convert one to or from pybvh-ml's .npz
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  osteon prepare captures -o dataset --fps 30 --drop-calibration\n  \
+    osteon prepare dataset -o for_pybvh_ml.npz"
+)]
+pub struct Args {
+    /// A folder of BVH files, read recursively; or a dataset or .npz to convert
+    #[arg(value_name = "DIR")]
+    source: PathBuf,
+    /// The dataset's folder, or a .npz file
+    #[arg(short, long, value_name = "DATASET")]
+    output: PathBuf,
+    /// Rotations as euler, quat, 6d, axisangle, rotmat or 6d-rows [default: 6d]
+    #[arg(long)]
+    rep: Option<Representation>,
+    /// Also store positions: joint or node
+    #[arg(long, value_name = "SPACE")]
+    positions: Option<Space>,
+    /// Their frame: world, skeleton or first [default: world]
+    #[arg(long)]
+    centering: Option<Centering>,
+    /// Subtract each clip's first root position
+    #[arg(long)]
+    center_root: bool,
+    /// f32 or f64 [default: f32, and f64 for .npz]
+    #[arg(long)]
+    dtype: Option<Dtype>,
+    /// Store foot contacts
+    #[arg(long)]
+    foot_contacts: bool,
+    /// Store them for these joints, in place of the feet found by name
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    feet: Vec<String>,
+    /// Threads to use [default: one a core]
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
+    jobs: usize,
+    #[command(flatten)]
+    folder: Folder,
+}
+
+impl Args {
+    fn changes_clips(&self) -> bool {
+        let stores = self.rep.is_some()
+            || self.positions.is_some()
+            || self.centering.is_some()
+            || self.dtype.is_some();
+        stores || self.center_root || self.foot_contacts || !self.feet.is_empty()
+    }
+
+    fn options(&self, to_archive: bool) -> Result<Prepare> {
+        let options = self
+            .folder
+            .options()?
+            .threads(self.jobs)
+            .representation(self.rep.unwrap_or(Representation::SixD));
+        let options = options
+            .positions(self.positions)
+            .centering(self.centering.unwrap_or_default())
+            .center_root(self.center_root);
+        let options =
+            options.dtype(self.dtype.unwrap_or(if to_archive { Dtype::F64 } else { Dtype::F32 }));
+        Ok(if self.feet.is_empty() {
+            options.foot_contacts(self.foot_contacts)
+        } else {
+            options.feet(&self.feet)
+        })
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (source, target, to_archive) =
+        (&args.source, &args.output, output::extension(&args.output, &["npz"]).is_ok());
+    if same_file::is_same_file(source, target).unwrap_or(false) {
+        bail!(
+            "{} is the input, which is never overwritten; choose another output",
+            target.display()
+        );
+    }
+    let (dataset, reused) = match args.folder.prepared(source, args.changes_clips())? {
+        Some(dataset) => {
+            folder::warn(&dataset.warnings());
+            (if to_archive { dataset } else { dataset.save(target)? }, 0)
+        }
+        None => {
+            let (options, bar) = (args.options(to_archive)?, progress::bar("reading"));
+            let prepared = if to_archive {
+                options.read_with(source, bar)
+            } else {
+                options.run_with(source, target, bar)
+            };
+            let Prepared { dataset, warnings, reused_shards, .. } =
+                prepared.map_err(folder::explain)?;
+            folder::warn(&warnings);
+            (dataset, reused_shards)
+        }
+    };
+    if to_archive {
+        output::write(target, source, |out| {
+            Ok(dataset.write_npz(out).map(|warnings| folder::warn(&warnings))?)
+        })?;
+    }
+
+    let mut facts = vec![
+        counted(dataset.clips().len(), "clip", "clips"),
+        counted(dataset.clips().iter().map(|clip| clip.frames).sum(), "frame", "frames"),
+        counted(dataset.skeleton().joint_count(), "joint", "joints"),
+        format!("{} in {}", dataset.representation(), dataset.dtype()),
+    ];
+    let optional = [
+        (dataset.classes().len(), "class", "classes"),
+        (dataset.skipped().len(), "file skipped", "files skipped"),
+        (reused, "shard reused", "shards reused"),
+    ];
+    facts.extend(
+        optional
+            .into_iter()
+            .filter(|(count, ..)| *count > 0)
+            .map(|(count, one, many)| counted(count, one, many)),
+    );
+    Ok(writeln!(io::stdout(), "{}: {}", target.display(), facts.join(", "))?)
+}

@@ -1,0 +1,53 @@
+//! From a folder of motion capture to shards to reproducible, augmented batches.
+//!
+//! [`Prepare`] reads a folder of BVH files into a [`Dataset`]: safetensors shards and a JSON
+//! manifest, which NumPy and PyTorch can map without this crate. [`Batches`] builds a [`Loader`]
+//! that shuffles, augments and packs it on all cores. Nothing here prints.
+//!
+//! ```no_run
+//! use osteon_augment::Standard;
+//! use osteon_dataset::{Batches, Length, Prepare};
+//!
+//! let dataset = Prepare::new().fps(30.0).run("captures", "dataset")?.dataset;
+//! let loader = Batches::new().standard(Standard::new()).length(Length::Sample(64)).seed(7).build(&dataset)?;
+//! for epoch in 0..10 {
+//!     for batch in loader.epoch::<f32>(epoch) {
+//!         let batch = batch?;
+//!         println!("{:?} {:?}", batch.data.shape(), batch.labels);
+//!     }
+//! }
+//! # Ok::<(), osteon_dataset::Error>(())
+//! ```
+
+#[cfg(target_endian = "big")]
+compile_error!("shards are mapped as little-endian numbers");
+
+mod clip;
+mod dataset;
+mod error;
+mod loader;
+mod manifest;
+mod npz;
+mod prepare;
+mod store;
+mod warning;
+
+pub use clip::{Clip, ClipInfo, Skipped};
+pub use dataset::Dataset;
+pub use error::Error;
+pub use loader::{Batch, Batches, Epoch, Length, Loader};
+pub use npz::write_npy;
+pub use prepare::{Bones, Labels, Plan, Prepare, Prepared, Progress, ShardReport};
+pub use warning::Warning;
+
+/// A pool of `threads` threads, or of one a core for zero.
+fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    // Beyond a few a core, threads only use memory.
+    let most = std::thread::available_parallelism().map_or(1, usize::from) * 8;
+    // Without a handler, a panic in a spawned batch would abort; its epoch reports it instead.
+    let builder =
+        rayon::ThreadPoolBuilder::new().num_threads(threads.min(most)).panic_handler(drop);
+    builder
+        .build()
+        .map_err(|error| Error::Option { message: format!("cannot start threads: {error}") })
+}

@@ -1,0 +1,193 @@
+//! The options of a loader.
+
+use osteon_augment::{Pipeline, Standard};
+use osteon_motion::{Centering, Representation, checked_len};
+use osteon_pack::Packer;
+
+use crate::Error;
+
+/// How samples are fitted to one length. Padding is zeros, at the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Length {
+    /// Whole clips, padded to the longest in the batch.
+    #[default]
+    Longest,
+    /// The first frames, padded if short.
+    Pad(usize),
+    /// The middle frames, padded if short.
+    Crop(usize),
+    /// Consecutive frames from a random start, padded if short.
+    Window(usize),
+    /// Frames [spread over the clip](osteon_pack::uniform_sample) at random; a short clip repeats.
+    Sample(usize),
+    /// As `Sample`, but always the same frames, for evaluation.
+    SampleTest(usize),
+}
+
+impl Length {
+    /// The frames in every sample, unless that depends on the batch.
+    pub fn frames(self) -> Option<usize> {
+        match self {
+            Self::Longest => None,
+            Self::Pad(frames)
+            | Self::Crop(frames)
+            | Self::Window(frames)
+            | Self::Sample(frames)
+            | Self::SampleTest(frames) => Some(frames),
+        }
+    }
+}
+
+/// The options of a [`Loader`](crate::Loader).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Batches {
+    pub(super) batch_size: usize,
+    pub(super) length: Length,
+    pub(super) packer: Packer,
+    pub(super) representation: Option<Representation>,
+    pub(super) centering: Option<Centering>,
+    pub(super) center_root: bool,
+    pub(super) pipeline: Pipeline,
+    pub(super) standard: Option<Standard>,
+    pub(super) seed: u64,
+    pub(super) shuffle: bool,
+    pub(super) drop_last: bool,
+    pub(super) rank: usize,
+    pub(super) world_size: usize,
+    pub(super) threads: usize,
+    pub(super) prefetch: usize,
+}
+
+impl Default for Batches {
+    fn default() -> Self {
+        Self {
+            batch_size: 32,
+            length: Length::Longest,
+            packer: Packer::new(),
+            representation: None,
+            centering: None,
+            center_root: false,
+            pipeline: Pipeline::new(),
+            standard: None,
+            seed: 0,
+            shuffle: true,
+            drop_last: false,
+            rank: 0,
+            world_size: 1,
+            threads: 0,
+            prefetch: 2,
+        }
+    }
+}
+
+impl Batches {
+    /// Shuffled batches of 32 whole clips, flat and not augmented.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The samples in a batch (default 32).
+    pub fn batch_size(mut self, size: usize) -> Self {
+        self.batch_size = size;
+        self
+    }
+
+    /// How samples are fitted to one length (default the longest in the batch).
+    pub fn length(mut self, length: Length) -> Self {
+        self.length = length;
+        self
+    }
+
+    /// The features and layout (default [`Packer::new`]). Positions that the dataset does not
+    /// store come from FK.
+    pub fn packer(mut self, packer: Packer) -> Self {
+        self.packer = packer;
+        self
+    }
+
+    /// How to write rotations (default as stored).
+    pub fn representation(mut self, representation: impl Into<Option<Representation>>) -> Self {
+        self.representation = representation.into();
+        self
+    }
+
+    /// The frame of positions (default the dataset's).
+    pub fn centering(mut self, centering: impl Into<Option<Centering>>) -> Self {
+        self.centering = centering.into();
+        self
+    }
+
+    /// Subtracts each clip's first root position before it is augmented (default off).
+    pub fn center_root(mut self, center_root: bool) -> Self {
+        self.center_root = center_root;
+        self
+    }
+
+    /// Augments with these steps (default none).
+    pub fn pipeline(mut self, pipeline: Pipeline) -> Self {
+        (self.pipeline, self.standard) = (pipeline, None);
+        self
+    }
+
+    /// Augments with the standard pipeline, built for the dataset's clips.
+    pub fn standard(mut self, standard: Standard) -> Self {
+        self.standard = Some(standard);
+        self
+    }
+
+    /// The seed of the order and of every sample (default 0). Give all ranks the same.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Takes the clips in a new order each epoch (default on).
+    pub fn shuffle(mut self, shuffle: bool) -> Self {
+        self.shuffle = shuffle;
+        self
+    }
+
+    /// Leaves out a last batch that is not full (default off).
+    pub fn drop_last(mut self, drop_last: bool) -> Self {
+        self.drop_last = drop_last;
+        self
+    }
+
+    /// Takes share `rank` of `world_size` equal shares of each epoch (default 0 of 1). Clips that
+    /// are left over go to no rank in that epoch.
+    pub fn rank(mut self, rank: usize, world_size: usize) -> Self {
+        (self.rank, self.world_size) = (rank, world_size);
+        self
+    }
+
+    /// The threads to use (default 0, which is one a core).
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// The batches made ahead of the one being used (default 2).
+    pub fn prefetch(mut self, batches: usize) -> Self {
+        self.prefetch = batches;
+        self
+    }
+
+    pub(super) fn check(&self, clips: usize) -> Result<(), Error> {
+        let Self { rank, world_size, .. } = *self;
+        checked_len(&[self.length.frames().unwrap_or(0)])?;
+        self.packer.check()?;
+        if self.batch_size == 0 || self.length.frames() == Some(0) {
+            Err(Error::option("the batch size and the length must be at least 1"))
+        } else if rank >= world_size {
+            Err(Error::option(format!(
+                "rank {rank} is not in a world of {world_size}; ranks count from 0"
+            )))
+        } else if world_size > clips {
+            Err(Error::option(format!("{world_size} ranks cannot share {clips} clips; use fewer")))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Reads arrays from an archive. Memory follows the bytes that are there, never a declared shape.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+
+use npyz::{DType, NpyHeader, Order};
+use osteon_motion::{Array, MAX_VALUES, checked_len};
+use zip::ZipArchive;
+
+use crate::error::Cause;
+
+pub(super) struct Reader(ZipArchive<BufReader<File>>);
+
+struct Raw {
+    /// Such as `<f8`.
+    kind: String,
+    shape: Vec<usize>,
+    bytes: Vec<u8>,
+}
+
+impl Reader {
+    pub(super) fn new(file: File) -> Result<Self, Cause> {
+        Ok(Self(ZipArchive::new(BufReader::new(file))?))
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.0.index_for_name(&format!("{key}.npy")).is_some()
+    }
+
+    /// Reads `key` and decodes it, naming the key in any error.
+    fn decode<R>(
+        &mut self,
+        key: &str,
+        decode: impl FnOnce(Raw) -> Result<R, Cause>,
+    ) -> Result<R, Cause> {
+        if !self.has(key) {
+            return Err(format!("it has no `{key}`, so it is not a dataset of pybvh-ml").into());
+        }
+        self.raw(key).and_then(decode).map_err(|cause| format!("`{key}`: {cause}").into())
+    }
+
+    fn raw(&mut self, key: &str) -> Result<Raw, Cause> {
+        let mut bytes = Vec::new();
+        self.0
+            .by_name(&format!("{key}.npy"))?
+            .take(MAX_VALUES as u64 * 8)
+            .read_to_end(&mut bytes)?;
+        // NumPy writes a short header for any plain array; the parser recurses on a nested one.
+        if !matches!(bytes.get(6..10), Some(&[1, _, _, 0..=1])) {
+            return Err("it is not a plain NumPy array".into());
+        }
+        let mut rest = &bytes[..];
+        let header = NpyHeader::from_reader(&mut rest)?;
+        let shape = header
+            .shape()
+            .iter()
+            .map(|&size| usize::try_from(size))
+            .collect::<Result<Vec<_>, _>>()?;
+        let (DType::Plain(kind), Order::C) = (header.dtype(), header.order()) else {
+            return Err("it is not a plain row-major array".into());
+        };
+        let expected = kind
+            .num_bytes()
+            .filter(|&size| size > 0)
+            .and_then(|size| size.checked_mul(checked_len(&shape).ok()?));
+        if expected != Some(rest.len()) {
+            return Err(
+                format!("{} bytes do not fill the shape {shape:?} of {kind}", rest.len()).into()
+            );
+        }
+        bytes.drain(..bytes.len() - expected.unwrap_or(0));
+        Ok(Raw { kind: kind.to_string(), shape, bytes })
+    }
+
+    pub(super) fn floats(&mut self, key: &str) -> Result<Array, Cause> {
+        self.decode(key, |Raw { kind, shape, bytes }| match kind.as_str() {
+            "<f8" => Ok(Array::new(
+                bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect::<Vec<_>>(),
+                shape,
+            )?),
+            "<f4" => Ok(Array::new(
+                bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect::<Vec<_>>(),
+                shape,
+            )?),
+            _ => Err(format!("it holds {kind}, not floats").into()),
+        })
+    }
+
+    /// Integers, or booleans as 0 and 1.
+    pub(super) fn integers(&mut self, key: &str) -> Result<Vec<i64>, Cause> {
+        self.decode(key, |Raw { kind, bytes, .. }| match kind.as_str() {
+            "<i8" => Ok(bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect()),
+            "<i4" => Ok(bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&value| i32::from_le_bytes(value).into())
+                .collect()),
+            "|b1" => Ok(bytes.into_iter().map(i64::from).collect()),
+            _ => Err(format!("it holds {kind}, not integers").into()),
+        })
+    }
+
+    pub(super) fn strings(&mut self, key: &str) -> Result<Vec<String>, Cause> {
+        self.decode(key, |Raw { kind, bytes, .. }| {
+            let width: usize =
+                kind.strip_prefix("<U").ok_or(format!("it holds {kind}, not strings"))?.parse()?;
+            let text = |units: &[[u8; 4]]| {
+                units
+                    .iter()
+                    .map(|&unit| u32::from_le_bytes(unit))
+                    .take_while(|&unit| unit != 0)
+                    .map(char::from_u32)
+                    .collect()
+            };
+            bytes
+                .as_chunks()
+                .0
+                .chunks(width)
+                .map(text)
+                .collect::<Option<_>>()
+                .ok_or("it is not valid Unicode".into())
+        })
+    }
+
+    pub(super) fn string(&mut self, key: &str) -> Result<String, Cause> {
+        self.strings(key)?.pop().ok_or(format!("`{key}` is empty").into())
+    }
+}

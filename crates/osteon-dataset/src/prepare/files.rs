@@ -1,0 +1,64 @@
+//! Finds the BVH files under a folder.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::{Error, Skipped};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SourceFile {
+    /// The path within the folder, with `/` between the parts.
+    pub(super) name: String,
+    pub(super) bytes: u64,
+    pub(super) label: Option<i64>,
+}
+
+/// This leaves out `.git`, and the `._` companions that macOS puts in archives.
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+fn is_bvh(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh"))
+}
+
+/// The files in order of name, and what could not be listed.
+pub(super) fn find(folder: &Path) -> Result<(Vec<SourceFile>, Vec<Skipped>), Error> {
+    folder.read_dir().map_err(Error::io(folder))?;
+    let name_of = |path: &Path| {
+        let parts =
+            path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+        parts.collect::<Vec<_>>().join("/")
+    };
+    let (mut files, mut failed) = (Vec::new(), Vec::new());
+    let mut fail = |path: &Path, cause: String| failed.push(Skipped { name: name_of(path), cause });
+    for entry in
+        WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_hidden(entry))
+    {
+        match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
+            Ok((metadata, path)) if metadata.is_dir() || !is_bvh(&path) => {}
+            Ok((metadata, path)) if !metadata.is_file() => {
+                fail(&path, "it is not a regular file".to_owned())
+            }
+            Ok((_, path)) if path.strip_prefix(folder).ok().and_then(Path::to_str).is_none() => {
+                fail(&path, "its name is not UTF-8; rename it".to_owned())
+            }
+            Ok((metadata, path)) => {
+                files.push(SourceFile { name: name_of(&path), bytes: metadata.len(), label: None })
+            }
+            // A link back up the tree, or a broken one to some other file, hides no clip.
+            Err(error)
+                if error.loop_ancestor().is_some()
+                    || error.path().is_some_and(|path| !is_bvh(path) && !path.exists()) => {}
+            Err(error) => fail(
+                error.path().unwrap_or(folder),
+                error.io_error().map_or(error.to_string(), ToString::to_string),
+            ),
+        }
+    }
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    failed.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok((files, failed))
+}

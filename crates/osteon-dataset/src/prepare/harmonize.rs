@@ -1,0 +1,238 @@
+//! What is done to each clip to make it like the others.
+
+use osteon_bvh::{Document, Extracted, Warning};
+use osteon_motion::{Real, Representation, Skeleton, Space, Take};
+use osteon_rotation::{__with_floats as with_floats, EulerOrder, SignedAxis};
+use serde::{Deserialize, Serialize};
+
+use super::options::Settings;
+use super::plan::commonest;
+use super::{Bones, Prepare};
+use crate::Clip;
+use crate::error::Cause;
+use crate::manifest::Contents;
+
+/// Everything that decides a clip, besides its file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Recipe {
+    pub(super) settings: Settings,
+    pub(super) contents: Contents,
+    fps: Option<f64>,
+    /// Whether the rate was asked for, so that resampling needs no remark.
+    fps_given: bool,
+    share_bones: bool,
+    usual: Usual,
+}
+
+/// How most of the files are, before anything is turned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Usual {
+    up: SignedAxis,
+    rest_up: Option<SignedAxis>,
+    /// The height of the body's lowest joint.
+    ground: f64,
+}
+
+impl Settings {
+    pub(super) fn extract(&self, document: &Document) -> Result<Extracted, Cause> {
+        if document.frame_count() == 0 {
+            return Err("it has no frames".into());
+        }
+        Ok(document.extract(&self.reading)?)
+    }
+}
+
+/// The mean of `measure` of the lowest joint's height along `up`.
+fn mean_lowest(take: &Take, up: SignedAxis, measure: impl Fn(f64) -> f64) -> Result<f64, Cause> {
+    let positions = take.world_positions(Space::Joint)?;
+    let lowest = |frame: &[f64]| {
+        frame
+            .chunks(3)
+            .map(|point| point[up.axis().index()] * up.sign())
+            .fold(f64::INFINITY, f64::min)
+    };
+    let total: f64 =
+        positions.values().chunks(positions.frame_len()).map(|frame| measure(lowest(frame))).sum();
+    Some(total / take.frame_count().max(1) as f64)
+        .filter(|mean| mean.is_finite())
+        .ok_or("a position is not finite".into())
+}
+
+/// Turns the rest pose to stand and face as that of `model` does, so that equal poses have equal
+/// rotations.
+fn align_rest(mut take: Take, model: &Skeleton) -> Result<Take, Cause> {
+    if let Some((_, up)) =
+        take.skeleton().rest_up().zip(model.rest_up()).filter(|(own, usual)| own != usual)
+    {
+        take = take.with_rest_up(up)?;
+    }
+    if let Some((_, forward)) =
+        take.skeleton().rest_forward().zip(model.rest_forward()).filter(|(own, usual)| own != usual)
+    {
+        take = take.with_rest_forward(forward)?;
+    }
+    Ok(take)
+}
+
+impl Recipe {
+    /// `samples` starts with the first clip.
+    pub(super) fn new(
+        options: &Prepare,
+        samples: &[Extracted],
+        orders: Vec<EulerOrder>,
+        usual_fps: f64,
+    ) -> Result<Self, Cause> {
+        let clear: Vec<_> = samples
+            .iter()
+            .filter(|sample| !sample.warnings.contains(&Warning::UpAssumed))
+            .collect();
+        let typical = &commonest(clear.iter().map(|sample| sample.take.skeleton().axes().up()))
+            .map_or(&samples[0], |index| clear[index])
+            .take;
+        let up = typical.skeleton().axes().up();
+        let usual = Usual {
+            up,
+            rest_up: typical.skeleton().rest_up(),
+            ground: mean_lowest(typical, up, |height| height)?,
+        };
+        let typical = typical.with_up(options.up.unwrap_or(up))?;
+
+        let bones = match &options.bones {
+            Bones::Own => None,
+            Bones::First => Some(&samples[0].take),
+            Bones::Of(take) => Some(&**take),
+        };
+        let mut skeleton = Skeleton::clone(typical.skeleton());
+        if let Some(bones) = bones {
+            if let Some(difference) = bones.skeleton().hierarchy_difference(&skeleton) {
+                return Err(format!(
+                    "the skeleton whose bones are to be shared is another tree: {difference}"
+                )
+                .into());
+            }
+            let aligned = align_rest(bones.with_up(skeleton.axes().up())?, &skeleton)?;
+            skeleton = skeleton.with_rest_pose(&aligned.skeleton().rest_pose())?;
+        }
+        let orders =
+            options.euler_order.map_or(orders, |order| vec![order; skeleton.joint_count()]);
+        let feet = match options.feet.as_deref() {
+            None => Vec::new(),
+            Some([]) => Some(skeleton.feet())
+                .filter(|feet| !feet.is_empty())
+                .ok_or(osteon_motion::Error::NoFeet)?,
+            Some(names) => {
+                names.iter().map(|name| skeleton.find_joint(name)).collect::<Result<_, _>>()?
+            }
+        };
+        if let Some(fps) = options.fps {
+            typical.slice(..1)?.resample(fps)?;
+        }
+        let contents = Contents {
+            representation: options.representation,
+            positions: options.positions,
+            centering: options.centering,
+            center_root: options.center_root,
+            dtype: options.dtype,
+            feet,
+            skeleton: skeleton.with_euler_orders(&orders)?.into(),
+        };
+        let fps = options.fps.or((!options.settings.keep_fps).then_some(usual_fps));
+        Ok(Self {
+            settings: options.settings.clone(),
+            contents,
+            fps,
+            fps_given: options.fps.is_some(),
+            share_bones: bones.is_some(),
+            usual,
+        })
+    }
+
+    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<Clip, Cause> {
+        let Extracted { mut take, warnings, .. } =
+            self.settings.extract(&Document::from_bytes(bytes)?)?;
+        let (contents, up_assumed) = (&self.contents, warnings.contains(&Warning::UpAssumed));
+        let takes_usual_up = up_assumed && self.usual.up != take.skeleton().axes().up();
+        let mut notes: Vec<_> = warnings
+            .iter()
+            .filter(|warning| !takes_usual_up || **warning != Warning::UpAssumed)
+            .map(ToString::to_string)
+            .collect();
+
+        let calibration_pose = take.starts_with_calibration_pose()?;
+        if calibration_pose && self.settings.drop_calibration {
+            take = take.slice(1..)?;
+        }
+        take = self.upright(take, up_assumed, &mut notes)?;
+        if let Some(fps) = self.fps.filter(|&fps| fps != take.fps()) {
+            notes.extend(
+                (!self.fps_given).then(|| {
+                    format!("resampled from {} to {fps} fps, like most clips", take.fps())
+                }),
+            );
+            take = take.resample(fps)?;
+        }
+        if self.share_bones {
+            take = take.retarget(&contents.skeleton)?;
+        }
+        let orders = contents.skeleton.euler_orders();
+        if take.skeleton().euler_orders() != orders {
+            notes.extend(
+                (contents.representation == Representation::Euler)
+                    .then(|| "its Euler angles are converted to the dataset's orders".to_owned()),
+            );
+            take = take.with_skeleton(take.skeleton().with_euler_orders(&orders)?)?;
+        }
+        let foot_contacts =
+            (!contents.feet.is_empty()).then(|| take.foot_contacts(&contents.feet)).transpose()?;
+        if let Some(space) = contents.positions {
+            take = take.with_positions(space, contents.centering)?;
+        }
+        take = take.with_representation(contents.representation)?;
+        take = if contents.center_root { take.center_root()? } else { take }.cast(contents.dtype);
+        if !take.arrays().streams().all(|(_, array)| {
+            with_floats!(array.floats(), |values| values
+                .iter()
+                .fold(true, |all, value| all & value.widen().is_finite()))
+        }) {
+            return Err(format!("a value is too large for {}", contents.dtype).into());
+        }
+
+        let mut clip = Clip {
+            foot_contacts: foot_contacts.map(|contacts| contacts.cast(contents.dtype)),
+            ..Clip::new(name.to_owned(), take)
+        };
+        (clip.info.calibration_pose, clip.info.warnings) =
+            (calibration_pose && !self.settings.drop_calibration, notes);
+        Ok(clip)
+    }
+
+    /// Turns the clip to the dataset's up axis.
+    fn upright(
+        &self,
+        mut take: Take,
+        up_assumed: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Take, Cause> {
+        let (own, usual, model) =
+            (take.skeleton().axes().up(), &self.usual, &self.contents.skeleton);
+        if own != usual.up {
+            // Someone who crawls or lies down points along the floor. If the rig is the usual one,
+            // believe whichever axis puts the body on the usual ground.
+            let off_the_ground =
+                |up| mean_lowest(&take, up, |height| (height - usual.ground).abs());
+            let lying = take.skeleton().rest_up() == usual.rest_up
+                && off_the_ground(usual.up)? <= off_the_ground(own)?;
+            if up_assumed || lying {
+                notes.push(format!(
+                    "the body is not upright; up is taken as {}, like most clips",
+                    usual.up
+                ));
+                let axes = take.guess_axes(Some(usual.up))?.axes;
+                take = take.with_axes(axes);
+            } else if own != model.axes().up() {
+                notes.push(format!("turned from {own} up to {} up", model.axes().up()));
+            }
+        }
+        align_rest(take.with_up(model.axes().up())?, model)
+    }
+}

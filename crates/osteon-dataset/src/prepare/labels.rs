@@ -1,0 +1,218 @@
+//! Labels, from folder names or a table.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use super::files::SourceFile;
+use crate::Error;
+
+const NAME_HEADINGS: [&str; 7] =
+    ["name", "file", "filename", "file name", "file_name", "path", "clip"];
+const LABEL_HEADINGS: [&str; 4] = ["label", "class", "action", "category"];
+
+/// Where labels come from. Named classes are numbered in sorted order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Labels {
+    /// Folder names if every clip is in a folder, else none.
+    #[default]
+    Auto,
+    /// No labels.
+    None,
+    /// The first folder of each clip's path.
+    Folders,
+    /// A table of clips and labels, as a spreadsheet saves it.
+    ///
+    /// Its columns are those headed `name` (or `file`, `path`, `clip`) and `label` (or `class`,
+    /// `action`), or else its only two. A clip is named by its path or, if no other clip has it,
+    /// its file name, with or without `.bvh`. If every label is a whole number, it is kept.
+    Csv(PathBuf),
+}
+
+/// Labels each file, and gives the classes and the number of rows that name no clip.
+pub(super) fn assign(
+    labels: &Labels,
+    files: &mut [SourceFile],
+) -> Result<(Vec<String>, usize), Error> {
+    let folder = |file: &SourceFile| file.name.split_once('/').map(|(folder, _)| folder.to_owned());
+    let (texts, unused) = match labels {
+        Labels::None => return Ok((Vec::new(), 0)),
+        Labels::Auto if files.iter().any(|file| folder(file).is_none()) => {
+            return Ok((Vec::new(), 0));
+        }
+        Labels::Auto | Labels::Folders => {
+            let labelled = |file| {
+                folder(file).ok_or_else(|| {
+                    Error::clip(&file.name, "it is in no folder, so it has no label")
+                })
+            };
+            (files.iter().map(labelled).collect::<Result<Vec<_>, _>>()?, 0)
+        }
+        Labels::Csv(path) => {
+            let bytes = std::fs::read(path).map_err(Error::io(path))?;
+            from_table(&bytes, files)
+                .map_err(|problem| Error::Labels { path: path.clone(), problem })?
+        }
+    };
+    let numbers = texts
+        .iter()
+        .map(|text| whole_number(text))
+        .collect::<Option<Vec<_>>>()
+        .filter(|_| matches!(labels, Labels::Csv(_)));
+    let classes: Vec<_> = texts
+        .iter()
+        .filter(|_| numbers.is_none())
+        .cloned()
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    for (index, file) in files.iter_mut().enumerate() {
+        file.label = Some(numbers.as_ref().map_or_else(
+            || classes.partition_point(|class| *class < texts[index]) as i64,
+            |numbers| numbers[index],
+        ));
+    }
+    Ok((classes, unused))
+}
+
+/// `3`, or `3.0` as pandas writes it.
+fn whole_number(text: &str) -> Option<i64> {
+    [".0", ",0", ".00", ",00"]
+        .iter()
+        .find_map(|zeros| text.strip_suffix(zeros))
+        .unwrap_or(text)
+        .parse()
+        .ok()
+}
+
+/// A name without what people vary: the kind of slash, a leading `./`, and the extension.
+fn plain(name: &str) -> String {
+    let name = name.replace('\\', "/");
+    let name = name.trim_start_matches("./");
+    let stem = name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("bvh"));
+    stem.map_or(name, |(stem, _)| stem).to_owned()
+}
+
+/// Finds the clips that a cell can mean.
+struct Names(HashMap<String, Vec<usize>>);
+
+impl Names {
+    fn new(files: &[SourceFile]) -> Self {
+        let mut names = HashMap::<_, Vec<_>>::new();
+        for (index, file) in files.iter().enumerate() {
+            let path = plain(&file.name);
+            // A whole path is keyed with a leading slash, so that it wins over a bare file name.
+            for key in [format!("/{path}"), path.rsplit('/').next().unwrap_or(&path).to_owned()] {
+                names.entry(key).or_default().push(index);
+            }
+        }
+        Self(names)
+    }
+
+    fn find(&self, cell: &str) -> &[usize] {
+        let name = plain(cell);
+        self.0.get(&format!("/{name}")).or(self.0.get(&name)).map_or(&[], Vec::as_slice)
+    }
+}
+
+type Row = (u64, Vec<String>);
+
+fn rows(text: &str, delimiter: u8) -> Vec<Row> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let cell = |cell: &str| {
+        let cell =
+            cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+        // After `, ` the reader does not see a quote as one.
+        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell).to_owned()
+    };
+    let row = |record: csv::StringRecord| {
+        (record.position().map_or(0, csv::Position::line), record.iter().map(cell).collect())
+    };
+    reader
+        .into_records()
+        .flatten()
+        .map(row)
+        .filter(|(_, cells): &Row| cells.iter().any(|cell| !cell.is_empty()))
+        .collect()
+}
+
+/// Each file's label, and the number of rows that name no clip.
+fn from_table(bytes: &[u8], files: &[SourceFile]) -> Result<(Vec<String>, usize), String> {
+    let encoding = Encoding::for_bom(bytes).map_or(
+        if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { WINDOWS_1252 },
+        |(encoding, _)| encoding,
+    );
+    let (text, names) =
+        (encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"), Names::new(files));
+    let names_a_clip =
+        |(_, cells): &Row| cells.len() > 1 && cells.iter().any(|cell| !names.find(cell).is_empty());
+    // The delimiter is the one that makes the most rows name a clip.
+    let rows = b"|\t;,"
+        .map(|delimiter| rows(&text, delimiter))
+        .into_iter()
+        .max_by_key(|rows| rows.iter().filter(|row| names_a_clip(row)).count())
+        .unwrap_or_default();
+    let first = rows
+        .iter()
+        .position(names_a_clip)
+        .ok_or_else(|| format!("no row names a clip, such as {}, beside a label", files[0].name))?;
+
+    let headed = |cells: &[String], headings: &[&str]| {
+        headings
+            .iter()
+            .find_map(|heading| cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading)))
+    };
+    let heading = (0..first).find_map(|row| {
+        Some((
+            row + 1,
+            headed(&rows[row].1, &NAME_HEADINGS)?,
+            headed(&rows[row].1, &LABEL_HEADINGS)?,
+        ))
+    });
+    let filled: Vec<_> =
+        (0..rows[first].1.len()).filter(|&column| !rows[first].1[column].is_empty()).collect();
+    let (start, name_column, label_column) = match (heading, &filled[..]) {
+        (Some(heading), _) => heading,
+        (None, &[a, b]) if names.find(&rows[first].1[a]).is_empty() => (first, b, a),
+        (None, &[a, b]) => (first, a, b),
+        _ => {
+            return Err(format!(
+                "line {}: which columns to use is not clear; head them `name` and `label`",
+                rows[first].0
+            ));
+        }
+    };
+
+    let (mut labels, mut unused) = (vec![None::<&String>; files.len()], 0);
+    for (line, cells) in &rows[start..] {
+        let name = cells.get(name_column).map_or("", String::as_str);
+        match (names.find(name), cells.get(label_column).filter(|label| !label.is_empty())) {
+            ([], _) => unused += 1,
+            ([a, b, ..], _) => {
+                return Err(format!(
+                    "line {line}: `{name}` could be {} or {}; give its path",
+                    files[*a].name, files[*b].name
+                ));
+            }
+            (_, None) => return Err(format!("line {line}: `{name}` has no label")),
+            (&[file], Some(label)) => {
+                if let Some(other) = labels[file].replace(label).filter(|other| *other != label) {
+                    return Err(format!(
+                        "line {line}: `{name}` is labelled both `{other}` and `{label}`"
+                    ));
+                }
+            }
+        }
+    }
+    let labelled = labels
+        .iter()
+        .zip(files)
+        .map(|(label, file)| label.cloned().ok_or_else(|| format!("no row labels {}", file.name)));
+    Ok((labelled.collect::<Result<_, _>>()?, unused))
+}

@@ -1,0 +1,209 @@
+//! The options of preparing.
+
+use osteon_bvh::Extract;
+use osteon_motion::{Centering, Dtype, Representation, Space, Take};
+use osteon_rotation::{EulerOrder, SignedAxis};
+use serde::{Deserialize, Serialize};
+
+use super::{Labels, MEMORY_BUDGET};
+
+/// Whose bones the clips get.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Bones {
+    /// Each keeps its own.
+    #[default]
+    Own,
+    /// All get the first clip's.
+    First,
+    /// All get this take's, which must have the same tree.
+    Of(Box<Take>),
+}
+
+/// The options that decide what is done to each clip.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub(super) reading: Extract,
+    pub(super) keep_fps: bool,
+    pub(super) drop_calibration: bool,
+    pub(super) skip_errors: bool,
+}
+
+/// How to make a dataset of a folder.
+///
+/// Clips are made alike: whatever frame rate, up axis and Euler orders most of them have, unless
+/// others are given, the rest get too. Each change is reported.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Prepare {
+    pub(super) settings: Settings,
+    pub(super) representation: Representation,
+    pub(super) positions: Option<Space>,
+    pub(super) centering: Centering,
+    pub(super) center_root: bool,
+    pub(super) dtype: Dtype,
+    pub(super) fps: Option<f64>,
+    pub(super) up: Option<SignedAxis>,
+    pub(super) euler_order: Option<EulerOrder>,
+    pub(super) bones: Bones,
+    pub(super) labels: Labels,
+    /// Empty to find the feet by name.
+    pub(super) feet: Option<Vec<String>>,
+    pub(super) shard_bytes: Option<u64>,
+    pub(super) memory_budget: u64,
+    pub(super) threads: usize,
+}
+
+impl Default for Prepare {
+    fn default() -> Self {
+        Self {
+            settings: Settings {
+                reading: Extract::new(),
+                keep_fps: false,
+                drop_calibration: false,
+                skip_errors: false,
+            },
+            representation: Representation::SixD,
+            positions: None,
+            centering: Centering::World,
+            center_root: false,
+            dtype: Dtype::F32,
+            fps: None,
+            up: None,
+            euler_order: None,
+            bones: Bones::Own,
+            labels: Labels::Auto,
+            feet: None,
+            shard_bytes: None,
+            memory_budget: MEMORY_BUDGET,
+            threads: 0,
+        }
+    }
+}
+
+impl Prepare {
+    /// 6D rotations in `f32`, uncentred, with no positions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How to store rotations (default 6D).
+    pub fn representation(mut self, representation: Representation) -> Self {
+        self.representation = representation;
+        self
+    }
+
+    /// Also stores positions (default none; a loader computes any that it needs).
+    pub fn positions(mut self, space: impl Into<Option<Space>>) -> Self {
+        self.positions = space.into();
+        self
+    }
+
+    /// The frame of those positions (default world).
+    pub fn centering(mut self, centering: Centering) -> Self {
+        self.centering = centering;
+        self
+    }
+
+    /// Subtracts each clip's first root position (default off).
+    pub fn center_root(mut self, center_root: bool) -> Self {
+        self.center_root = center_root;
+        self
+    }
+
+    /// The stored float type (default `f32`).
+    pub fn dtype(mut self, dtype: Dtype) -> Self {
+        self.dtype = dtype;
+        self
+    }
+
+    /// The frame rate (default the commonest).
+    pub fn fps(mut self, fps: impl Into<Option<f64>>) -> Self {
+        self.fps = fps.into();
+        self
+    }
+
+    /// Leaves each clip at its own rate, unless [`Self::fps`] gives one (default off).
+    pub fn keep_fps(mut self, keep: bool) -> Self {
+        self.settings.keep_fps = keep;
+        self
+    }
+
+    /// The up axis to turn the clips to (default the commonest among nine of them).
+    pub fn up(mut self, up: impl Into<Option<SignedAxis>>) -> Self {
+        self.up = up.into();
+        self
+    }
+
+    /// One Euler order for every joint (default the commonest set of orders).
+    pub fn euler_order(mut self, order: impl Into<Option<EulerOrder>>) -> Self {
+        self.euler_order = order.into();
+        self
+    }
+
+    /// Whose bones the clips get, by [`Take::retarget`] (default their own).
+    pub fn bones(mut self, bones: Bones) -> Self {
+        self.bones = bones;
+        self
+    }
+
+    /// Where labels come from (default folder names, if every clip is in a folder).
+    pub fn labels(mut self, labels: Labels) -> Self {
+        self.labels = labels;
+        self
+    }
+
+    /// Stores [foot contacts](Take::foot_contacts), for the feet found by name (default off).
+    pub fn foot_contacts(mut self, store: bool) -> Self {
+        self.feet = store.then(Vec::new);
+        self
+    }
+
+    /// Stores foot contacts for these joints.
+    pub fn feet(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.feet = Some(names.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Drops a first frame that is a [calibration pose](Take::starts_with_calibration_pose)
+    /// (default kept, and reported).
+    pub fn drop_calibration(mut self, drop: bool) -> Self {
+        self.settings.drop_calibration = drop;
+        self
+    }
+
+    /// Lists bad files and goes on (default stop at the first).
+    pub fn skip_errors(mut self, skip: bool) -> Self {
+        self.settings.skip_errors = skip;
+        self
+    }
+
+    /// The root, up axis, pairs and position channels of the files. Its other options are not used.
+    pub fn reading(mut self, options: Extract) -> Self {
+        self.settings.reading = options
+            .representation(Representation::Euler)
+            .positions(None)
+            .center_root(false)
+            .fps(None);
+        self
+    }
+
+    /// The bytes of input in one shard (default 8 MiB, growing up to 128 MiB to keep a large folder
+    /// to about 4,096 shards).
+    pub fn shard_bytes(mut self, bytes: u64) -> Self {
+        self.shard_bytes = Some(bytes);
+        self
+    }
+
+    /// The largest folder, in bytes, that [`Self::read`] keeps in memory (default 256 MiB).
+    pub fn memory_budget(mut self, bytes: u64) -> Self {
+        self.memory_budget = bytes;
+        self
+    }
+
+    /// The threads to use (default 0, which is one a core).
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+}

@@ -1,0 +1,229 @@
+//! Decides what a dataset will be, from the files' headers and a few whole files.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use osteon_bvh::{Extracted, Reader};
+use osteon_motion::{Skeleton, Take};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, SourceFile};
+use super::harmonize::Recipe;
+use super::{Prepare, labels};
+use crate::error::Cause;
+use crate::store::SHARD_BYTES;
+use crate::{Error, Skipped};
+
+/// The files that are read whole to find the up axis.
+const SAMPLES: usize = 9;
+
+/// Which files go in which shard, and what is done to each.
+///
+/// [`Prepare::run`] is three steps: [plan](Prepare::plan), [write each shard](Self::write_shard),
+/// [merge](Self::merge). A plan and a report can be serialised, so a cluster that shares the two
+/// folders and runs the same release can spread the middle one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub(super) source: PathBuf,
+    pub(super) recipe: Recipe,
+    pub(super) files: Vec<SourceFile>,
+    pub(super) shards: Vec<Range<usize>>,
+    pub(super) classes: Vec<String>,
+    pub(super) skipped: Vec<Skipped>,
+    pub(super) unused_labels: usize,
+}
+
+impl Plan {
+    /// The shards to write.
+    pub fn shard_count(&self) -> usize {
+        self.shards.len()
+    }
+
+    /// The files in them.
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub(super) fn input_bytes(&self) -> u64 {
+        self.files.iter().map(|file| file.bytes).sum()
+    }
+}
+
+/// What a header says, small enough to keep for every file.
+#[derive(Clone, Copy)]
+struct Header {
+    tree: u64,
+    euler_orders: u64,
+    fps: f64,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The index of the first of the commonest keys.
+pub(super) fn commonest<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Option<usize> {
+    let mut tally = HashMap::new();
+    keys.enumerate()
+        .for_each(|(index, key)| tally.entry(key).or_insert((0, std::cmp::Reverse(index))).0 += 1);
+    tally.into_values().max().map(|(_, first)| first.0)
+}
+
+impl Prepare {
+    /// Lists the BVH files under `source`, leaving out hidden ones, and reads their headers. The
+    /// dataset gets the tree that most of them have.
+    ///
+    /// # Errors
+    ///
+    /// If there are no files, the labels do not cover them, or an option does not suit them.
+    /// Unless errors are skipped, also for the first file that has a bad header or another tree.
+    pub fn plan(&self, source: impl AsRef<Path>) -> Result<Plan, Error> {
+        let source = std::path::absolute(source.as_ref()).map_err(Error::io(source.as_ref()))?;
+        let (found, mut skipped) = files::find(&source)?;
+        let header_of = |file: &SourceFile| -> Result<Take, Cause> {
+            Ok(Reader::new()
+                .open_header(source.join(&file.name))?
+                .extract(&self.settings.reading)?
+                .take)
+        };
+        let pool = crate::thread_pool(self.threads)?;
+        let headers: Vec<_> = pool.install(|| {
+            found.par_iter().map(|file| header_of(file).map(|take| summary(&take))).collect()
+        });
+
+        let readable: Vec<_> = found
+            .iter()
+            .zip(&headers)
+            .filter_map(|(file, header)| Some((file, header.as_ref().ok()?)))
+            .collect();
+        let model =
+            commonest(readable.iter().map(|(_, header)| header.tree)).map(|index| readable[index]);
+        let model = model
+            .map(|(file, header)| {
+                Ok::<_, Error>((
+                    file,
+                    header.tree,
+                    header_of(file).map_err(|cause| Error::clip(&file.name, cause))?,
+                ))
+            })
+            .transpose()?;
+        let (mut files, mut kept) = (Vec::new(), Vec::new());
+        for (file, header) in found.iter().zip(&headers) {
+            let cause = match (header, &model) {
+                (Ok(header), Some((_, tree, _))) if header.tree == *tree => {
+                    files.push(file.clone());
+                    kept.push(*header);
+                    continue;
+                }
+                (Ok(_), Some((model, _, expected))) => {
+                    let difference = header_of(file)
+                        .ok()
+                        .and_then(|take| take.skeleton().hierarchy_difference(expected.skeleton()));
+                    format!(
+                        "its hierarchy differs from that of {}: {}",
+                        model.name,
+                        difference.unwrap_or_default()
+                    )
+                }
+                (header, _) => header.as_ref().err().map(ToString::to_string).unwrap_or_default(),
+            };
+            skipped.push(Skipped { name: file.name.clone(), cause });
+        }
+        if let Some(Skipped { name, cause }) =
+            skipped.first().filter(|_| !self.settings.skip_errors)
+        {
+            return Err(Error::clip(name, cause.as_str()));
+        }
+
+        let samples = pool.install(|| self.samples(&source, &files, &skipped))?;
+        let with_orders =
+            &files[commonest(kept.iter().map(|header| header.euler_orders)).unwrap_or(0)];
+        let orders = header_of(with_orders)
+            .map_err(|cause| Error::clip(&with_orders.name, cause))?
+            .skeleton()
+            .euler_orders();
+        let fps = kept[commonest(kept.iter().map(|header| header.fps.to_bits())).unwrap_or(0)].fps;
+        let recipe = Recipe::new(self, &samples, orders, fps)
+            .map_err(|cause| Error::option(cause.to_string()))?;
+        let (classes, unused_labels) = labels::assign(&self.labels, &mut files)?;
+        Ok(Plan {
+            shards: self.split(&files),
+            source,
+            recipe,
+            files,
+            classes,
+            skipped,
+            unused_labels,
+        })
+    }
+
+    /// A few whole clips, spread over the folder and starting with the first that can be read.
+    fn samples(
+        &self,
+        source: &Path,
+        files: &[SourceFile],
+        skipped: &[Skipped],
+    ) -> Result<Vec<Extracted>, Error> {
+        let read = |file: &SourceFile| {
+            let extracted = Reader::new()
+                .open(source.join(&file.name))
+                .map_err(Cause::from)
+                .and_then(|document| self.settings.extract(&document));
+            extracted.map_err(|cause| Error::clip(&file.name, cause))
+        };
+        let Some((start, first)) = files
+            .iter()
+            .map(read)
+            .enumerate()
+            .find(|(_, clip)| clip.is_ok() || !self.settings.skip_errors)
+        else {
+            let example = skipped
+                .first()
+                .map(|file| format!("{}: {}", file.name, file.cause))
+                .or_else(|| Some(read(files.first()?).err()?.to_string()));
+            let reason = example.map_or("it holds no BVH files".to_owned(), |example| {
+                format!("every file was skipped, such as {example}")
+            });
+            return Err(Error::NoClips { path: source.to_owned(), reason });
+        };
+        let rest =
+            files[start..].par_iter().step_by((files.len() - start).div_ceil(SAMPLES)).skip(1);
+        Ok(std::iter::once(first?)
+            .chain(rest.filter_map(|file| read(file).ok()).collect::<Vec<_>>())
+            .collect())
+    }
+
+    fn split(&self, files: &[SourceFile]) -> Vec<Range<usize>> {
+        // Each clip can bring a skeleton, and these must fit in a shard's header.
+        const MOST_CLIPS: usize = 512;
+        let total: u64 = files.iter().map(|file| file.bytes).sum();
+        let limit = self.shard_bytes.unwrap_or((total / 4096).clamp(SHARD_BYTES, 16 * SHARD_BYTES));
+        let (mut shards, mut start, mut bytes) = (Vec::new(), 0, 0);
+        for (index, file) in files.iter().enumerate() {
+            bytes += file.bytes;
+            if bytes >= limit || index + 1 - start == MOST_CLIPS || index + 1 == files.len() {
+                shards.push(start..index + 1);
+                (start, bytes) = (index + 1, 0);
+            }
+        }
+        shards
+    }
+}
+
+fn summary(take: &Take) -> Header {
+    let skeleton: &Skeleton = take.skeleton();
+    let tree = skeleton
+        .nodes()
+        .iter()
+        .map(|node| (node.parent(), (!node.is_end_site()).then(|| node.name())));
+    Header {
+        tree: hash(tree.collect::<Vec<_>>()),
+        euler_orders: hash(skeleton.euler_orders()),
+        fps: take.fps(),
+    }
+}

@@ -1,0 +1,210 @@
+//! Writing one shard of a plan, and merging them all.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Plan;
+use super::files::SourceFile;
+use crate::error::Cause;
+use crate::manifest::{Manifest, Totals};
+use crate::store::{self, Shard, ShardFile};
+use crate::{Clip, ClipInfo, Dataset, Error, Skipped};
+
+/// What [`Plan::write_shard`] wrote, for [`Plan::merge`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShardReport {
+    /// The hash of all that decides the shard.
+    key: String,
+    /// `None` if every file was skipped.
+    file: Option<ShardFile>,
+    clips: Vec<ClipInfo>,
+    skipped: Vec<Skipped>,
+    statistics: Totals,
+    #[serde(skip)]
+    reused: bool,
+}
+
+impl ShardReport {
+    /// Whether an earlier run had already written the shard.
+    pub fn was_reused(&self) -> bool {
+        self.reused
+    }
+}
+
+type FileBytes = Vec<io::Result<Vec<u8>>>;
+
+impl Plan {
+    fn files_of(&self, shard: usize) -> Result<&[SourceFile], Error> {
+        let files = self.shards.get(shard).and_then(|range| self.files.get(range.clone()));
+        files.ok_or_else(|| {
+            Error::option(format!(
+                "there is no shard {shard}; pass an index below {}",
+                self.shard_count()
+            ))
+        })
+    }
+
+    fn read_file(&self, file: &SourceFile) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(file.bytes as usize + 1)?;
+        std::fs::File::open(self.source.join(&file.name))?
+            .take(file.bytes.saturating_add(1))
+            .read_to_end(&mut bytes)?;
+        if bytes.len() as u64 == file.bytes {
+            Ok(bytes)
+        } else {
+            Err(io::Error::other("it has changed since the folder was listed"))
+        }
+    }
+
+    pub(super) fn read_files(&self, shard: usize) -> Result<FileBytes, Error> {
+        Ok(self.files_of(shard)?.iter().map(|file| self.read_file(file)).collect())
+    }
+
+    pub(crate) fn reload(&self, name: &str) -> Result<Clip, Error> {
+        let read = || -> Result<_, Cause> {
+            let index = self
+                .files
+                .binary_search_by(|file| file.name.as_str().cmp(name))
+                .map_err(|_| "it is not in the plan")?;
+            self.recipe.clip(name, &self.read_file(&self.files[index])?)
+        };
+        read().map_err(|cause| Error::clip(name, cause))
+    }
+
+    pub(super) fn load_shard(
+        &self,
+        shard: usize,
+        contents: FileBytes,
+    ) -> Result<(ShardReport, Vec<Clip>), Error> {
+        let (mut report, mut clips) = (ShardReport::default(), Vec::new());
+        for (SourceFile { name, .. }, bytes) in self.files_of(shard)?.iter().zip(contents) {
+            match bytes.map_err(Cause::from).and_then(|bytes| self.recipe.clip(name, &bytes)) {
+                Ok(clip) => {
+                    report.statistics.add(&clip).map_err(|cause| Error::clip(name, cause))?;
+                    report.clips.push(clip.info.clone());
+                    clips.push(clip);
+                }
+                Err(cause) if self.recipe.settings.skip_errors => {
+                    report.skipped.push(Skipped { name: name.clone(), cause: cause.to_string() })
+                }
+                Err(cause) => return Err(Error::clip(name, cause)),
+            }
+        }
+        Ok((report, clips))
+    }
+
+    fn key(&self, shard: usize, contents: &FileBytes) -> Result<String, Error> {
+        let names: Vec<_> = self
+            .files_of(shard)?
+            .iter()
+            .zip(contents)
+            .map(|(file, bytes)| (&file.name, bytes.as_ref().map(Vec::len).ok()))
+            .collect();
+        let mut hasher = Xxh3::new();
+        hasher.update(
+            &serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.recipe, names))
+                .map_err(io::Error::from)?,
+        );
+        contents.iter().flatten().for_each(|bytes| hasher.update(bytes));
+        Ok(format!("{:032x}", hasher.digest128()))
+    }
+
+    /// Writes one shard into `output`, unless it is already there, whole and made from the same
+    /// bytes and options. Nothing that an earlier dataset uses is changed.
+    ///
+    /// # Errors
+    ///
+    /// For a bad file, unless errors are skipped; or if `output` cannot be written, or holds a
+    /// manifest that is not ours or is newer.
+    pub fn write_shard(
+        &self,
+        shard: usize,
+        output: impl AsRef<Path>,
+    ) -> Result<ShardReport, Error> {
+        let (output, contents) = (output.as_ref(), self.read_files(shard)?);
+        let key = self.key(shard, &contents)?;
+        let receipt = store::receipt_path(output, &key);
+        let earlier = std::fs::read(&receipt)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<ShardReport>(&bytes).ok());
+        let is_whole = |file: &ShardFile| file.is_well_named() && Shard::open(output, file).is_ok();
+        if let Some(earlier) = earlier
+            .filter(|earlier| earlier.key == key && earlier.file.as_ref().is_none_or(is_whole))
+        {
+            return Ok(ShardReport { reused: true, ..earlier });
+        }
+        let (mut report, clips) = self.load_shard(shard, contents)?;
+        if !Dataset::exists(output) {
+            store::create(output)?;
+        }
+        report.key = key;
+        report.file = (!clips.is_empty())
+            .then(|| ShardFile::write(output, clips, self.recipe.contents.dtype))
+            .transpose()?;
+        // A receipt that a crash loses or cuts short only costs writing the shard again.
+        store::write_whole(output, &receipt, false, |out| {
+            Ok(serde_json::to_writer(out, &report)?)
+        })?;
+        Ok(report)
+    }
+
+    /// Writes the manifest, which makes the dataset whole, then deletes what an earlier one left.
+    /// `reports` has one for each shard, in order.
+    ///
+    /// # Errors
+    ///
+    /// If the reports are not those of this plan, a shard is missing, every file was skipped, or
+    /// `output` cannot be written.
+    pub fn merge(
+        &self,
+        output: impl AsRef<Path>,
+        reports: Vec<ShardReport>,
+    ) -> Result<Dataset, Error> {
+        store::create(output.as_ref())?;
+        let keys: Vec<_> = reports.iter().map(|report| report.key.clone()).collect();
+        store::commit(
+            output.as_ref(),
+            self.manifest(reports)?,
+            &keys.iter().map(String::as_str).collect::<Vec<_>>(),
+        )
+    }
+
+    pub(super) fn manifest(&self, reports: Vec<ShardReport>) -> Result<Manifest, Error> {
+        let mismatch = || {
+            Error::option(format!(
+                "pass the reports of this plan's {} shards, in order",
+                self.shard_count()
+            ))
+        };
+        if reports.len() != self.shard_count() {
+            return Err(mismatch());
+        }
+        let mut manifest = Manifest::new(self.recipe.contents.clone(), self.classes.clone());
+        manifest.skipped.clone_from(&self.skipped);
+        for (shard, report) in reports.into_iter().enumerate() {
+            let mut files = self.files_of(shard)?.iter();
+            if report.clips.len() + report.skipped.len() != files.len() {
+                return Err(mismatch());
+            }
+            for clip in report.clips {
+                let label = files.find(|file| file.name == clip.name).ok_or_else(mismatch)?.label;
+                manifest.clips.push(ClipInfo { label, ..clip });
+            }
+            manifest.statistics.merge(&report.statistics)?;
+            manifest.shards.extend(report.file);
+            manifest.skipped.extend(report.skipped);
+        }
+        manifest.skipped.sort_by(|a, b| a.name.cmp(&b.name));
+        match manifest.skipped.first().filter(|_| manifest.clips.is_empty()) {
+            Some(Skipped { name, cause }) => Err(Error::NoClips {
+                path: self.source.clone(),
+                reason: format!("every file was skipped, such as {name}: {cause}"),
+            }),
+            None => Ok(manifest),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! One safetensors file. Each tensor is one stream of all its clips, end to end.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use osteon_motion::{
+    Array, Dtype, MotionArrays, Real, Representation, RotationFormat, Skeleton, Stream, Take,
+};
+use safetensors::SafeTensors;
+use safetensors::tensor::{Metadata, TensorInfo};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use super::mapped::{self, Numbers};
+use super::{SHARDS, write_whole};
+use crate::error::Cause;
+use crate::manifest::Contents;
+use crate::{Clip, Error};
+
+/// The only metadata key: several would be written in an order that varies between runs.
+const KEY: &str = "osteon";
+const CONTACTS: &str = "foot_contacts";
+
+pub(super) fn is_hash(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// The metadata of a shard.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Index {
+    clips: Vec<Entry>,
+    skeletons: Vec<Arc<Skeleton>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Entry {
+    name: String,
+    frames: usize,
+    fps: f64,
+    /// An index into the skeletons.
+    skeleton: usize,
+    /// Its first row in each tensor that it has a part of.
+    starts: BTreeMap<String, usize>,
+}
+
+/// A shard, as the manifest lists it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ShardFile {
+    pub(crate) file: String,
+    pub(crate) bytes: u64,
+    /// The 128-bit xxh3 of the whole file.
+    pub(crate) checksum: String,
+    pub(crate) clips: usize,
+}
+
+fn file_name(checksum: &str) -> String {
+    format!("{SHARDS}/{checksum}.safetensors")
+}
+
+impl ShardFile {
+    pub(crate) fn write(folder: &Path, clips: Vec<Clip>, dtype: Dtype) -> Result<Self, Error> {
+        match dtype {
+            Dtype::F32 => Self::write_as::<f32>(folder, &clips, safetensors::Dtype::F32),
+            _ => Self::write_as::<f64>(folder, &clips, safetensors::Dtype::F64),
+        }
+    }
+
+    /// Writes straight from the clips, where `safetensors::serialize` would need two more copies.
+    fn write_as<T: Real + bytemuck::Pod>(
+        folder: &Path,
+        clips: &[Clip],
+        dtype: safetensors::Dtype,
+    ) -> Result<Self, Error> {
+        let (index, tensors) = lay_out(clips).map_err(|error| Error::damaged(folder, error))?;
+        let (mut infos, mut parts, mut end) = (Vec::new(), Vec::new(), 0);
+        for (name, arrays) in tensors {
+            let shape =
+                [&[arrays.iter().map(|array| array.frame_count()).sum()], &arrays[0].shape()[1..]]
+                    .concat();
+            let start = end;
+            end += shape.iter().product::<usize>() * size_of::<T>();
+            infos.push((name.to_owned(), TensorInfo { dtype, shape, data_offsets: (start, end) }));
+            parts.extend(arrays.into_iter().map(Array::values::<T>));
+        }
+        let header = header(&index, infos).map_err(|error| Error::damaged(folder, error))?;
+        let pieces = || {
+            std::iter::once(&header[..]).chain(parts.iter().map(|part| bytemuck::cast_slice(part)))
+        };
+
+        let mut hasher = Xxh3::new();
+        pieces().for_each(|piece| hasher.update(piece));
+        let checksum = format!("{:032x}", hasher.digest128());
+        let shard = Self {
+            file: file_name(&checksum),
+            bytes: (header.len() + end) as u64,
+            checksum,
+            clips: clips.len(),
+        };
+        write_whole(folder, &shard.path(folder), true, |out| {
+            pieces().try_for_each(|piece| out.write_all(piece))
+        })?;
+        Ok(shard)
+    }
+
+    /// This also keeps a manifest from pointing outside its folder.
+    pub(crate) fn is_well_named(&self) -> bool {
+        is_hash(&self.checksum) && self.file == file_name(&self.checksum)
+    }
+
+    fn path(&self, folder: &Path) -> PathBuf {
+        folder.join(&self.file)
+    }
+
+    pub(crate) fn check_size(&self, folder: &Path) -> Result<(), Error> {
+        let path = self.path(folder);
+        let found = path.metadata().map_err(Error::io(&path))?.len();
+        let state = if found < self.bytes { "truncated" } else { "altered" };
+        let problem = || {
+            format!(
+                "the shard is {state}: it has {found} bytes, not {}; prepare the dataset again",
+                self.bytes
+            )
+        };
+        if found == self.bytes { Ok(()) } else { Err(Error::damaged(&path, problem())) }
+    }
+}
+
+type Tensors<'a> = BTreeMap<&'static str, Vec<&'a Array>>;
+
+fn lay_out(clips: &[Clip]) -> Result<(Index, Tensors<'_>), serde_json::Error> {
+    let (mut index, mut tensors) = (Index::default(), Tensors::new());
+    let (mut rows, mut skeletons) = (HashMap::new(), HashMap::new());
+    for Clip { info, take, foot_contacts } in clips {
+        // By stored form, since equal skeletons can differ in their fitted mirror.
+        let skeleton = *skeletons
+            .entry(xxh3_128(&serde_json::to_vec(take.skeleton())?))
+            .or_insert_with(|| {
+                index.skeletons.push(take.skeleton().clone());
+                index.skeletons.len() - 1
+            });
+        let mut starts = BTreeMap::new();
+        let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
+        for (name, array) in
+            streams.chain(foot_contacts.iter().map(|contacts| (CONTACTS, contacts)))
+        {
+            let next = rows.entry(name).or_insert(0);
+            starts.insert(name.to_owned(), std::mem::replace(next, *next + info.frames));
+            tensors.entry(name).or_default().push(array);
+        }
+        index.clips.push(Entry {
+            name: info.name.clone(),
+            frames: info.frames,
+            fps: take.fps(),
+            skeleton,
+            starts,
+        });
+    }
+    Ok((index, tensors))
+}
+
+/// The length of the JSON, then the JSON, padded so that the numbers after it are aligned.
+fn header(index: &Index, tensors: Vec<(String, TensorInfo)>) -> Result<Vec<u8>, Cause> {
+    let metadata = HashMap::from([(KEY.to_owned(), serde_json::to_string(index)?)]);
+    let mut json = serde_json::to_vec(&Metadata::new(Some(metadata), tensors)?)?;
+    json.resize(json.len().next_multiple_of(8), b' ');
+    Ok([&(json.len() as u64).to_le_bytes(), &json[..]].concat())
+}
+
+/// A shard that is mapped and matches its checksum.
+#[derive(Debug)]
+pub(crate) struct Shard {
+    path: PathBuf,
+    index: Index,
+    tensors: HashMap<String, Array>,
+}
+
+impl Shard {
+    pub(crate) fn open(folder: &Path, file: &ShardFile) -> Result<Self, Error> {
+        file.check_size(folder)?;
+        let path = file.path(folder);
+        let map = mapped::map(&path).map_err(Error::io(&path))?;
+        if format!("{:032x}", xxh3_128(&map)) != file.checksum {
+            return Err(Error::damaged(
+                &path,
+                "the shard is altered: it does not match its checksum; prepare the dataset again",
+            ));
+        }
+        let read = || -> Result<_, Cause> {
+            let (header_len, metadata) = SafeTensors::read_metadata(&map)?;
+            let index = serde_json::from_str(
+                metadata
+                    .metadata()
+                    .as_ref()
+                    .and_then(|keys| keys.get(KEY))
+                    .ok_or("it has no index")?,
+            )?;
+            let mut tensors = HashMap::new();
+            for (name, TensorInfo { dtype, shape, data_offsets: (start, end) }) in
+                metadata.tensors()
+            {
+                let bytes = 8 + header_len + start..8 + header_len + end;
+                let array = match dtype {
+                    safetensors::Dtype::F32 => Numbers::<f32>::new(&map, bytes)
+                        .map(|values| Array::new(values, &shape[..])),
+                    safetensors::Dtype::F64 => Numbers::<f64>::new(&map, bytes)
+                        .map(|values| Array::new(values, &shape[..])),
+                    _ => None,
+                };
+                tensors.insert(name, array.ok_or("a tensor is not aligned f32 or f64")??);
+            }
+            Ok((index, tensors))
+        };
+        let (index, tensors) = read().map_err(|problem| Error::damaged(&path, problem))?;
+        Ok(Self { path, index, tensors })
+    }
+
+    pub(crate) fn clip(&self, index: usize, contents: &Contents) -> Result<Clip, Error> {
+        self.read_clip(index, contents).map_err(|problem| {
+            Error::damaged(
+                &self.path,
+                format_args!("the shard does not match the manifest: {problem}"),
+            )
+        })
+    }
+
+    fn read_clip(&self, index: usize, contents: &Contents) -> Result<Clip, Cause> {
+        let entry = self.index.clips.get(index).ok_or("it has too few clips")?;
+        let skeleton = self.index.skeletons.get(entry.skeleton).ok_or("a skeleton is missing")?;
+        let format = match contents.representation {
+            Representation::Euler => RotationFormat::euler(skeleton.euler_orders()),
+            other => other.into(),
+        };
+        let mut builder = MotionArrays::builder()
+            .rotation_format(format)
+            .position_centering(contents.positions.map(|_| contents.centering));
+        let mut foot_contacts = None;
+        for (name, &start) in &entry.starts {
+            let array = self
+                .tensors
+                .get(name)
+                .ok_or("a tensor is missing")?
+                .slice(start..start.saturating_add(entry.frames))?;
+            match name.as_str() {
+                CONTACTS => foot_contacts = Some(array),
+                stream => builder = builder.set(stream.parse::<Stream>()?, array),
+            }
+        }
+        Ok(Clip {
+            foot_contacts,
+            ..Clip::new(
+                entry.name.clone(),
+                Take::new(skeleton.clone(), builder.build()?, entry.fps)?,
+            )
+        })
+    }
+}
