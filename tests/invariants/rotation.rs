@@ -189,7 +189,7 @@ proptest! {
     }
 
     #[test]
-    fn bulk_slerp_matches_single_values(pairs in vec((rotation(), prop_oneof![rotation(), nearly_zero().prop_map(|x| from_axis_angle([x, 0.0, x]))]), 0..80), t in -0.5..1.5f64) {
+    fn bulk_slerp_matches_single_values(pairs in vec((rotation(), prop_oneof![rotation(), prop_oneof![nearly_zero(), 0.0..0.4f64].prop_map(|x| from_axis_angle([x, 0.0, x]))]), 0..80), t in -0.5..1.5f64) {
         let (a, b): (Vec<_>, Vec<_>) = pairs.iter().map(|(a, step)| (*a, a * step)).unzip();
         let expected = wxyz(&a.iter().zip(&b).map(|(a, b)| slerp(a, b, t)).collect::<Vec<_>>());
         let narrow = |rotations: &[_]| wxyz(rotations).into_iter().map(|value| value as f32).collect::<Vec<_>>();

@@ -3,7 +3,7 @@
 
 mod invariants;
 mod layers;
-mod parity;
+mod peers;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -38,12 +38,16 @@ enum Task {
         #[arg(default_value = "../shared/data")]
         data: PathBuf,
     },
+    /// Time each kernel beside its baseline, then the pipeline and `prepare` beside pybvh-ml
+    Bench {
+        /// The BVH file to use
+        #[arg(default_value = "tests/data/samples/turning/adult.bvh")]
+        file: PathBuf,
+    },
 }
 
-fn existing(folder: &Path) -> Result<PathBuf> {
-    folder
-        .canonicalize()
-        .with_context(|| format!("cannot open the data folder {}", folder.display()))
+fn existing(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().with_context(|| format!("cannot open {}", path.display()))
 }
 
 fn main() -> Result<()> {
@@ -61,6 +65,7 @@ fn main() -> Result<()> {
             .cargo("test")
             .args(["--test", "corpus", "--", "--ignored"])
             .env("OSTEON_DATA", existing(&data)?)),
-        Task::Parity { data } => parity::check(&workspace, &existing(&data)?),
+        Task::Parity { data } => peers::parity(&workspace, &existing(&data)?),
+        Task::Bench { file } => peers::bench(&workspace, &existing(&file)?),
     }
 }

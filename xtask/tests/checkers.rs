@@ -143,5 +143,5 @@ fn a_crate_with_no_layer_fails() {
 
 #[test]
 fn a_missing_data_folder_fails() {
-    Fixture::new().fails("corpus nowhere", "cannot open the data folder");
+    Fixture::new().fails("corpus nowhere", "cannot open nowhere");
 }

@@ -65,8 +65,8 @@ impl Node {
         })
     }
 
-    /// The order that its rotation channels begin, if they do not repeat an axis.
-    pub(crate) fn euler_order(&self) -> Option<EulerOrder> {
+    /// The Euler order that its rotation channels begin; `None` if they repeat an axis.
+    pub fn euler_order(&self) -> Option<EulerOrder> {
         let axes: Vec<_> = self.rotation_columns().map(|(axis, _)| axis).collect();
         std::iter::once(&EulerOrder::default())
             .chain(EulerOrder::ALL)

@@ -29,6 +29,7 @@ mod loader;
 mod manifest;
 mod npz;
 mod prepare;
+mod skeletons;
 mod store;
 mod warning;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use osteon_motion::{Centering, Dtype, Representation, Skeleton, Space, Stream};
+use osteon_motion::{Centering, Dtype, Representation, RotationFormat, Skeleton, Space, Stream};
 use osteon_pack::{Feature, Packer, Statistics};
 use osteon_skeleton::JointId;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,15 @@ pub(crate) struct Contents {
     pub(crate) skeleton: Arc<Skeleton>,
 }
 
+impl Contents {
+    pub(crate) fn rotation_format(&self) -> RotationFormat {
+        match self.representation {
+            Representation::Euler => RotationFormat::euler(self.skeleton.euler_orders()),
+            other => other.into(),
+        }
+    }
+}
+
 /// The statistics of some clips.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Totals {
@@ -40,7 +49,10 @@ pub(crate) struct Totals {
 impl Totals {
     pub(crate) fn add(&mut self, clip: &Clip) -> Result<(), osteon_pack::Error> {
         let arrays = clip.take.arrays();
-        let measure = |packer: Packer| Statistics::of(&packer.pack::<f64>(arrays)?.tensor);
+        let measure = |packer: Packer| match arrays.root_pos().dtype() {
+            Dtype::F32 => Statistics::of(&packer.pack::<f32>(arrays)?.tensor),
+            _ => Statistics::of(&packer.pack::<f64>(arrays)?.tensor),
+        };
         let positions =
             [(Stream::JointPos, Feature::JointPos), (Stream::NodePos, Feature::NodePos)];
         let positions = positions.into_iter().find(|(stream, _)| arrays.get(*stream).is_some());

@@ -53,7 +53,10 @@ impl Statistics {
     pub fn of<T: Real>(tensor: &Tensor<T>) -> Result<Self, Error> {
         let ((frame_shape, time_axis), frames) = (layout_of(tensor), tensor.frame_count());
         let (columns, inner) = (frame_shape.iter().product::<usize>(), tensor.around_time().1);
-        if let Some(index) = tensor.values.iter().position(|value| !value.is_finite()) {
+        // The first pass has no early exit, so it is vectorised.
+        if !tensor.values.iter().fold(true, |all, value| all & value.is_finite())
+            && let Some(index) = tensor.values.iter().position(|value| !value.is_finite())
+        {
             let column = (index / inner / frames * inner + index % inner) % columns;
             return Err(Error::NotFinite { frame: index / inner % frames, column });
         }

@@ -19,5 +19,5 @@ pub use dispatch::{Kernel, on_each_level, run};
 pub use fearless_simd::prelude;
 pub use lanes::{LANES, Lanes, Mask, load_rows, splat, store_rows};
 pub use quat::Quat;
-pub use trig::{atan2, sin_cos};
-pub use vector::Vec3;
+pub use trig::{atan2, polynomial, sin_cos};
+pub use vector::{Vec3, inverse_length};

@@ -4,7 +4,7 @@ use std::ops::Mul;
 
 use fearless_simd::prelude::*;
 
-use crate::{Lanes, Mask, Vec3, splat};
+use crate::{Lanes, Mask, Vec3, inverse_length, splat};
 
 /// One Hamilton quaternion in each lane.
 #[derive(Clone, Copy, Debug)]
@@ -56,15 +56,8 @@ impl<S: Simd> Quat<S> {
     #[inline(always)]
     pub fn normalize(self) -> (Self, Mask<S>) {
         let squared = self.dot(self);
-        // Most are unit but for rounding, where a series is as exact as the root and much quicker.
-        let excess = squared - 1.0;
-        let nearly_unit = excess.abs().simd_lt(1e-6);
-        let series = excess.mul_add(excess.mul_add(0.375, -0.5), 1.0);
-        if nearly_unit.all_true() {
-            return (self.scale(series), nearly_unit);
-        }
-        let valid = squared.simd_gt(1e-24) & squared.simd_lt(f64::INFINITY);
-        (self.scale(nearly_unit.select(series, squared.sqrt().recip())), valid)
+        let (factor, valid) = inverse_length(squared);
+        (self.scale(factor), valid)
     }
 
     /// Rotates `point`. The quaternion must be unit.

@@ -44,9 +44,10 @@ const fn alternating_inverse_factorials<const N: usize>(first: u64) -> [f64; N] 
     terms
 }
 
-/// Horner's rule in x², on pairs of terms, which halves the chain of dependent operations.
+/// The polynomial with these coefficients, lowest first. Horner's rule in x², on pairs of terms,
+/// halves the chain of dependent operations.
 #[inline(always)]
-fn polynomial<S: Simd, const N: usize>(x: Lanes<S>, coefficients: &[f64; N]) -> Lanes<S> {
+pub fn polynomial<S: Simd, const N: usize>(x: Lanes<S>, coefficients: &[f64; N]) -> Lanes<S> {
     let squared = x * x;
     let mut sum = splat(x.simd, coefficients[N - 1]);
     if N.is_multiple_of(2) {

@@ -4,7 +4,22 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
 
-use crate::{Lanes, splat};
+use crate::{Lanes, Mask, splat};
+
+/// One over the length, from its square. The mask is false where the length is not finite or at
+/// most 1e-12.
+#[inline(always)]
+pub fn inverse_length<S: Simd>(squared: Lanes<S>) -> (Lanes<S>, Mask<S>) {
+    // Most are unit but for rounding, where a series is as exact as the root and much quicker.
+    let excess = squared - 1.0;
+    let nearly_unit = excess.abs().simd_lt(1e-6);
+    let series = excess.mul_add(excess.mul_add(0.375, -0.5), 1.0);
+    if nearly_unit.all_true() {
+        return (series, nearly_unit);
+    }
+    let valid = squared.simd_gt(1e-24) & squared.simd_lt(f64::INFINITY);
+    (nearly_unit.select(series, squared.sqrt().recip()), valid)
+}
 
 /// One 3-vector in each lane.
 #[derive(Clone, Copy, Debug)]

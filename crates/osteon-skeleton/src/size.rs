@@ -25,23 +25,31 @@ pub fn body_size<T: Real>(positions: &[T], points: usize) -> f64 {
     }
 }
 
+fn squared_distance<T: Real>(a: &[T; 3], b: &[T; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis].widen() - b[axis].widen()).powi(2)).sum()
+}
+
 fn diameter<T: Real>(points: &[[T; 3]]) -> f64 {
-    let farthest = |from: &[T; 3], among: &[[T; 3]]| {
-        let squared = |to: &[T; 3]| {
-            (0..3).map(|axis| (to[axis].widen() - from[axis].widen()).powi(2)).sum::<f64>()
-        };
-        among.iter().fold((0.0, *from), |best, to| {
-            if squared(to) > best.0 { (squared(to), *to) } else { best }
-        })
-    };
-    let squared = if points.len() <= EXACT_UP_TO {
-        (0..points.len())
-            .map(|index| farthest(&points[index], &points[..index]).0)
-            .fold(0.0, f64::max)
-    } else {
-        let start =
-            points.iter().find(|point| point.iter().all(T::is_finite)).unwrap_or(&points[0]);
-        (0..4).fold((0.0, *start), |(_, from), _| farthest(&from, points)).0
-    };
-    squared.sqrt()
+    let first = points.iter().find(|point| point.iter().all(T::is_finite)).unwrap_or(&points[0]);
+    let (mut longest, mut ends) = (0.0, [first; 2]);
+    for _ in 0..3 {
+        let from = ends[1];
+        for point in points {
+            if squared_distance(from, point) > longest {
+                (longest, ends) = (squared_distance(from, point), [from, point]);
+            }
+        }
+    }
+    if points.len() <= EXACT_UP_TO {
+        // A longer pair has an end outside the ball that has the longest hop as its diameter.
+        let middle =
+            [0, 1, 2].map(|axis| T::narrow(ends[0][axis].widen().midpoint(ends[1][axis].widen())));
+        let radius_squared = longest / 4.0;
+        for outer in points.iter().filter(|point| squared_distance(&middle, point) > radius_squared)
+        {
+            longest =
+                points.iter().map(|point| squared_distance(outer, point)).fold(longest, f64::max);
+        }
+    }
+    longest.sqrt()
 }

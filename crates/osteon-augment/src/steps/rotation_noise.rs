@@ -52,7 +52,11 @@ impl RotationNoise {
         for rotations in clip.values_mut(Stream::JointRot).chunks_mut(BLOCK * 4) {
             let turns = &mut turns[..rotations.len() / 4];
             turns.fill_with(|| {
-                [2.0 * rng.uniform() - 1.0, TAU * rng.uniform(), sigma * rng.normal()]
+                // One draw has bits enough for both coordinates of the axis.
+                let bits = rng.next_seed();
+                let [z, bearing] = [bits >> 27, bits & ((1 << 26) - 1)]
+                    .map(|bits| (f64::from(bits as i32) + 0.5) / f64::from(1 << 26));
+                [2.0 * z - 1.0, TAU * bearing, sigma * rng.normal()]
             });
             turn_each(rotations, turns.as_flattened());
         }

@@ -1,6 +1,6 @@
 //! Writes pybvh-ml's dataset format.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Seek, Write};
 
 use osteon_motion::{Representation, Skeleton, Space};
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::writer::Writer;
 use super::{EXTRAS, ExtraClip, Extras};
+use crate::skeletons::Skeletons;
 use crate::{Clip, Dataset, Error, Warning};
 
 impl Dataset {
@@ -32,7 +33,7 @@ impl Dataset {
             skeletons: Vec::new(),
             clips: Vec::new(),
         };
-        let mut seen = HashMap::new();
+        let mut skeletons = Skeletons::default();
         for index in 0..self.clips().len() {
             let Clip { info, take, foot_contacts } = self.clip(index)?;
             let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
@@ -45,15 +46,11 @@ impl Dataset {
                     &array.values::<f64>(),
                 )?;
             }
-            let skeleton = *seen
-                .entry(serde_json::to_string(take.skeleton()).map_err(io::Error::from)?)
-                .or_insert_with(|| {
-                    extras.skeletons.push(take.skeleton().clone());
-                    extras.skeletons.len() - 1
-                });
+            let skeleton = skeletons.index_of(take.skeleton());
             extras.clips.push(ExtraClip { info, fps: take.fps(), skeleton });
         }
 
+        extras.skeletons = skeletons.into_vec();
         let (count, first) = (self.clips().len(), &extras.skeletons[0]);
         archive.integers("num_clips", &[], &[count as i64])?;
         archive.string("representation", self.representation().name())?;

@@ -187,7 +187,13 @@ impl Recipe {
         if let Some(space) = contents.positions {
             take = take.with_positions(space, contents.centering)?;
         }
-        take = take.with_representation(contents.representation)?;
+        let rotations = take
+            .arrays()
+            .require_joint_rot("preparing")?
+            .convert_as(contents.rotation_format(), contents.dtype)?;
+        take = take.with_arrays(
+            take.arrays().to_builder().joint_rot(rotations.array(), rotations.format()).build()?,
+        )?;
         take = if contents.center_root { take.center_root()? } else { take }.cast(contents.dtype);
         if !take.arrays().streams().all(|(_, array)| {
             with_floats!(array.floats(), |values| values

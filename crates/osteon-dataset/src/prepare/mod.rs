@@ -9,6 +9,7 @@ mod shards;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
 
 pub use labels::Labels;
 pub use options::{Bones, Prepare};
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 pub use shards::ShardReport;
 
 use crate::dataset::Source;
+use crate::store::ShardFile;
 use crate::{Dataset, Error, Warning, store};
 
 /// Folders up to this size stay in memory once read.
@@ -79,9 +81,21 @@ impl Prepare {
         output: impl AsRef<Path>,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Prepared, Error> {
-        let (plan, output) = (self.plan(source)?, output.as_ref());
+        let (plan, output) = (&self.plan(source)?, output.as_ref());
         let _lock = store::lock(output)?;
-        let reports = self.each_shard(&plan, progress, |shard| plan.write_shard(shard, output))?;
+        let reports = std::thread::scope(|scope| {
+            // One more thread waits for the disk, so that the others need not.
+            let (written, to_sync) = mpsc::channel::<ShardFile>();
+            let syncing =
+                scope.spawn(move || to_sync.iter().try_for_each(|file| file.sync(output)));
+            let reports = self.each_shard(plan, progress, move |shard| {
+                let report = plan.write_unsynced(shard, output)?;
+                // If syncing has failed, its error is reported below.
+                let _ = report.file.clone().map(|file| written.send(file));
+                Ok(report)
+            });
+            syncing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(reports)
+        })?;
         let reused_shards = reports.iter().filter(|report| report.was_reused()).count();
         Ok(plan.prepared(plan.merge(output, reports)?, reused_shards))
     }
@@ -109,7 +123,7 @@ impl Prepare {
         let plan = self.plan(source)?;
         let keep = plan.input_bytes() <= self.memory_budget;
         let loaded = self.each_shard(&plan, progress, |shard| {
-            let (report, clips) = plan.load_shard(shard, plan.read_files(shard)?)?;
+            let (report, clips) = plan.load_shard(shard)?;
             Ok((report, if keep { clips } else { Vec::new() }))
         })?;
         let (reports, clips): (Vec<_>, Vec<_>) = loaded.into_iter().unzip();

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use osteon_bvh::{Extracted, Reader};
-use osteon_motion::{Skeleton, Take};
+use osteon_bvh::{Document, Extracted, Reader};
+use osteon_motion::Take;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +93,7 @@ impl Prepare {
         };
         let pool = crate::thread_pool(self.threads)?;
         let headers: Vec<_> = pool.install(|| {
-            found.par_iter().map(|file| header_of(file).map(|take| summary(&take))).collect()
+            found.par_iter().map(|file| self.summary(&source.join(&file.name))).collect()
         });
 
         let readable: Vec<_> = found
@@ -162,6 +162,23 @@ impl Prepare {
         })
     }
 
+    fn summary(&self, path: &Path) -> Result<Header, Cause> {
+        let mut document = Reader::new().open_header(path)?;
+        if document.nodes()[1..].iter().any(|node| node.parent().is_none()) {
+            // Only the chosen tree counts.
+            document = Document::from_take(&document.extract(&self.settings.reading)?.take)?;
+        }
+        let nodes = document.nodes();
+        let tree =
+            nodes.iter().map(|node| (node.parent(), (!node.is_end_site()).then(|| node.name())));
+        let orders = nodes.iter().map(|node| node.euler_order().unwrap_or_default());
+        Ok(Header {
+            tree: hash(tree.collect::<Vec<_>>()),
+            euler_orders: hash(orders.collect::<Vec<_>>()),
+            fps: document.fps(),
+        })
+    }
+
     /// A few whole clips, spread over the folder and starting with the first that can be read.
     fn samples(
         &self,
@@ -212,18 +229,5 @@ impl Prepare {
             }
         }
         shards
-    }
-}
-
-fn summary(take: &Take) -> Header {
-    let skeleton: &Skeleton = take.skeleton();
-    let tree = skeleton
-        .nodes()
-        .iter()
-        .map(|node| (node.parent(), (!node.is_end_site()).then(|| node.name())));
-    Header {
-        tree: hash(tree.collect::<Vec<_>>()),
-        euler_orders: hash(skeleton.euler_orders()),
-        fps: take.fps(),
     }
 }

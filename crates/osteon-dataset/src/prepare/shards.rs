@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::Plan;
 use super::files::SourceFile;
@@ -16,10 +16,12 @@ use crate::{Clip, ClipInfo, Dataset, Error, Skipped};
 /// What [`Plan::write_shard`] wrote, for [`Plan::merge`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ShardReport {
-    /// The hash of all that decides the shard.
+    /// The hash of the options and the files' names.
     key: String,
+    /// The hash of the files' bytes.
+    input: String,
     /// `None` if every file was skipped.
-    file: Option<ShardFile>,
+    pub(super) file: Option<ShardFile>,
     clips: Vec<ClipInfo>,
     skipped: Vec<Skipped>,
     statistics: Totals,
@@ -34,8 +36,6 @@ impl ShardReport {
     }
 }
 
-type FileBytes = Vec<io::Result<Vec<u8>>>;
-
 impl Plan {
     fn files_of(&self, shard: usize) -> Result<&[SourceFile], Error> {
         let files = self.shards.get(shard).and_then(|range| self.files.get(range.clone()));
@@ -47,21 +47,33 @@ impl Plan {
         })
     }
 
-    fn read_file(&self, file: &SourceFile) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+    fn read_file(&self, file: &SourceFile, bytes: &mut Vec<u8>) -> io::Result<()> {
+        bytes.clear();
         bytes.try_reserve_exact(file.bytes as usize + 1)?;
         std::fs::File::open(self.source.join(&file.name))?
             .take(file.bytes.saturating_add(1))
-            .read_to_end(&mut bytes)?;
+            .read_to_end(bytes)?;
         if bytes.len() as u64 == file.bytes {
-            Ok(bytes)
+            Ok(())
         } else {
             Err(io::Error::other("it has changed since the folder was listed"))
         }
     }
 
-    pub(super) fn read_files(&self, shard: usize) -> Result<FileBytes, Error> {
-        Ok(self.files_of(shard)?.iter().map(|file| self.read_file(file)).collect())
+    /// Visits a shard's files one at a time, and gives the hash of their bytes.
+    fn each_file(
+        &self,
+        shard: usize,
+        mut visit: impl FnMut(&str, io::Result<&[u8]>) -> Result<(), Error>,
+    ) -> Result<String, Error> {
+        let (mut hasher, mut buffer) = (Xxh3::new(), Vec::new());
+        for file in self.files_of(shard)? {
+            let bytes = self.read_file(file, &mut buffer).map(|()| &buffer[..]);
+            hasher.update(&bytes.as_ref().map_or(u64::MAX, |_| file.bytes).to_le_bytes());
+            hasher.update(bytes.as_ref().map_or(&[], |bytes| bytes));
+            visit(&file.name, bytes)?;
+        }
+        Ok(format!("{:032x}", hasher.digest128()))
     }
 
     pub(crate) fn reload(&self, name: &str) -> Result<Clip, Error> {
@@ -70,47 +82,37 @@ impl Plan {
                 .files
                 .binary_search_by(|file| file.name.as_str().cmp(name))
                 .map_err(|_| "it is not in the plan")?;
-            self.recipe.clip(name, &self.read_file(&self.files[index])?)
+            let mut bytes = Vec::new();
+            self.read_file(&self.files[index], &mut bytes)?;
+            self.recipe.clip(name, &bytes)
         };
         read().map_err(|cause| Error::clip(name, cause))
     }
 
-    pub(super) fn load_shard(
-        &self,
-        shard: usize,
-        contents: FileBytes,
-    ) -> Result<(ShardReport, Vec<Clip>), Error> {
+    pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<Clip>), Error> {
         let (mut report, mut clips) = (ShardReport::default(), Vec::new());
-        for (SourceFile { name, .. }, bytes) in self.files_of(shard)?.iter().zip(contents) {
-            match bytes.map_err(Cause::from).and_then(|bytes| self.recipe.clip(name, &bytes)) {
+        report.input = self.each_file(shard, |name, bytes| {
+            match bytes.map_err(Cause::from).and_then(|bytes| self.recipe.clip(name, bytes)) {
                 Ok(clip) => {
                     report.statistics.add(&clip).map_err(|cause| Error::clip(name, cause))?;
                     report.clips.push(clip.info.clone());
                     clips.push(clip);
                 }
                 Err(cause) if self.recipe.settings.skip_errors => {
-                    report.skipped.push(Skipped { name: name.clone(), cause: cause.to_string() })
+                    report.skipped.push(Skipped { name: name.to_owned(), cause: cause.to_string() })
                 }
                 Err(cause) => return Err(Error::clip(name, cause)),
             }
-        }
+            Ok(())
+        })?;
         Ok((report, clips))
     }
 
-    fn key(&self, shard: usize, contents: &FileBytes) -> Result<String, Error> {
-        let names: Vec<_> = self
-            .files_of(shard)?
-            .iter()
-            .zip(contents)
-            .map(|(file, bytes)| (&file.name, bytes.as_ref().map(Vec::len).ok()))
-            .collect();
-        let mut hasher = Xxh3::new();
-        hasher.update(
-            &serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.recipe, names))
-                .map_err(io::Error::from)?,
-        );
-        contents.iter().flatten().for_each(|bytes| hasher.update(bytes));
-        Ok(format!("{:032x}", hasher.digest128()))
+    fn key(&self, shard: usize) -> Result<String, Error> {
+        let names: Vec<_> = self.files_of(shard)?.iter().map(|file| &file.name).collect();
+        let described = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.recipe, names))
+            .map_err(io::Error::from)?;
+        Ok(format!("{:032x}", xxh3_128(&described)))
     }
 
     /// Writes one shard into `output`, unless it is already there, whole and made from the same
@@ -125,8 +127,13 @@ impl Plan {
         shard: usize,
         output: impl AsRef<Path>,
     ) -> Result<ShardReport, Error> {
-        let (output, contents) = (output.as_ref(), self.read_files(shard)?);
-        let key = self.key(shard, &contents)?;
+        let report = self.write_unsynced(shard, output.as_ref())?;
+        report.file.iter().try_for_each(|file| file.sync(output.as_ref()))?;
+        Ok(report)
+    }
+
+    pub(super) fn write_unsynced(&self, shard: usize, output: &Path) -> Result<ShardReport, Error> {
+        let key = self.key(shard)?;
         let receipt = store::receipt_path(output, &key);
         let earlier = std::fs::read(&receipt)
             .ok()
@@ -134,10 +141,11 @@ impl Plan {
         let is_whole = |file: &ShardFile| file.is_well_named() && Shard::open(output, file).is_ok();
         if let Some(earlier) = earlier
             .filter(|earlier| earlier.key == key && earlier.file.as_ref().is_none_or(is_whole))
+            && earlier.input == self.each_file(shard, |_, _| Ok(()))?
         {
             return Ok(ShardReport { reused: true, ..earlier });
         }
-        let (mut report, clips) = self.load_shard(shard, contents)?;
+        let (mut report, clips) = self.load_shard(shard)?;
         if !Dataset::exists(output) {
             store::create(output)?;
         }

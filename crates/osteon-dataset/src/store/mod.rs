@@ -1,7 +1,8 @@
 //! A dataset's folder.
 //!
 //! A shard is named after its checksum, so writing one never changes a file that an earlier
-//! manifest lists. The manifest is renamed into place last, and only then is anything deleted.
+//! manifest lists. The manifest is renamed into place last, once they are all synced,
+//! and only then is anything deleted.
 
 mod mapped;
 mod shard;
@@ -96,6 +97,7 @@ pub(crate) fn commit(
     receipts: &[&str],
 ) -> Result<Dataset, Error> {
     let dataset = Dataset::of_shards(manifest, folder)?;
+    dataset.manifest.shards.iter().try_for_each(|shard| shard.sync(folder))?;
     sync_folder(&folder.join(SHARDS));
     write_whole(folder, &folder.join(manifest::FILE), true, |out| {
         Ok(serde_json::to_writer(out, &*dataset.manifest)?)

@@ -1,12 +1,11 @@
 //! One safetensors file. Each tensor is one stream of all its clips, end to end.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use osteon_motion::{
-    Array, Dtype, MotionArrays, Real, Representation, RotationFormat, Skeleton, Stream, Take,
-};
+use osteon_motion::{Array, Dtype, MotionArrays, Real, Skeleton, Stream, Take};
 use safetensors::SafeTensors;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::{Deserialize, Serialize};
@@ -16,6 +15,7 @@ use super::mapped::{self, Numbers};
 use super::{SHARDS, write_whole};
 use crate::error::Cause;
 use crate::manifest::Contents;
+use crate::skeletons::Skeletons;
 use crate::{Clip, Error};
 
 /// The only metadata key: several would be written in an order that varies between runs.
@@ -59,6 +59,7 @@ fn file_name(checksum: &str) -> String {
 }
 
 impl ShardFile {
+    /// Writes a shard, which is not yet [synced](Self::sync).
     pub(crate) fn write(folder: &Path, clips: Vec<Clip>, dtype: Dtype) -> Result<Self, Error> {
         match dtype {
             Dtype::F32 => Self::write_as::<f32>(folder, &clips, safetensors::Dtype::F32),
@@ -72,7 +73,7 @@ impl ShardFile {
         clips: &[Clip],
         dtype: safetensors::Dtype,
     ) -> Result<Self, Error> {
-        let (index, tensors) = lay_out(clips).map_err(|error| Error::damaged(folder, error))?;
+        let (index, tensors) = lay_out(clips);
         let (mut infos, mut parts, mut end) = (Vec::new(), Vec::new(), 0);
         for (name, arrays) in tensors {
             let shape =
@@ -97,9 +98,12 @@ impl ShardFile {
             checksum,
             clips: clips.len(),
         };
-        write_whole(folder, &shard.path(folder), true, |out| {
-            pieces().try_for_each(|piece| out.write_all(piece))
-        })?;
+        // An earlier dataset may be using the very same shard.
+        if Shard::open(folder, &shard).is_err() {
+            write_whole(folder, &shard.path(folder), false, |out| {
+                pieces().try_for_each(|piece| out.write_all(piece))
+            })?;
+        }
         Ok(shard)
     }
 
@@ -110,6 +114,16 @@ impl ShardFile {
 
     fn path(&self, folder: &Path) -> PathBuf {
         folder.join(&self.file)
+    }
+
+    /// Waits until it is on the disk.
+    pub(crate) fn sync(&self, folder: &Path) -> Result<(), Error> {
+        let path = self.path(folder);
+        File::options()
+            .write(true)
+            .open(&path)
+            .and_then(|file| file.sync_all())
+            .map_err(Error::io(&path))
     }
 
     pub(crate) fn check_size(&self, folder: &Path) -> Result<(), Error> {
@@ -128,17 +142,11 @@ impl ShardFile {
 
 type Tensors<'a> = BTreeMap<&'static str, Vec<&'a Array>>;
 
-fn lay_out(clips: &[Clip]) -> Result<(Index, Tensors<'_>), serde_json::Error> {
+fn lay_out(clips: &[Clip]) -> (Index, Tensors<'_>) {
     let (mut index, mut tensors) = (Index::default(), Tensors::new());
-    let (mut rows, mut skeletons) = (HashMap::new(), HashMap::new());
+    let (mut rows, mut skeletons) = (HashMap::new(), Skeletons::default());
     for Clip { info, take, foot_contacts } in clips {
-        // By stored form, since equal skeletons can differ in their fitted mirror.
-        let skeleton = *skeletons
-            .entry(xxh3_128(&serde_json::to_vec(take.skeleton())?))
-            .or_insert_with(|| {
-                index.skeletons.push(take.skeleton().clone());
-                index.skeletons.len() - 1
-            });
+        let skeleton = skeletons.index_of(take.skeleton());
         let mut starts = BTreeMap::new();
         let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
         for (name, array) in
@@ -156,7 +164,8 @@ fn lay_out(clips: &[Clip]) -> Result<(Index, Tensors<'_>), serde_json::Error> {
             starts,
         });
     }
-    Ok((index, tensors))
+    index.skeletons = skeletons.into_vec();
+    (index, tensors)
 }
 
 /// The length of the JSON, then the JSON, padded so that the numbers after it are aligned.
@@ -227,12 +236,8 @@ impl Shard {
     fn read_clip(&self, index: usize, contents: &Contents) -> Result<Clip, Cause> {
         let entry = self.index.clips.get(index).ok_or("it has too few clips")?;
         let skeleton = self.index.skeletons.get(entry.skeleton).ok_or("a skeleton is missing")?;
-        let format = match contents.representation {
-            Representation::Euler => RotationFormat::euler(skeleton.euler_orders()),
-            other => other.into(),
-        };
         let mut builder = MotionArrays::builder()
-            .rotation_format(format)
+            .rotation_format(contents.rotation_format())
             .position_centering(contents.positions.map(|_| contents.centering));
         let mut foot_contacts = None;
         for (name, &start) in &entry.starts {

@@ -75,12 +75,29 @@ impl Rotations {
     ///
     /// [`Error::InvalidRotation`] for numbers that are no rotation, or [`Error::EulerOrders`].
     pub fn convert(&self, format: impl Into<RotationFormat>) -> Result<Self, Error> {
+        self.convert_as(format, self.array.dtype())
+    }
+
+    /// [`Self::convert`] straight into another float type, rounding once.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::convert`].
+    pub fn convert_as(
+        &self,
+        format: impl Into<RotationFormat>,
+        dtype: Dtype,
+    ) -> Result<Self, Error> {
         let format = per_joint(format.into(), self.joint_count())?;
         if format == self.format {
-            return Ok(self.clone());
+            return Ok(self.with_array(self.array.cast(dtype)));
         }
-        let array =
-            with_floats!(self.array.floats(), |values| self.encode(values, &self.format, &format))?;
+        let array = with_floats!(self.array.floats(), |values| self.encode(
+            values,
+            &self.format,
+            &format,
+            dtype
+        ))?;
         Ok(Self { array, format })
     }
 
@@ -100,7 +117,12 @@ impl Rotations {
 
     /// Other quaternions for the same joints, in this format and float type.
     pub(crate) fn encode_like(&self, quaternions: &[f64]) -> Result<Array, Error> {
-        self.encode(quaternions, &Representation::Quaternion.into(), &self.format)
+        self.encode(
+            quaternions,
+            &Representation::Quaternion.into(),
+            &self.format,
+            self.array.dtype(),
+        )
     }
 
     fn encode<T: Real>(
@@ -108,10 +130,11 @@ impl Rotations {
         values: &[T],
         from: &RotationFormat,
         to: &RotationFormat,
+        dtype: Dtype,
     ) -> Result<Array, Error> {
         let shape =
             [values.len() / from.width() / self.joint_count(), self.joint_count(), to.width()];
-        Ok(match self.array.dtype() {
+        Ok(match dtype {
             Dtype::F32 => Array::filled(self.converted::<T, f32>(values, from, to)?, shape),
             Dtype::F64 => Array::filled(self.converted::<T, f64>(values, from, to)?, shape),
         })

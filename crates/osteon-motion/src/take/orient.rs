@@ -10,11 +10,11 @@ use super::Take;
 use crate::{Array, Error, MotionArrays, Stream};
 
 /// Frames that stand for a whole clip when its axes are guessed.
-const AXIS_SAMPLES: usize = 128;
+const AXIS_SAMPLES: usize = 32;
 
 impl Take {
     /// Finds the axes from the motion, by [`Skeleton::guess_axes`](crate::Skeleton::guess_axes)
-    /// on up to 128 evenly spaced frames.
+    /// on up to 32 evenly spaced frames.
     ///
     /// # Errors
     ///
@@ -129,7 +129,7 @@ impl MotionArrays {
             let shape = array.shape_for(self.frame_count().div_ceil(step));
             osteon_rotation::__with_floats!(array.floats(), |values| {
                 Array::filled(
-                    values.chunks(array.frame_len()).step_by(step).flatten().copied().collect(),
+                    values.chunks(array.frame_len()).step_by(step).collect::<Vec<_>>().concat(),
                     shape,
                 )
             })

@@ -1,7 +1,7 @@
 //! From each representation to unit quaternions, with a mask of the lanes that were valid.
 
 use osteon_simd::prelude::*;
-use osteon_simd::{Lanes, Mask, Quat, Vec3, sin_cos, splat};
+use osteon_simd::{Lanes, Mask, Quat, Vec3, inverse_length, sin_cos, splat};
 
 use super::orders::Orders;
 use crate::single::{NEGLIGIBLE, PARALLEL};
@@ -37,12 +37,13 @@ pub(super) fn axis_angle<S: Simd>(vector: [Lanes<S>; 3]) -> Decoded<S> {
 pub(super) fn six_d<S: Simd>([a, b, c, d, e, f]: [Lanes<S>; 6]) -> Decoded<S> {
     let (first, second) = (Vec3::new([a, b, c]), Vec3::new([d, e, f]));
     let (first_squared, second_squared) = (first.dot(first), second.dot(second));
-    let x = first * first_squared.sqrt().recip();
+    let (first_scale, first_valid) = inverse_length(first_squared);
+    let x = first * first_scale;
     let upright = x.cross(second).cross(x);
     let upright_squared = upright.dot(upright);
-    let y = upright * upright_squared.sqrt().recip();
+    let y = upright * inverse_length(upright_squared).0;
     let z = x.cross(y);
-    let valid = first_squared.simd_gt(NEGLIGIBLE * NEGLIGIBLE)
+    let valid = first_valid
         & second_squared.simd_gt(NEGLIGIBLE * NEGLIGIBLE)
         & upright_squared.simd_gt(second_squared * (PARALLEL * PARALLEL))
         & (first_squared + second_squared).simd_lt(f64::INFINITY);

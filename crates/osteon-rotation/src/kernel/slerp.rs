@@ -2,7 +2,7 @@
 
 use osteon_simd::groups::{check, load, store};
 use osteon_simd::prelude::*;
-use osteon_simd::{Kernel, LANES, Quat, atan2, sin_cos, splat};
+use osteon_simd::{Kernel, LANES, Lanes, Quat, atan2, polynomial, sin_cos, splat};
 
 use crate::single::NEGLIGIBLE;
 
@@ -18,24 +18,56 @@ struct Slerp<'a> {
     out: &'a mut [f64],
 }
 
+/// Up to this 1 − cos of the angle between two quaternions, which is a turn of 23°, the series
+/// is exact to rounding. Neighbouring frames are nearly always that close.
+const NEAR: f64 = 0.02;
+const TERMS: usize = 8;
+
+/// sin(tθ)/sin θ as a power series in cos θ − 1.
+fn weight_series(t: f64) -> [f64; TERMS] {
+    let mut terms = [t; TERMS];
+    for n in 1..TERMS {
+        let order = n as f64;
+        terms[n] = terms[n - 1] * (t * t - order * order) * (order * (2.0 * order + 1.0)).recip();
+    }
+    terms
+}
+
+/// Turns `a` towards the part of `b` that is at right angles to it.
+#[inline(always)]
+fn any_angle<S: Simd>(a: Quat<S>, b: Quat<S>, cos: Lanes<S>, t: Lanes<S>) -> Quat<S> {
+    let across = a.mul_add(-cos, b);
+    let sin = across.dot(across).sqrt();
+    let (sin_t, cos_t) = sin_cos(atan2(sin, cos) * t);
+    across.mul_add(sin.simd_gt(NEGLIGIBLE).select(sin_t / sin, t), a.scale(cos_t))
+}
+
 impl Kernel for Slerp<'_> {
     type Output = Result<(), usize>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let t = splat(simd, self.t);
+        let (for_a, for_b) = (weight_series(1.0 - self.t), weight_series(self.t));
+        let reach = if (0.0..=1.0).contains(&self.t) { NEAR } else { f64::NEG_INFINITY };
         for group in 0..self.a.len().div_ceil(4 * LANES) {
             let (a, a_valid) = Quat::new(load(simd, self.a, group)).normalize();
             let (b, b_valid) = Quat::new(load(simd, self.b, group)).normalize();
             check(a_valid & b_valid, group)?;
-            // Turn `a` towards the part of `b` that is at right angles to it.
             let dot = a.dot(b);
-            let across = a.mul_add(-dot, b);
-            let sin = across.dot(across).sqrt();
-            let (sin_t, cos_t) = sin_cos(atan2(sin, dot.abs()) * t);
-            let weight = sin.simd_gt(NEGLIGIBLE).select(sin_t / sin, t);
-            let weight = dot.simd_lt(0.0).select(-weight, weight);
-            store(across.mul_add(weight, a.scale(cos_t)).wxyz(), self.out, group);
+            let (cos, side) =
+                (dot.abs(), dot.simd_lt(0.0).select(splat(simd, -1.0), splat(simd, 1.0)));
+            let short = cos - 1.0;
+            let mut blended = b
+                .mul_add(polynomial(short, &for_b) * side, a.scale(polynomial(short, &for_a)))
+                .wxyz();
+            let near = short.simd_ge(-reach);
+            if !near.all_true() {
+                let far = any_angle(a, b.scale(side), cos, splat(simd, self.t)).wxyz();
+                for n in 0..4 {
+                    blended[n] = near.select(blended[n], far[n]);
+                }
+            }
+            store(blended, self.out, group);
         }
         Ok(())
     }

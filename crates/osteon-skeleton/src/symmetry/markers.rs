@@ -83,7 +83,7 @@ fn markers(name: &str) -> Vec<Marker> {
     let local = &name.as_bytes()[namespace..];
     let lower = local.to_ascii_lowercase();
     let mut markers = Vec::new();
-    for start in 0..lower.len() {
+    for start in (0..lower.len()).filter(|&start| matches!(lower[start], b'l' | b'r')) {
         for (spelling, side, opposites) in SPELLINGS {
             let len = spelling.len();
             if markers.len() < MOST_MARKERS

@@ -1,4 +1,4 @@
-//! Compares our numbers with Python peers'.
+//! Compares our numbers and our speed with Python peers'.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -28,11 +28,11 @@ fn python(workspace: &Workspace) -> Result<PathBuf> {
     Ok(python)
 }
 
-pub fn check(workspace: &Workspace, data: &Path) -> Result<()> {
+pub fn parity(workspace: &Workspace, data: &Path) -> Result<()> {
     let python = python(workspace)?;
     let module = |arguments: &[&str]| {
         let mut command = workspace.command(&python);
-        command.arg("-m").args(arguments).current_dir(workspace.root().join(FOLDER));
+        command.arg("-m").args(arguments);
         command
     };
     run(&mut module(&["ruff", "check"]))?;
@@ -44,4 +44,12 @@ pub fn check(workspace: &Workspace, data: &Path) -> Result<()> {
         .env("OSTEON_DATA", data)
         .env("OSTEON", built("osteon"))
         .env("OSTEON_PROBE", built("examples/parity_probe")))
+}
+
+pub fn bench(workspace: &Workspace, file: &Path) -> Result<()> {
+    let python = python(workspace)?;
+    run(workspace.cargo("bench").args(["--bench", "kernels"]).env("OSTEON_BENCH_FILE", file))?;
+    run(workspace.cargo("build").args(["--release", "--example", "bench_worker"]))?;
+    let worker = workspace.target().join(format!("release/examples/bench_worker{EXE_SUFFIX}"));
+    run(workspace.command(python).arg("benches/peers/compare.py").args([&worker, file]))
 }

@@ -1,0 +1,71 @@
+"""Times Osteon and pybvh-ml in turn, and prints medians. `cargo xtask bench` runs it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+ROUNDS = 5
+COPIES = 200
+THEIRS = [sys.executable, str(Path(__file__).with_name("pybvh_ml_worker.py"))]
+# Overrides that keep NumPy from its fastest kernels would flatter us.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name}
+
+
+@dataclass
+class Result:
+    seconds: float
+    megabytes: float
+
+
+def measure(commands: Sequence[Sequence[str]], scratch: Path | None = None) -> list[Result]:
+    """Each command's medians. With `scratch`, each run also gets a new output path there."""
+    runs: list[list[Result]] = [[] for _ in commands]
+    for _ in range(ROUNDS):
+        for command, results in zip(commands, runs, strict=True):
+            with tempfile.TemporaryDirectory(dir=scratch) as folder:
+                output = [f"{folder}/out"] if scratch else []
+                found = json.loads(subprocess.check_output([*command, *output], env=ENVIRONMENT))
+            results.append(Result(found["seconds"], (found["peak_kib"] or 0) * 1024 / 1e6))
+    return [
+        Result(median(run.seconds for run in results), median(run.megabytes for run in results))
+        for results in runs
+    ]
+
+
+def copies(file: str, folder: Path, count: int) -> str:
+    folder.mkdir()
+    for index in range(count):
+        shutil.copyfile(file, folder / f"{index:04}.bvh")
+    return str(folder)
+
+
+def row(work: str, ours: Result, theirs: Result) -> None:
+    times = f"{ours.seconds * 1e3:.3f} ms beside {theirs.seconds * 1e3:.3f} ms"
+    print(f"{work}: {times}, {theirs.seconds / ours.seconds:.1f}x", flush=True)
+
+
+def main(worker: str, file: str) -> None:
+    for work in ("pipeline", "pipeline_with_positions"):
+        row(work, *measure([[worker, work, file], [*THEIRS, work, file]]))
+    with tempfile.TemporaryDirectory(dir=Path(worker).parent) as name:
+        scratch = Path(name)
+        usual = copies(file, scratch / "usual", COPIES)
+        peers = [[*THEIRS, work, usual] for work in ("prepare", "prepare_in_parallel")]
+        ours, *theirs = measure([[worker, "prepare", usual], *peers], scratch)
+        fastest = min(theirs, key=lambda result: result.seconds)
+        row(f"prepare, {COPIES} files", ours, fastest)
+        print(f"  peak memory: {ours.megabytes:.1f} MB beside {fastest.megabytes:.0f} MB")
+        large = copies(file, scratch / "large", 10 * COPIES)
+        [tenfold] = measure([[worker, "prepare", large]], scratch)
+        print(f"prepare, {10 * COPIES} files: {tenfold.seconds:.2f} s, {tenfold.megabytes:.1f} MB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
