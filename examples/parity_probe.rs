@@ -13,13 +13,42 @@ use serde_json::{Value, json};
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "snake_case")]
 enum Request {
-    Convert { values: Vec<f64>, source: RotationFormat, target: RotationFormat },
-    Slerp { a: Vec<f64>, b: Vec<f64>, t: f64 },
-    Graph { file: PathBuf },
-    Reorient { file: PathBuf, what: String, axis: SignedAxis },
-    Keypoints { file: PathBuf, centering: Centering },
-    Lengths { file: PathBuf, length: usize, stride: usize },
-    Statistics { files: Vec<PathBuf> },
+    Convert {
+        values: Vec<f64>,
+        source: RotationFormat,
+        target: RotationFormat,
+    },
+    Slerp {
+        a: Vec<f64>,
+        b: Vec<f64>,
+        t: f64,
+    },
+    Graph {
+        file: PathBuf,
+    },
+    Reorient {
+        file: PathBuf,
+        what: String,
+        axis: SignedAxis,
+    },
+    Keypoints {
+        file: PathBuf,
+        centering: Centering,
+    },
+    Lengths {
+        file: PathBuf,
+        length: usize,
+        stride: usize,
+    },
+    Statistics {
+        files: Vec<PathBuf>,
+    },
+    Augment {
+        file: PathBuf,
+        representation: Representation,
+        centering: Centering,
+        pipeline: Pipeline,
+    },
 }
 
 fn take(file: PathBuf, options: &Extract) -> Result<Take, Box<dyn Error>> {
@@ -30,6 +59,14 @@ fn flat(file: PathBuf) -> Result<Tensor<f64>, Box<dyn Error>> {
     Ok(Packer::new()
         .pack(&take(file, &Extract::new().representation(Representation::SixD))?)?
         .tensor)
+}
+
+fn streams(clip: &MotionArrays) -> Value {
+    Value::Object(
+        clip.streams()
+            .map(|(stream, array)| (stream.to_string(), json!(array.values::<f64>())))
+            .collect(),
+    )
 }
 
 fn answer(request: Request) -> Result<Value, Box<dyn Error>> {
@@ -72,12 +109,7 @@ fn answer(request: Request) -> Result<Value, Box<dyn Error>> {
         Request::Keypoints { file, centering } => {
             let options =
                 Extract::new().representation(None).positions(Space::Node).centering(centering);
-            let clip = take(file, &options.center_root(true))?.into_arrays();
-            Value::Object(
-                clip.streams()
-                    .map(|(stream, array)| (stream.to_string(), json!(array.values::<f64>())))
-                    .collect(),
-            )
+            streams(take(file, &options.center_root(true))?.arrays())
         }
         Request::Lengths { file, length, stride } => {
             let tensor = flat(file)?;
@@ -86,6 +118,14 @@ fn answer(request: Request) -> Result<Value, Box<dyn Error>> {
                 answer[fit.name()] = json!(tensor.standardize_length(length, fit)?.as_slice());
             }
             answer
+        }
+        Request::Augment { file, representation, centering, pipeline } => {
+            let options = Extract::new()
+                .representation(representation)
+                .positions(Space::Node)
+                .centering(centering);
+            let take = take(file, &options)?.with_positions(Space::Joint, centering)?;
+            streams(pipeline.apply(&take, &mut KeyedRng::from_seed(0))?.arrays())
         }
         Request::Statistics { files } => {
             let mut statistics = Statistics::new();

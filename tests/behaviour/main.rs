@@ -1,6 +1,7 @@
 //! Examples and edge cases that span crates, on the project's own data.
 
 mod allocation;
+mod augment;
 mod bvh_anim;
 mod bvh_errors;
 mod bvh_limits;
@@ -8,11 +9,15 @@ mod bvh_quirks;
 mod bvh_spellings;
 #[path = "../common/mod.rs"]
 mod common;
+mod labels;
+mod loader;
 mod motion;
 mod pack;
+mod prepare;
 mod rotation;
 mod samples;
 mod skeleton;
+mod store;
 
 use std::fmt::{Debug, Display};
 

@@ -93,3 +93,97 @@ pub fn rotation_matrices(clip: &MotionArrays) -> Vec<f64> {
     let rotations = clip.joint_rot().unwrap();
     matrices(&rotations.array().values(), rotations.format())
 }
+
+/// A scratch folder with each take written under `in/`, by name.
+pub fn folder_of<'a>(
+    clips: impl IntoIterator<Item = (impl AsRef<str>, &'a Take)>,
+) -> tempfile::TempDir {
+    let folder = tempfile::TempDir::new().unwrap();
+    for (name, take) in clips {
+        let path = folder.path().join("in").join(name.as_ref());
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, Document::from_take(take).unwrap().to_string()).unwrap();
+    }
+    folder
+}
+
+/// Every file under a folder, by its path there.
+pub fn files_under(folder: &Path) -> std::collections::BTreeMap<PathBuf, Vec<u8>> {
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    files
+        .map(|entry| {
+            (
+                entry.path().strip_prefix(folder).unwrap().to_owned(),
+                std::fs::read(entry.path()).unwrap(),
+            )
+        })
+        .collect()
+}
+
+pub fn shard_paths(dataset: &Path) -> Vec<PathBuf> {
+    files_under(dataset)
+        .into_keys()
+        .filter(|path| path.extension() == Some("safetensors".as_ref()))
+        .map(|path| dataset.join(path))
+        .collect()
+}
+
+pub fn run<C: osteon::augment::Augmentable>(step: impl osteon::augment::Step, clip: &C) -> C {
+    Pipeline::new().then(step).apply(clip, &mut KeyedRng::from_seed(1)).unwrap()
+}
+
+/// The mean distance, as a share of body size, between FK of `mirrored` and the joints of `take`
+/// reflected and swapped.
+pub fn mirror_error(take: &Take, mirrored: &Take) -> f64 {
+    let (skeleton, [before, after]) = (
+        take.skeleton(),
+        [take, mirrored].map(|take| points(&take.world_positions(Space::Joint).unwrap())),
+    );
+    let (joints, normal) = (skeleton.joint_count(), skeleton.axes().lateral().vector());
+    let mut partner: Vec<_> = (0..joints).collect();
+    skeleton.pairs(Space::Joint).iter().for_each(|pair| partner.swap(pair.left, pair.right));
+    let error = |(index, found): (usize, &Vector3<f64>)| {
+        let source = before[index - index % joints + partner[index % joints]];
+        (source - normal * 2.0 * source.dot(&normal) - found).norm()
+    };
+    after.iter().enumerate().map(error).sum::<f64>()
+        / after.len() as f64
+        / take.body_size().unwrap()
+}
+
+/// The same motion on a rig whose joint frames are turned, as bone-aligned rigs' are.
+pub fn with_turned_frames(take: &Take, turns: &[osteon::rotation::AxisTurn]) -> Take {
+    let (skeleton, joints) = (take.skeleton(), take.skeleton().joint_count());
+    let frame = |joint: Option<usize>| {
+        joint.map_or(osteon::rotation::AxisTurn::IDENTITY, |joint| turns[joint])
+    };
+    let mut rest = skeleton.rest_pose();
+    for edge in skeleton.graph(Space::Node).edges() {
+        let parent = skeleton.node_joints()[edge.parent].map(|joint| joint.index());
+        rest[edge.child].translation =
+            frame(parent).inverse().apply(rest[edge.child].translation.into()).into();
+    }
+    let (parents, old) =
+        (skeleton.parents(Space::Joint), take.arrays().joint_rot().unwrap().quaternions().unwrap());
+    let turned =
+        old.as_chunks::<4>().0.iter().zip((0..joints).cycle()).flat_map(|(&rotation, joint)| {
+            let rotation = osteon::rotation::from_wxyz(rotation).unwrap();
+            osteon::rotation::to_wxyz(
+                &(frame(parents[joint]).to_quaternion().inverse()
+                    * rotation
+                    * turns[joint].to_quaternion()),
+            )
+        });
+    let rotations =
+        Array::new(turned.collect::<Vec<_>>(), [take.frame_count(), joints, 4]).unwrap();
+    let arrays = take
+        .arrays()
+        .to_builder()
+        .joint_rot(rotations, Representation::Quaternion)
+        .build()
+        .unwrap();
+    Take::new(skeleton.with_rest_pose(&rest).unwrap(), arrays, take.fps()).unwrap()
+}

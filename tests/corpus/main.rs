@@ -1,5 +1,6 @@
 //! Tests on real recordings. `cargo xtask corpus FOLDER` runs them, and they fail if files are missing.
 
+mod augment;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;

@@ -1,8 +1,10 @@
 //! One property test for each bullet under `# Invariants`, of the same name.
 
+mod augment;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
+mod dataset;
 mod motion;
 mod pack;
 mod rotation;

@@ -1,6 +1,8 @@
 //! The command, run as a user would in a scratch folder.
 
+mod augment;
 mod convert;
+mod datasets;
 mod files;
 mod info;
 mod pack;
@@ -29,6 +31,18 @@ impl Scratch {
     fn with(input: &str) -> Self {
         let scratch = Self(TempDir::new().unwrap());
         fs::write(scratch.path("in.bvh"), fs::read(data(input)).unwrap()).unwrap();
+        scratch
+    }
+
+    /// A folder that holds a copy of the samples as `in`.
+    fn with_samples() -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        for label in ["straight", "turning"] {
+            fs::create_dir_all(scratch.path("in").join(label)).unwrap();
+            for name in ["adult", "child"].map(|body| format!("{label}/{body}.bvh")) {
+                fs::copy(data("samples").join(&name), scratch.path("in").join(&name)).unwrap();
+            }
+        }
         scratch
     }
 
