@@ -36,6 +36,7 @@ fn every_spelling_gives_the_same_labels() {
         b"a\\x,walk\r./b/x.BVH,caf\xe9\ry,walk".to_vec(),
         ",Class,take,File\n0, walk ,1,a/x\n\n1,\"café\",2,b/x\n2,walk,3,y.bvh\n3,walk,4,b/y\n"
             .into(),
+        clean.replace('é', "e\u{301}").into(),
         "what,where\nwalk,a/x\ncafé,b/x\nwalk,y\n".into(),
     ];
     for table in tables {
@@ -49,9 +50,17 @@ fn every_spelling_gives_the_same_labels() {
 
 #[test]
 fn whole_numbers_are_kept_and_spare_rows_are_counted() {
-    let prepared = labelled("name,label\nz,1\na/x,10\nb/x,2.0\ny,-1\n").unwrap();
+    let prepared = labelled("name,label\nz,1\na/x,1E+01\nb/x,2.0\ny,-1\n").unwrap();
     assert_eq!((labels(&prepared), prepared.dataset.classes().len()), (vec![10, 2, -1], 0));
     assert!(matches!(prepared.warnings[..], [Warning::UnusedLabels { count: 1, .. }]));
+}
+
+#[test]
+fn classes_that_look_like_one_get_a_warning() {
+    let warnings = labelled("a/x,walk\nb/x,Walk.\ny,run\n").unwrap().warnings;
+    assert!(
+        matches!(&warnings[..], [Warning::SimilarClasses { names, .. }] if *names == ["Walk.", "walk"])
+    );
 }
 
 #[test]
@@ -61,5 +70,9 @@ fn an_ambiguous_or_incomplete_table_is_refused() {
     refused(labelled("a/x,1\ny,2\nb/y,3\n"), "line 3: `b/y` is labelled both `2` and `3`");
     refused(labelled("a/x,1\ny,\n"), "line 2: `y` has no label");
     refused(labelled("a/x,1,2\n"), "head them `name` and `label`");
+    refused(
+        labelled("a/x,1\nb/x,n/a\ny,2\n"),
+        "b/x.bvh is labelled `n/a`, among labels that are whole numbers",
+    );
     refused(labelled(""), "no row names a clip");
 }

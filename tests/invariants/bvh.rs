@@ -29,6 +29,18 @@ fn respell(line: &str, case: fn(&str) -> String, commas: bool, space: &str) -> S
     }
 }
 
+/// Numbers in any spelling, or mostly with one count of decimals, as exporters print them.
+fn words() -> impl Strategy<Value = Vec<String>> {
+    const ANY: &str = "[-+]?([0-9]{1,9}(\\.[0-9]{0,10})?|\\.[0-9]{1,22})([eE][-+]?0?[0-9]{1,2})?";
+    let fixed = |places| {
+        proptest::string::string_regex(&format!("-?[0-9]{{1,3}}\\.[0-9]{{{places}}}")).unwrap()
+    };
+    prop_oneof![
+        vec(ANY, 1..40),
+        (1..10).prop_flat_map(move |places| vec(prop_oneof![12 => fixed(places), 1 => ANY], 1..40))
+    ]
+}
+
 fn evenly_scaled(rig: &Skeleton) -> bool {
     rig.nodes().iter().all(|node| node.rest().scale.min() == node.rest().scale.max())
 }
@@ -64,7 +76,7 @@ proptest! {
     }
 
     #[test]
-    fn numbers_are_read_exactly(words in vec("[-+]?([0-9]{1,9}(\\.[0-9]{0,10})?|\\.[0-9]{1,22})([eE][-+]?0?[0-9]{1,2})?", 1..40), space in select(&[" ", "\t", "   ", "\n"][..])) {
+    fn numbers_are_read_exactly(words in words(), space in select(&[" ", "\t", "   ", "\n"][..])) {
         let head = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xposition } MOTION Frame Time: 1";
         let document: Document = format!("{head} Frames: {}\n{}", words.len(), words.join(space)).parse()?;
         let expected = words.iter().map(|word| word.parse().map(f64::to_bits)).collect::<Result<Vec<_>, _>>()?;

@@ -132,7 +132,8 @@ impl Dataset {
 
     /// What was skipped, odd or changed, with each message once.
     pub fn warnings(&self) -> Vec<Warning> {
-        warning::summarise(self.clips(), self.skipped())
+        [warning::summarise(self.clips(), self.skipped()), warning::similar_classes(self.classes())]
+            .concat()
     }
 
     /// The name of each label; empty if labels are plain numbers or absent.

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{ClipInfo, Skipped};
 
 /// Something to know about a dataset or a loader.
@@ -35,6 +37,12 @@ pub enum Warning {
         /// How many.
         count: usize,
     },
+    /// Two classes differ only in letter case, width or punctuation.
+    #[non_exhaustive]
+    SimilarClasses {
+        /// Their names.
+        names: [String; 2],
+    },
     /// pybvh-ml's format holds one skeleton, but the clips have different bones.
     BonesShared,
     /// From the pipeline.
@@ -58,6 +66,9 @@ impl fmt::Display for Warning {
             }
             Self::UnusedLabels { count } => {
                 write!(f, "rows of the labels file that name no clip: {count}")
+            }
+            Self::SimilarClasses { names: [a, b] } => {
+                write!(f, "`{a}` and `{b}` are separate classes; if they are one, spell them alike")
             }
             Self::BonesShared => write!(
                 f,
@@ -88,4 +99,18 @@ pub(crate) fn summarise(clips: &[ClipInfo], skipped: &[Skipped]) -> Vec<Warning>
         count: 1 + posed.count(),
     });
     skipped.iter().cloned().map(Warning::Skipped).chain(groups).chain(posed).collect()
+}
+
+pub(crate) fn similar_classes(classes: &[String]) -> Vec<Warning> {
+    let mut seen = BTreeMap::new();
+    let twin = |class: &String| {
+        let letters: String = class
+            .nfkc()
+            .filter(|character| character.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect();
+        seen.insert(letters, class.clone())
+            .map(|earlier| Warning::SimilarClasses { names: [earlier, class.clone()] })
+    };
+    classes.iter().filter_map(twin).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 use super::files::SourceFile;
 use crate::Error;
@@ -36,7 +37,9 @@ pub(super) fn assign(
     labels: &Labels,
     files: &mut [SourceFile],
 ) -> Result<(Vec<String>, usize), Error> {
-    let folder = |file: &SourceFile| file.name.split_once('/').map(|(folder, _)| folder.to_owned());
+    let folder = |file: &SourceFile| {
+        file.name.split_once('/').map(|(folder, _)| folder.nfc().collect::<String>())
+    };
     let (texts, unused) = match labels {
         Labels::None => return Ok((Vec::new(), 0)),
         Labels::Auto if files.iter().any(|file| folder(file).is_none()) => {
@@ -77,19 +80,40 @@ pub(super) fn assign(
     Ok((classes, unused))
 }
 
-/// `3`, or `3.0` as pandas writes it.
+/// `3`, or `3.0` or `3e0` as other programs write it.
 fn whole_number(text: &str) -> Option<i64> {
-    [".0", ",0", ".00", ",00"]
-        .iter()
-        .find_map(|zeros| text.strip_suffix(zeros))
-        .unwrap_or(text)
-        .parse()
-        .ok()
+    let text: String = text.nfkc().collect();
+    let spelled = || {
+        text.strip_suffix(",0")
+            .unwrap_or(&text)
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.fract() == 0.0 && value.abs() < 1e15)
+    };
+    text.parse().ok().or_else(|| Some(spelled()? as i64))
 }
 
-/// A name without what people vary: the kind of slash, a leading `./`, and the extension.
+/// Refuses a stray word among numbers, such as `n/a`, which would turn them all into names.
+fn check_one_kind(labels: &[String], files: &[SourceFile]) -> Result<(), String> {
+    let distinct: BTreeSet<_> = labels.iter().collect();
+    let numbers = distinct.iter().filter(|label| whole_number(label).is_some()).count();
+    match labels
+        .iter()
+        .position(|label| whole_number(label).is_none())
+        .filter(|_| 2 * numbers >= distinct.len())
+    {
+        Some(file) => Err(format!(
+            "{} is labelled `{}`, among labels that are whole numbers",
+            files[file].name, labels[file]
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A name without what people vary: the kind of slash, a leading `./`, the extension, and how
+/// accents are encoded, which differs in macOS file names.
 fn plain(name: &str) -> String {
-    let name = name.replace('\\', "/");
+    let name: String = name.replace('\\', "/").nfc().collect();
     let name = name.trim_start_matches("./");
     let stem = name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("bvh"));
     stem.map_or(name, |(stem, _)| stem).to_owned()
@@ -129,7 +153,11 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
         let cell =
             cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
         // After `, ` the reader does not see a quote as one.
-        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell).to_owned()
+        cell.strip_prefix('"')
+            .and_then(|cell| cell.strip_suffix('"'))
+            .unwrap_or(cell)
+            .nfc()
+            .collect::<String>()
     };
     let row = |record: csv::StringRecord| {
         (record.position().map_or(0, csv::Position::line), record.iter().map(cell).collect())
@@ -214,5 +242,7 @@ fn from_table(bytes: &[u8], files: &[SourceFile]) -> Result<(Vec<String>, usize)
         .iter()
         .zip(files)
         .map(|(label, file)| label.cloned().ok_or_else(|| format!("no row labels {}", file.name)));
-    Ok((labelled.collect::<Result<_, _>>()?, unused))
+    let labels = labelled.collect::<Result<Vec<_>, _>>()?;
+    check_one_kind(&labels, files)?;
+    Ok((labels, unused))
 }
