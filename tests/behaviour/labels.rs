@@ -74,5 +74,13 @@ fn an_ambiguous_or_incomplete_table_is_refused() {
         labelled("a/x,1\nb/x,n/a\ny,2\n"),
         "b/x.bvh is labelled `n/a`, among labels that are whole numbers",
     );
+    refused(
+        labelled("file,subject,activity\na/x,2,\nb/x,5,walk\ny,5,run\n"),
+        "head them `name` and `label`",
+    );
+    refused(
+        labelled("name,label\na/x,walk, slow\n"),
+        "line 2: the row has more cells than there are headings",
+    );
     refused(labelled(""), "no row names a clip");
 }

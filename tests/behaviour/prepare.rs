@@ -90,10 +90,12 @@ fn someone_lying_down_is_not_stood_up() {
             &world(&lying, Space::Node)
         ) < 1e-9
     );
-    assert_eq!(
-        messages(&prepared),
-        ["1.bvh: the body is not upright; up is taken as +y, like most clips"]
+    assert!(
+        matches!(&messages(&prepared)[..], [only] if only.starts_with("1.bvh: the body does not point up"))
     );
+    for clips in [vec![&lying, &walk], [&lying, &lying, &walk, &walk].repeat(9)] {
+        assert_eq!(read(Prepare::new(), &clips).dataset.skeleton().axes().up(), SignedAxis::PosY);
+    }
 }
 
 #[test]
@@ -175,6 +177,50 @@ fn a_calibration_pose_is_reported_or_dropped() {
     assert!(
         dropped.warnings.is_empty()
             && dropped.dataset.clip(0).unwrap().take == dropped.dataset.clip(1).unwrap().take
+    );
+}
+
+#[test]
+fn what_would_quietly_spoil_a_dataset_is_refused_or_reported() {
+    let walk = sample("straight/child");
+    let slow = Take::new(walk.skeleton().clone(), walk.arrays().clone(), 0.03).unwrap();
+    let folder = folder_of([("a.bvh", &walk), ("b.bvh", &walk), ("c.bvh", &slow)]);
+    let source = folder.path().join("in");
+    refused(Prepare::new().read(&source), "c.bvh: its 0.03 fps is far below the usual 30");
+    refused(
+        Prepare::new()
+            .positions(Space::Joint)
+            .centering(Centering::First)
+            .center_root(true)
+            .read(&source),
+        "a second time",
+    );
+    refused(Prepare::new().run(&source, folder.path()), "give the dataset a folder of its own");
+    assert!(
+        messages(&read(Prepare::new(), &[&walk, &run(Scale::new(0.01), &walk)]))[0]
+            .contains("are its units the same?")
+    );
+
+    let mut rest = walk.skeleton().rest_pose();
+    rest[walk.skeleton().find_node("LeftForeArm").unwrap().index()].translation =
+        [0.0, -20.0, 0.0].into();
+    refused(
+        walk.retarget(&walk.skeleton().with_rest_pose(&rest).unwrap()),
+        "the bone to `LeftForeArm`",
+    );
+}
+
+#[test]
+fn labels_come_from_the_clips_that_are_kept() {
+    let walk = sample("straight/child").slice(..2).unwrap();
+    let (empty, options) = (walk.slice(..0).unwrap(), Prepare::new().skip_errors(true));
+    let folder = folder_of([("a/bad.bvh", &empty), ("b/good.bvh", &walk), ("stray.bvh", &empty)]);
+    let dataset = options.read(folder.path().join("in")).unwrap().dataset;
+    assert_eq!((dataset.classes().join(" "), dataset.clips()[0].label), ("b".to_owned(), Some(0)));
+    let folder = folder_of([("b/good.bvh", &walk), ("stray.bvh", &walk)]);
+    assert_eq!(
+        messages(&options.read(folder.path().join("in")).unwrap()),
+        ["there are no labels, because stray.bvh is in no folder"]
     );
 }
 

@@ -120,3 +120,17 @@ fn cmu_s_calibration_poses_are_found() {
         real_files().into_iter().take(12).skip(1).map(|(name, _)| name).collect::<Vec<_>>()
     );
 }
+
+#[test]
+#[ignore = "needs real files"]
+fn any_cmu_actor_s_bones_leave_the_floor_where_it_was() {
+    let cmu: Vec<_> = takes().take(12).map(|(_, take)| take).collect();
+    for (take, other) in cmu.iter().zip(cmu.iter().cycle().skip(5)) {
+        let moved = take.retarget(other.skeleton()).unwrap();
+        assert_eq!(moved.skeleton().rest_pose::<f64>(), other.skeleton().rest_pose());
+        assert!(
+            (moved.floor_height().unwrap().unwrap() - take.floor_height().unwrap().unwrap()).abs()
+                < 1e-9
+        );
+    }
+}

@@ -83,6 +83,7 @@ proptest! {
     ) {
         let folder = folder(&clips);
         let path = |name: &str| folder.path().join(name);
+        let center_root = center_root && (space.is_none() || centering != Centering::First);
         let options = Prepare::new().representation(representation).positions(space).centering(centering).center_root(center_root).dtype(dtype).foot_contacts(contacts);
         options.clone().shard_bytes(shard_bytes).run(path("in"), path("out"))?;
         let mapped = Dataset::open(path("out"))?;

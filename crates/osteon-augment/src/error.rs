@@ -108,7 +108,7 @@ impl fmt::Display for Warning {
             Self::RoughMirror { residual } => {
                 write!(
                     f,
-                    "mirroring is off by {:.1}% of body size: the skeleton's two sides differ",
+                    "mirroring is off by {:.1}% of body size: the skeleton's two sides differ, or pairs are missing",
                     residual * 100.0
                 )
             }

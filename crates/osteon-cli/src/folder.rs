@@ -19,7 +19,7 @@ pub struct Folder {
     /// Leave each clip at its own rate
     #[arg(long, conflicts_with = "fps")]
     keep_fps: bool,
-    /// Turn the clips so that this axis is up [default: the commonest]
+    /// Turn the clips so that this axis is up [default: the usual one]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     target_up: Option<SignedAxis>,
     /// One Euler order for every joint, such as ZXY [default: the commonest orders]

@@ -37,6 +37,12 @@ pub enum Warning {
         /// How many.
         count: usize,
     },
+    /// Folder names are not used as labels, because a clip is in no folder.
+    #[non_exhaustive]
+    NoFolderLabels {
+        /// The first such clip.
+        loose: String,
+    },
     /// Two classes differ only in letter case, width or punctuation.
     #[non_exhaustive]
     SimilarClasses {
@@ -69,6 +75,9 @@ impl fmt::Display for Warning {
             }
             Self::SimilarClasses { names: [a, b] } => {
                 write!(f, "`{a}` and `{b}` are separate classes; if they are one, spell them alike")
+            }
+            Self::NoFolderLabels { loose } => {
+                write!(f, "there are no labels, because {loose} is in no folder")
             }
             Self::BonesShared => write!(
                 f,

@@ -182,6 +182,15 @@ pub enum Error {
         /// The first difference.
         difference: String,
     },
+    /// The same rotations would give another pose.
+    #[error(
+        "the rest poses differ: the bone to `{bone}` points over 45° another way, so the motion would change"
+    )]
+    #[non_exhaustive]
+    RestPose {
+        /// The first such bone's far end.
+        bone: String,
+    },
     /// Foot contacts need feet.
     #[error("there are no feet: no joint is named like foot or toe, and none was given")]
     NoFeet,

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "SPACE")]
     positions: Option<Space>,
     /// Their frame: world, skeleton or first [default: world]
-    #[arg(long)]
+    #[arg(long, requires = "positions")]
     centering: Option<Centering>,
     /// Subtract each clip's first root position
     #[arg(long)]
@@ -97,7 +97,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => {
             let (options, bar) = (args.options(to_archive)?, progress::bar("reading"));
             let prepared = if to_archive {
-                options.read_with(source, bar)
+                options.memory_budget(0).read_with(source, bar)
             } else {
                 options.run_with(source, target, bar)
             };

@@ -12,7 +12,7 @@ pub(super) struct SourceFile {
     /// The path within the folder, with `/` between the parts.
     pub(super) name: String,
     pub(super) bytes: u64,
-    pub(super) label: Option<i64>,
+    pub(super) label: Option<String>,
 }
 
 /// This leaves out `.git`, and the `._` companions that macOS puts in archives.
@@ -22,6 +22,15 @@ fn is_hidden(entry: &DirEntry) -> bool {
 
 fn is_bvh(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh"))
+}
+
+/// Whether there is any BVH file under `folder`.
+pub(super) fn holds_any(folder: &Path) -> bool {
+    WalkDir::new(folder)
+        .into_iter()
+        .filter_entry(|entry| !is_hidden(entry))
+        .flatten()
+        .any(|entry| is_bvh(entry.path()) && !entry.file_type().is_dir())
 }
 
 /// The files in order of name, and what could not be listed.

@@ -1,7 +1,7 @@
 //! What is done to each clip to make it like the others.
 
 use osteon_bvh::{Document, Extracted, Warning};
-use osteon_motion::{Real, Representation, Skeleton, Space, Take};
+use osteon_motion::{Centering, Real, Representation, Skeleton, Space, Take};
 use osteon_rotation::{__with_floats as with_floats, EulerOrder, SignedAxis};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,9 @@ use super::{Bones, Prepare};
 use crate::Clip;
 use crate::error::Cause;
 use crate::manifest::Contents;
+
+/// Beyond this, a rate is more likely a mistake, such as a frame time in milliseconds.
+const MOST_UPSAMPLING: f64 = 16.0;
 
 /// Everything that decides a clip, besides its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +61,10 @@ fn mean_lowest(take: &Take, up: SignedAxis, measure: impl Fn(f64) -> f64) -> Res
         .ok_or("a position is not finite".into())
 }
 
+fn total_length(skeleton: &Skeleton) -> f64 {
+    skeleton.nodes()[1..].iter().map(|node| node.rest().translation.norm()).sum()
+}
+
 /// Turns the rest pose to stand and face as that of `model` does, so that equal poses have equal
 /// rotations.
 fn align_rest(mut take: Take, model: &Skeleton) -> Result<Take, Cause> {
@@ -82,12 +89,26 @@ impl Recipe {
         orders: Vec<EulerOrder>,
         usual_fps: f64,
     ) -> Result<Self, Cause> {
-        let clear: Vec<_> = samples
+        if options.center_root
+            && options.positions.is_some()
+            && options.centering == Centering::First
+        {
+            return Err("root centering would shift positions centred `first` a second time; choose one of the two".into());
+        }
+        // A body that points as its rest pose does is very likely upright; another may be lying down.
+        let votes = samples
             .iter()
             .filter(|sample| !sample.warnings.contains(&Warning::UpAssumed))
-            .collect();
-        let typical = &commonest(clear.iter().map(|sample| sample.take.skeleton().axes().up()))
-            .map_or(&samples[0], |index| clear[index])
+            .flat_map(|sample| {
+                let skeleton = sample.take.skeleton();
+                std::iter::repeat_n(
+                    sample,
+                    if skeleton.rest_up() == Some(skeleton.axes().up()) { 5 } else { 1 },
+                )
+            });
+        let votes: Vec<_> = votes.collect();
+        let typical = &commonest(votes.iter().map(|sample| sample.take.skeleton().axes().up()))
+            .map_or(&samples[0], |index| votes[index])
             .take;
         let up = typical.skeleton().axes().up();
         let usual = Usual {
@@ -164,6 +185,9 @@ impl Recipe {
         }
         take = self.upright(take, up_assumed, &mut notes)?;
         if let Some(fps) = self.fps.filter(|&fps| fps != take.fps()) {
+            if !self.fps_given && fps > MOST_UPSAMPLING * take.fps() {
+                return Err(format!("its {} fps is far below the usual {fps}; check its frame time, or ask for a rate", take.fps()).into());
+            }
             notes.extend(
                 (!self.fps_given).then(|| {
                     format!("resampled from {} to {fps} fps, like most clips", take.fps())
@@ -173,6 +197,10 @@ impl Recipe {
         }
         if self.share_bones {
             take = take.retarget(&contents.skeleton)?;
+        } else if let 0.0..0.25 | 4.0.. =
+            total_length(take.skeleton()) / total_length(&contents.skeleton)
+        {
+            notes.push("its size differs over fourfold from the first upright clip's; are its units the same?".to_owned());
         }
         let orders = contents.skeleton.euler_orders();
         if take.skeleton().euler_orders() != orders {
@@ -230,13 +258,17 @@ impl Recipe {
                 && off_the_ground(usual.up)? <= off_the_ground(own)?;
             if up_assumed || lying {
                 notes.push(format!(
-                    "the body is not upright; up is taken as {}, like most clips",
+                    "the body does not point up; it is taken to be lying or bent over, with {} up like most clips",
                     usual.up
                 ));
                 let axes = take.guess_axes(Some(usual.up))?.axes;
                 take = take.with_axes(axes);
             } else if own != model.axes().up() {
                 notes.push(format!("turned from {own} up to {} up", model.axes().up()));
+            } else {
+                notes.push(format!(
+                    "not turned: unlike most clips, it is taken to have {own} up already"
+                ));
             }
         }
         align_rest(take.with_up(model.axes().up())?, model)

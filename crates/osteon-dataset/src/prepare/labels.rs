@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::SourceFile;
@@ -32,52 +33,66 @@ pub enum Labels {
     Csv(PathBuf),
 }
 
-/// Labels each file, and gives the classes and the number of rows that name no clip.
-pub(super) fn assign(
-    labels: &Labels,
-    files: &mut [SourceFile],
-) -> Result<(Vec<String>, usize), Error> {
-    let folder = |file: &SourceFile| {
-        file.name.split_once('/').map(|(folder, _)| folder.nfc().collect::<String>())
+/// How the files' labels become numbers. That waits until it is known which files are skipped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Numbering {
+    /// Whether a clip with no label is an error, instead of leaving all without.
+    required: bool,
+    table: Option<PathBuf>,
+    pub(super) unused_rows: usize,
+}
+
+/// Gives each file its label as text, if it has one.
+pub(super) fn assign(labels: &Labels, files: &mut [SourceFile]) -> Result<Numbering, Error> {
+    let mut numbering = Numbering {
+        required: matches!(labels, Labels::Folders | Labels::Csv(_)),
+        ..Numbering::default()
     };
-    let (texts, unused) = match labels {
-        Labels::None => return Ok((Vec::new(), 0)),
-        Labels::Auto if files.iter().any(|file| folder(file).is_none()) => {
-            return Ok((Vec::new(), 0));
-        }
+    let texts = match labels {
+        Labels::None => Vec::new(),
         Labels::Auto | Labels::Folders => {
-            let labelled = |file| {
-                folder(file).ok_or_else(|| {
-                    Error::clip(&file.name, "it is in no folder, so it has no label")
-                })
-            };
-            (files.iter().map(labelled).collect::<Result<Vec<_>, _>>()?, 0)
+            files.iter().map(|file| Some(file.name.split_once('/')?.0.nfc().collect())).collect()
         }
         Labels::Csv(path) => {
             let bytes = std::fs::read(path).map_err(Error::io(path))?;
-            from_table(&bytes, files)
-                .map_err(|problem| Error::Labels { path: path.clone(), problem })?
+            let (texts, unused_rows) = from_table(&bytes, files)
+                .map_err(|problem| Error::Labels { path: path.clone(), problem })?;
+            (numbering.table, numbering.unused_rows) = (Some(path.clone()), unused_rows);
+            texts
         }
     };
-    let numbers = texts
-        .iter()
-        .map(|text| whole_number(text))
-        .collect::<Option<Vec<_>>>()
-        .filter(|_| matches!(labels, Labels::Csv(_)));
-    let classes: Vec<_> = texts
-        .iter()
-        .filter(|_| numbers.is_none())
-        .cloned()
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect();
-    for (index, file) in files.iter_mut().enumerate() {
-        file.label = Some(numbers.as_ref().map_or_else(
-            || classes.partition_point(|class| *class < texts[index]) as i64,
-            |numbers| numbers[index],
-        ));
+    files.iter_mut().zip(texts).for_each(|(file, text)| file.label = text);
+    Ok(numbering)
+}
+
+impl Numbering {
+    /// The classes, and each file's number; both empty if there are no labels.
+    pub(super) fn number(&self, files: &[&SourceFile]) -> Result<(Vec<String>, Vec<i64>), Error> {
+        if let Some(file) = files.iter().find(|file| file.label.is_none()) {
+            return match &self.table {
+                Some(path) => Err(Error::Labels {
+                    path: path.clone(),
+                    problem: format!("no row labels {}", file.name),
+                }),
+                None if self.required => {
+                    Err(Error::option(format!("{} is in no folder, so it has no label", file.name)))
+                }
+                None => Ok(Default::default()),
+            };
+        }
+        let texts: Vec<_> = files.iter().filter_map(|file| file.label.clone()).collect();
+        if let Some(path) = &self.table {
+            check_one_kind(&texts, files)
+                .map_err(|problem| Error::Labels { path: path.clone(), problem })?;
+            if let Some(numbers) = texts.iter().map(|text| whole_number(text)).collect() {
+                return Ok((Vec::new(), numbers));
+            }
+        }
+        let classes: Vec<_> = texts.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect();
+        let numbers =
+            texts.iter().map(|text| classes.partition_point(|class| class < text) as i64).collect();
+        Ok((classes, numbers))
     }
-    Ok((classes, unused))
 }
 
 /// `3`, or `3.0` or `3e0` as other programs write it.
@@ -94,7 +109,7 @@ fn whole_number(text: &str) -> Option<i64> {
 }
 
 /// Refuses a stray word among numbers, such as `n/a`, which would turn them all into names.
-fn check_one_kind(labels: &[String], files: &[SourceFile]) -> Result<(), String> {
+fn check_one_kind(labels: &[String], files: &[&SourceFile]) -> Result<(), String> {
     let distinct: BTreeSet<_> = labels.iter().collect();
     let numbers = distinct.iter().filter(|label| whole_number(label).is_some()).count();
     match labels
@@ -171,7 +186,7 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
 }
 
 /// Each file's label, and the number of rows that name no clip.
-fn from_table(bytes: &[u8], files: &[SourceFile]) -> Result<(Vec<String>, usize), String> {
+fn from_table(bytes: &[u8], files: &[SourceFile]) -> Result<(Vec<Option<String>>, usize), String> {
     let encoding = Encoding::for_bom(bytes).map_or(
         if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { WINDOWS_1252 },
         |(encoding, _)| encoding,
@@ -203,8 +218,24 @@ fn from_table(bytes: &[u8], files: &[SourceFile]) -> Result<(Vec<String>, usize)
             headed(&rows[row].1, &LABEL_HEADINGS)?,
         ))
     });
-    let filled: Vec<_> =
-        (0..rows[first].1.len()).filter(|&column| !rows[first].1[column].is_empty()).collect();
+    let filled_in = |(_, cells): &Row| {
+        (0..cells.len()).filter(|&column| !cells[column].is_empty()).collect::<Vec<_>>()
+    };
+    let filled: Vec<_> = rows
+        .iter()
+        .filter(|row| names_a_clip(row))
+        .flat_map(filled_in)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    let width = heading.map_or(usize::MAX, |(start, ..)| rows[start - 1].1.len());
+    if let Some((line, _)) =
+        rows[first..].iter().find(|row| filled_in(row).last().is_some_and(|&last| last >= width))
+    {
+        return Err(format!(
+            "line {line}: the row has more cells than there are headings; put a label that has a comma in quotes"
+        ));
+    }
     let (start, name_column, label_column) = match (heading, &filled[..]) {
         (Some(heading), _) => heading,
         (None, &[a, b]) if names.find(&rows[first].1[a]).is_empty() => (first, b, a),
@@ -238,11 +269,5 @@ fn from_table(bytes: &[u8], files: &[SourceFile]) -> Result<(Vec<String>, usize)
             }
         }
     }
-    let labelled = labels
-        .iter()
-        .zip(files)
-        .map(|(label, file)| label.cloned().ok_or_else(|| format!("no row labels {}", file.name)));
-    let labels = labelled.collect::<Result<Vec<_>, _>>()?;
-    check_one_kind(&labels, files)?;
-    Ok((labels, unused))
+    Ok((labels.into_iter().map(Option::<&String>::cloned).collect(), unused))
 }

@@ -82,6 +82,12 @@ impl Prepare {
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Prepared, Error> {
         let (plan, output) = (&self.plan(source)?, output.as_ref());
+        if !Dataset::exists(output) && files::holds_any(output) {
+            return Err(Error::option(format!(
+                "{} holds BVH files; give the dataset a folder of its own",
+                output.display()
+            )));
+        }
         let _lock = store::lock(output)?;
         let reports = std::thread::scope(|scope| {
             // One more thread waits for the disk, so that the others need not.
@@ -167,10 +173,14 @@ impl Prepare {
 
 impl Plan {
     fn prepared(&self, dataset: Dataset, reused_shards: usize) -> Prepared {
-        let unused =
-            (self.unused_labels > 0).then_some(Warning::UnusedLabels { count: self.unused_labels });
+        let count = self.numbering.unused_rows;
+        let unused = (count > 0).then_some(Warning::UnusedLabels { count });
+        let labels_lost = dataset.clips()[0].label.is_none()
+            && self.files.iter().any(|file| file.label.is_some());
+        let loose = dataset.clips().iter().find(|clip| labels_lost && !clip.name.contains('/'));
+        let loose = loose.map(|clip| Warning::NoFolderLabels { loose: clip.name.clone() });
         Prepared {
-            warnings: dataset.warnings().into_iter().chain(unused).collect(),
+            warnings: dataset.warnings().into_iter().chain(unused).chain(loose).collect(),
             dataset,
             reused_shards,
         }

@@ -105,7 +105,7 @@ impl Prepare {
         self
     }
 
-    /// Subtracts each clip's first root position (default off).
+    /// Subtracts each clip's first root position (default off). Not with positions centred `first`.
     pub fn center_root(mut self, center_root: bool) -> Self {
         self.center_root = center_root;
         self
@@ -129,7 +129,7 @@ impl Prepare {
         self
     }
 
-    /// The up axis to turn the clips to (default the commonest among nine of them).
+    /// The up axis to turn the clips to (default the usual one among nine of them).
     pub fn up(mut self, up: impl Into<Option<SignedAxis>>) -> Self {
         self.up = up.into();
         self

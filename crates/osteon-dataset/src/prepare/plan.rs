@@ -1,6 +1,6 @@
 //! Decides what a dataset will be, from the files' headers and a few whole files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -31,9 +31,8 @@ pub struct Plan {
     pub(super) recipe: Recipe,
     pub(super) files: Vec<SourceFile>,
     pub(super) shards: Vec<Range<usize>>,
-    pub(super) classes: Vec<String>,
+    pub(super) numbering: labels::Numbering,
     pub(super) skipped: Vec<Skipped>,
-    pub(super) unused_labels: usize,
 }
 
 impl Plan {
@@ -150,16 +149,12 @@ impl Prepare {
         let fps = kept[commonest(kept.iter().map(|header| header.fps.to_bits())).unwrap_or(0)].fps;
         let recipe = Recipe::new(self, &samples, orders, fps)
             .map_err(|cause| Error::option(cause.to_string()))?;
-        let (classes, unused_labels) = labels::assign(&self.labels, &mut files)?;
-        Ok(Plan {
-            shards: self.split(&files),
-            source,
-            recipe,
-            files,
-            classes,
-            skipped,
-            unused_labels,
-        })
+        let numbering = labels::assign(&self.labels, &mut files)?;
+        if !self.settings.skip_errors {
+            // A missing label should not wait for the whole run.
+            numbering.number(&files.iter().collect::<Vec<_>>())?;
+        }
+        Ok(Plan { shards: self.split(&files), source, recipe, files, numbering, skipped })
     }
 
     fn summary(&self, path: &Path) -> Result<Header, Cause> {
@@ -208,8 +203,13 @@ impl Prepare {
             });
             return Err(Error::NoClips { path: source.to_owned(), reason });
         };
-        let rest =
-            files[start..].par_iter().step_by((files.len() - start).div_ceil(SAMPLES)).skip(1);
+        // Steps of the golden ratio fall in with no pattern, such as each actor's first clip.
+        let (rest, golden) = (&files[start + 1..], (5f64.sqrt() - 1.0) / 2.0);
+        let spread =
+            (1..SAMPLES).map(|step| ((step as f64 * golden).fract() * rest.len() as f64) as usize);
+        let picks: BTreeSet<_> =
+            if rest.len() < SAMPLES { (0..rest.len()).collect() } else { spread.collect() };
+        let rest = picks.par_iter().map(|&index| &rest[index]);
         Ok(std::iter::once(first?)
             .chain(rest.filter_map(|file| read(file).ok()).collect::<Vec<_>>())
             .collect())

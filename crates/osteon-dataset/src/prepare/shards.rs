@@ -191,7 +191,8 @@ impl Plan {
         if reports.len() != self.shard_count() {
             return Err(mismatch());
         }
-        let mut manifest = Manifest::new(self.recipe.contents.clone(), self.classes.clone());
+        let mut manifest = Manifest::new(self.recipe.contents.clone(), Vec::new());
+        let mut kept = Vec::new();
         manifest.skipped.clone_from(&self.skipped);
         for (shard, report) in reports.into_iter().enumerate() {
             let mut files = self.files_of(shard)?.iter();
@@ -199,13 +200,16 @@ impl Plan {
                 return Err(mismatch());
             }
             for clip in report.clips {
-                let label = files.find(|file| file.name == clip.name).ok_or_else(mismatch)?.label;
-                manifest.clips.push(ClipInfo { label, ..clip });
+                kept.push(files.find(|file| file.name == clip.name).ok_or_else(mismatch)?);
+                manifest.clips.push(clip);
             }
             manifest.statistics.merge(&report.statistics)?;
             manifest.shards.extend(report.file);
             manifest.skipped.extend(report.skipped);
         }
+        let (classes, labels) = self.numbering.number(&kept)?;
+        manifest.classes = classes;
+        manifest.clips.iter_mut().zip(labels).for_each(|(clip, label)| clip.label = Some(label));
         manifest.skipped.sort_by(|a, b| a.name.cmp(&b.name));
         match manifest.skipped.first().filter(|_| manifest.clips.is_empty()) {
             Some(Skipped { name, cause }) => Err(Error::NoClips {

@@ -19,6 +19,20 @@ fn reach(skeleton: &Skeleton, ends: &[usize]) -> f64 {
     ends.iter().map(|&joint| lengths[joint]).sum()
 }
 
+/// The first bone, of at least the mean length, that points over 45° from its twin.
+fn turned_bone<'a>(own: &'a Skeleton, other: &Skeleton) -> Option<&'a str> {
+    let offsets = |skeleton: &Skeleton| {
+        skeleton.nodes()[1..].iter().map(|node| node.rest().translation).collect::<Vec<_>>()
+    };
+    let (ours, theirs) = (offsets(own), offsets(other));
+    let mean = ours.iter().map(Vector3::norm).sum::<f64>() / ours.len() as f64;
+    let bone = ours
+        .iter()
+        .zip(&theirs)
+        .position(|(a, b)| a.norm() >= mean && a.angle(b) > 45f64.to_radians())?;
+    Some(own.nodes()[bone + 1].name())
+}
+
 impl Take {
     /// The same rotations on the rest pose of `bones`, which must be the same tree with its joint
     /// frames pointing the same way. The root's path is scaled by the ratio of leg lengths, so that
@@ -26,11 +40,15 @@ impl Take {
     ///
     /// # Errors
     ///
-    /// [`Error::Hierarchy`] for another tree, or if there are no rotations or the positions have
+    /// [`Error::Hierarchy`] for another tree, [`Error::RestPose`] for another rest pose, or
+    /// if there are no rotations or the positions have
     /// no declared centering.
     pub fn retarget(&self, bones: &Skeleton) -> Result<Self, Error> {
         if let Some(difference) = self.skeleton.hierarchy_difference(bones) {
             return Err(Error::Hierarchy { difference });
+        }
+        if let Some(name) = turned_bone(&self.skeleton, bones) {
+            return Err(Error::RestPose { bone: name.to_owned() });
         }
         self.arrays.require_joint_rot("retargeting")?;
         let centering = self
