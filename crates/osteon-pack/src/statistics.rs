@@ -53,13 +53,6 @@ impl Statistics {
     pub fn of<T: Real>(tensor: &Tensor<T>) -> Result<Self, Error> {
         let ((frame_shape, time_axis), frames) = (layout_of(tensor), tensor.frame_count());
         let (columns, inner) = (frame_shape.iter().product::<usize>(), tensor.around_time().1);
-        // The first pass has no early exit, so it is vectorised.
-        if !tensor.values.iter().fold(true, |all, value| all & value.is_finite())
-            && let Some(index) = tensor.values.iter().position(|value| !value.is_finite())
-        {
-            let column = (index / inner / frames * inner + index % inner) % columns;
-            return Err(Error::NotFinite { frame: index / inner % frames, column });
-        }
         let mut pooled = Self::new();
         for clip in tensor.values.chunks((frames * columns).max(1)) {
             let (mut mean, mut spread) = (vec![0.0; columns], vec![0.0; columns]);
@@ -76,6 +69,12 @@ impl Statistics {
                 mean,
                 spread,
             })?;
+        }
+        // Any value that is not finite shows in its column's mean.
+        if !pooled.mean.iter().all(|mean| mean.is_finite()) {
+            let index = tensor.values.iter().position(|value| !value.is_finite()).unwrap_or(0);
+            let column = (index / inner / frames * inner + index % inner) % columns;
+            return Err(Error::NotFinite { frame: index / inner % frames, column });
         }
         Ok(pooled)
     }

@@ -140,7 +140,8 @@ impl Skeleton {
 
     /// The axis that the rest pose faces, if its up and left are clear.
     pub fn rest_forward(&self) -> Option<SignedAxis> {
-        clear_axis(self.right_to_left(&self.rest_points()))?.cross(self.rest_up()?)
+        let rest = self.rest_points();
+        clear_axis(self.right_to_left(&rest))?.cross(self.feet_to_head(&rest)?)
     }
 
     fn rest_points(&self) -> Vec<Vector3<f64>> {

@@ -112,7 +112,10 @@ impl<'a> Scanner<'a> {
     pub(super) fn skip_space(&mut self) -> Mark {
         loop {
             match self.rest() {
-                [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => self.at += 1,
+                rest @ [b' ' | b'\t', ..] => {
+                    self.at += rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+                }
+                [b'\r', b'\n', ..] => self.at += 1,
                 [b'\n' | b'\r', ..] => (self.at, self.line) = (self.at + 1, self.line + 1),
                 [b'#', b'A'..=b'Z', b'A'..=b'Z' | b'/', ..] if self.in_rows => return self.mark(),
                 [b'#', ..] | [b'/', b'/', ..] => {
@@ -184,6 +187,12 @@ impl<'a> Scanner<'a> {
             has_commas |= std::str::from_utf8(word).is_ok_and(number::has_decimal_commas);
             if has_points && has_commas {
                 return Err(self.error(start, Cause::AmbiguousComma));
+            }
+            if let Some(value) =
+                fast_float2::parse::<f64, _>(word).ok().filter(|value| value.is_finite())
+            {
+                values.push(value);
+                continue;
             }
             let read = number::read_loosely(word, mark.line, &mut values, &mut self.warnings);
             if read.is_err() || word.is_empty() {

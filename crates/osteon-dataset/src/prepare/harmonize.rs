@@ -25,6 +25,7 @@ pub(super) struct Recipe {
     fps_given: bool,
     share_bones: bool,
     usual: Usual,
+    stance: Stance,
 }
 
 /// How most of the files are, before anything is turned.
@@ -65,20 +66,29 @@ fn total_length(skeleton: &Skeleton) -> f64 {
     skeleton.nodes()[1..].iter().map(|node| node.rest().translation.norm()).sum()
 }
 
-/// Turns the rest pose to stand and face as that of `model` does, so that equal poses have equal
-/// rotations.
-fn align_rest(mut take: Take, model: &Skeleton) -> Result<Take, Cause> {
-    if let Some((_, up)) =
-        take.skeleton().rest_up().zip(model.rest_up()).filter(|(own, usual)| own != usual)
-    {
-        take = take.with_rest_up(up)?;
+/// Which way a rest pose stands and faces, where that is clear.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Stance {
+    up: Option<SignedAxis>,
+    forward: Option<SignedAxis>,
+}
+
+impl Stance {
+    /// Turns the take's rest pose to match, so that equal poses have equal rotations.
+    fn align(self, mut take: Take) -> Result<Take, Cause> {
+        if let Some(up) =
+            self.up.filter(|&up| take.skeleton().rest_up().is_some_and(|own| own != up))
+        {
+            take = take.with_rest_up(up)?;
+        }
+        if let Some(forward) = self
+            .forward
+            .filter(|&forward| take.skeleton().rest_forward().is_some_and(|own| own != forward))
+        {
+            take = take.with_rest_forward(forward)?;
+        }
+        Ok(take)
     }
-    if let Some((_, forward)) =
-        take.skeleton().rest_forward().zip(model.rest_forward()).filter(|(own, usual)| own != usual)
-    {
-        take = take.with_rest_forward(forward)?;
-    }
-    Ok(take)
 }
 
 impl Recipe {
@@ -124,6 +134,7 @@ impl Recipe {
             Bones::Of(take) => Some(&**take),
         };
         let mut skeleton = Skeleton::clone(typical.skeleton());
+        let stance = Stance { up: skeleton.rest_up(), forward: skeleton.rest_forward() };
         if let Some(bones) = bones {
             if let Some(difference) = bones.skeleton().hierarchy_difference(&skeleton) {
                 return Err(format!(
@@ -131,7 +142,7 @@ impl Recipe {
                 )
                 .into());
             }
-            let aligned = align_rest(bones.with_up(skeleton.axes().up())?, &skeleton)?;
+            let aligned = stance.align(bones.with_up(skeleton.axes().up())?)?;
             skeleton = skeleton.with_rest_pose(&aligned.skeleton().rest_pose())?;
         }
         let orders =
@@ -165,6 +176,7 @@ impl Recipe {
             fps_given: options.fps.is_some(),
             share_bones: bones.is_some(),
             usual,
+            stance,
         })
     }
 
@@ -271,6 +283,6 @@ impl Recipe {
                 ));
             }
         }
-        align_rest(take.with_up(model.axes().up())?, model)
+        self.stance.align(take.with_up(model.axes().up())?)
     }
 }

@@ -48,16 +48,13 @@ impl Plan {
     }
 
     fn read_file(&self, file: &SourceFile, bytes: &mut Vec<u8>) -> io::Result<()> {
-        bytes.clear();
-        bytes.try_reserve_exact(file.bytes as usize + 1)?;
-        std::fs::File::open(self.source.join(&file.name))?
-            .take(file.bytes.saturating_add(1))
-            .read_to_end(bytes)?;
-        if bytes.len() as u64 == file.bytes {
-            Ok(())
-        } else {
-            Err(io::Error::other("it has changed since the folder was listed"))
+        let mut source = std::fs::File::open(self.source.join(&file.name))?;
+        if source.metadata()?.len() != file.bytes {
+            return Err(io::Error::other("it has changed since the folder was listed"));
         }
+        bytes.try_reserve_exact((file.bytes as usize).saturating_sub(bytes.len()))?;
+        bytes.resize(file.bytes as usize, 0);
+        source.read_exact(bytes)
     }
 
     /// Visits a shard's files one at a time, and gives the hash of their bytes.
