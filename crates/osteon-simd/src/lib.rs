@@ -4,7 +4,8 @@
 //!
 //! Every function that takes lanes is `#[inline(always)]`, because it must be compiled inside
 //! the [`Kernel`] that enables the instruction set. For the same reason a kernel must not do
-//! lane arithmetic inside a closure. No lane's result depends on its neighbours.
+//! lane arithmetic inside a closure, unless it passes that to `Simd::vectorize`.
+//! No lane's result depends on its neighbours.
 #![doc(hidden)]
 #![forbid(unsafe_code)]
 

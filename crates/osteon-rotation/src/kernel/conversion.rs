@@ -40,15 +40,22 @@ impl<'a> Conversion<'a> {
         values: &[f64],
         rotations: &mut [Quat<S>],
     ) -> Result<(), usize> {
-        // One loop per representation keeps the choice out of the loop.
+        // One loop per representation keeps the choice out of the loop. Each is a function of its
+        // own, or an unoptimised build would give them all one huge stack frame.
         macro_rules! each_group {
             (|$columns:ident| $decoded:expr) => {
-                for (group, rotation) in rotations.iter_mut().enumerate() {
-                    let $columns = load(simd, values, group);
-                    let valid;
-                    (*rotation, valid) = $decoded;
-                    check(valid, group)?;
-                }
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        for (group, rotation) in rotations.iter_mut().enumerate() {
+                            let $columns = load(simd, values, group);
+                            let valid;
+                            (*rotation, valid) = $decoded;
+                            check(valid, group)?;
+                        }
+                        Ok::<_, usize>(())
+                    },
+                )?
             };
         }
         match self.from {
@@ -72,9 +79,14 @@ impl<'a> Conversion<'a> {
     fn encode<S: Simd>(&mut self, simd: S, rotations: &[Quat<S>], out: &mut [f64]) {
         macro_rules! each_group {
             (|$rotation:ident| $encoded:expr) => {
-                for (group, &$rotation) in rotations.iter().enumerate() {
-                    store($encoded, out, group);
-                }
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        for (group, &$rotation) in rotations.iter().enumerate() {
+                            store($encoded, out, group);
+                        }
+                    },
+                )
             };
         }
         match self.to {
