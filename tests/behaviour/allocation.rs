@@ -39,3 +39,18 @@ fn hot_functions_do_not_allocate() {
     assert_eq!(used.count_total, 0);
     assert_eq!(positions[..3], root_pos[..3]);
 }
+
+#[test]
+fn a_warm_runner_allocates_little_but_its_result() {
+    let take = sample("turning/adult").with_representation(Representation::SixD).unwrap();
+    let pipeline = Standard::new().mirror(1.0).build(&take).unwrap().pipeline;
+    let (mut runner, mut result_bytes) = (osteon::augment::Runner::new(), 0);
+    let used = [(); 8].map(|()| {
+        allocation_counter::measure(|| {
+            let after = runner.apply(&pipeline, &take, &mut KeyedRng::from_seed(0)).unwrap();
+            result_bytes = (after.frame_count() * (3 + 21 * 6) * size_of::<f64>()) as u64;
+        })
+    });
+    assert!(used[0].bytes_total > 2 * result_bytes, "{used:?}");
+    assert!(used[7].bytes_total < result_bytes + result_bytes / 10, "{used:?}");
+}

@@ -105,8 +105,10 @@ fn a_newer_dataset_or_another_program_s_manifest_is_not_overwritten() {
 #[test]
 fn two_runs_cannot_write_one_dataset() {
     let out = tempfile::TempDir::new().unwrap();
-    let second = |_| refused(Prepare::new().run(samples(), &out), "another run is writing");
+    let attempts = std::sync::Mutex::new(Vec::new());
+    let second = |_| attempts.lock().unwrap().push(Prepare::new().run(samples(), &out));
     Prepare::new().run_with(samples(), &out, second).unwrap();
+    refused(attempts.into_inner().unwrap().remove(0), "another run is writing");
 }
 
 #[test]

@@ -29,8 +29,8 @@ fn every_rig_is_mirrored_within_3_percent_and_comes_back_through_files() {
 
 #[test]
 #[ignore = "needs real files"]
-fn the_plain_rule_fails_on_bone_aligned_rigs_about_any_axis() {
-    for (name, least) in [("rokoko_jesse", 0.075), ("bandai1_bow", 0.3)] {
+fn the_plain_rule_fails_on_bone_aligned_rigs_about_either_horizontal_axis() {
+    for (name, least) in [("rokoko_jesse", 0.08), ("bandai1_bow", 0.31)] {
         let take = takes().find(|(found, _)| found == name).unwrap().1;
         for lateral in [SignedAxis::PosX, SignedAxis::PosZ] {
             let take = take.clone().with_axes(Axes::new(SignedAxis::PosY, lateral).unwrap());
@@ -40,11 +40,9 @@ fn the_plain_rule_fails_on_bone_aligned_rigs_about_any_axis() {
                 .then(Mirror::new())
                 .apply(&bare, &mut KeyedRng::from_seed(0))
                 .unwrap();
-            assert!(
-                mirror_error(&take.with_arrays(bare).unwrap(), &take.with_arrays(plain).unwrap())
-                    > least,
-                "{name} {lateral}"
-            );
+            let error =
+                mirror_error(&take.with_arrays(bare).unwrap(), &take.with_arrays(plain).unwrap());
+            assert!(error > least, "{name} {lateral}: {error}");
             assert!(mirror_error(&take, &run(Mirror::new(), &take)) < 0.03, "{name} {lateral}");
         }
     }

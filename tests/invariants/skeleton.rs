@@ -138,6 +138,9 @@ proptest! {
     #[test]
     fn world_to_local_inverts_fk(rig in game_skeleton(1..20)) {
         let pose = rig.rest_pose::<f64>();
+        let root = pose[0];
+        let matrix = osteon::nalgebra::Isometry3::from_parts(root.translation.into(), root.rotation).to_homogeneous();
+        prop_assert!((root.to_affine().to_matrix() - matrix.prepend_nonuniform_scaling(&root.scale)).amax() < 1e-12);
         prop_assert!(abs_diff_eq!(rig.world_to_local(&rig.forward(&pose)?)?[..], pose[..], epsilon = 1e-9));
     }
 
@@ -149,6 +152,7 @@ proptest! {
         let local = rig.frames_to_local(&positions, &rig.world_rotations(&rotations)?)?;
         prop_assert!(gap(&local.root_pos, clip.roots.as_flattened()) < 1e-9);
         prop_assert!(gap(&local.rotations, &rotations) < 1e-9);
+        prop_assert!(gap(&rig.positions(local.as_frames(), Space::Joint)?, &positions) < 1e-9);
         prop_assert!(gap(&local.offsets, clip.offsets.as_flattened()) < 1e-9);
     }
 

@@ -18,6 +18,7 @@ pub(crate) struct Buffers {
 
 /// A new frame, between two old ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Blend {
     /// The old frame at `t` = 0.
     pub from: usize,
@@ -25,6 +26,13 @@ pub struct Blend {
     pub to: usize,
     /// How far from one to the other.
     pub t: f64,
+}
+
+impl Blend {
+    /// The frame `t` of the way from old frame `from` to old frame `to`.
+    pub fn new(from: usize, to: usize, t: f64) -> Self {
+        Self { from, to, t }
+    }
 }
 
 /// A clip while steps work on it: each stream in `f64`, and rotations as `[w, x, y, z]`

@@ -77,7 +77,7 @@ impl Folder {
     pub fn prepared(&self, path: &Path, other_flags: bool) -> Result<Option<Dataset>> {
         let is_archive = path.is_file()
             && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npz"));
-        if !is_archive && !Dataset::exists(path) {
+        if !is_archive && !Dataset::was_started_in(path) {
             if path.is_file() {
                 bail!(
                     "{}: pass a folder of BVH files, a prepared dataset or an .npz file",

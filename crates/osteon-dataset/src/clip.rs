@@ -57,3 +57,10 @@ pub struct Skipped {
     /// Why.
     pub cause: String,
 }
+
+/// A clip's name without `.bvh`.
+pub(crate) fn stem(name: &str) -> &str {
+    let split =
+        name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("bvh"));
+    split.map_or(name, |(stem, _)| stem)
+}

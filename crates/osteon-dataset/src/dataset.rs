@@ -69,7 +69,7 @@ impl Dataset {
     }
 
     /// Whether `folder` has been prepared into, whether or not that finished.
-    pub fn exists(folder: impl AsRef<Path>) -> bool {
+    pub fn was_started_in(folder: impl AsRef<Path>) -> bool {
         store::was_started(folder.as_ref())
     }
 

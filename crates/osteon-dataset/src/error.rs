@@ -66,7 +66,7 @@ pub enum Error {
     /// An option or an index makes no sense.
     #[error("{message}")]
     #[non_exhaustive]
-    Option {
+    InvalidOption {
         /// Which, and what to pass.
         message: String,
     },
@@ -107,6 +107,6 @@ impl Error {
     }
 
     pub(crate) fn option(message: impl Into<String>) -> Self {
-        Self::Option { message: message.into() }
+        Self::InvalidOption { message: message.into() }
     }
 }

@@ -50,5 +50,5 @@ fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.min(most)).panic_handler(drop);
     builder
         .build()
-        .map_err(|error| Error::Option { message: format!("cannot start threads: {error}") })
+        .map_err(|error| Error::InvalidOption { message: format!("cannot start threads: {error}") })
 }

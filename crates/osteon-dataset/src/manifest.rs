@@ -32,10 +32,7 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub(crate) fn rotation_format(&self) -> RotationFormat {
-        match self.representation {
-            Representation::Euler => RotationFormat::euler(self.skeleton.euler_orders()),
-            other => other.into(),
-        }
+        self.skeleton.rotation_format(self.representation)
     }
 }
 

@@ -10,7 +10,8 @@ use osteon_rotation::{__with_floats as with_floats, Floats, Real};
 
 use crate::Error;
 
-/// The most values in an array that an operation will make: 2²⁸, or 2 GiB of `f64`. That is
+/// The most values in an array that an operation will make: 2²⁸, or 2 GiB of `f64`, which a later
+/// release may raise. That is
 /// over three hours of 6D rotations for 31 joints at 120 frames a second.
 pub const MAX_VALUES: usize = 1 << 28;
 
@@ -19,6 +20,7 @@ pub const MAX_VALUES: usize = 1 << 28;
 /// # Errors
 ///
 /// [`Error::TooLarge`] beyond [`MAX_VALUES`].
+#[doc(hidden)]
 pub fn checked_len(shape: &[usize]) -> Result<usize, Error> {
     let len = shape.iter().fold(1usize, |len, &size| len.saturating_mul(size));
     let fits = len <= MAX_VALUES && shape.iter().all(|&size| size <= MAX_VALUES);
@@ -204,17 +206,6 @@ impl Array {
             range: at(start)..at(end),
             shape: self.shape_for(end - start),
         })
-    }
-
-    /// The same values under a shape that they fill.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::new`].
-    pub fn reshape(&self, shape: impl Into<Vec<usize>>) -> Result<Self, Error> {
-        let (shape, found) = (shape.into(), self.range.len());
-        check_fills(&shape, found)?;
-        Ok(Self { shape, ..self.clone() })
     }
 
     /// Changes each row of `W` values, in `f64`.

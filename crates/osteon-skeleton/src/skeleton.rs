@@ -1,6 +1,6 @@
 //! The tree: building it and looking things up.
 
-use osteon_rotation::{AxisTurn, EulerOrder, Real};
+use osteon_rotation::{AxisTurn, EulerOrder, Real, Representation, RotationFormat};
 
 use crate::error::check_length;
 use crate::frames::Plans;
@@ -176,6 +176,14 @@ impl Skeleton {
     /// Each joint's Euler order.
     pub fn euler_orders(&self) -> Vec<EulerOrder> {
         self.joints().map(Node::euler_order).collect()
+    }
+
+    /// How its rotations are written in `representation`: Euler angles take its joints' orders.
+    pub fn rotation_format(&self, representation: Representation) -> RotationFormat {
+        match representation {
+            Representation::Euler => RotationFormat::euler(self.euler_orders()),
+            other => other.into(),
+        }
     }
 
     /// Each node's rest transform: a pose to edit and pass to [`Self::forward`].

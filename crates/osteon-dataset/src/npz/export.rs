@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::writer::Writer;
 use super::{EXTRAS, ExtraClip, Extras};
+use crate::clip::stem;
 use crate::skeletons::Skeletons;
 use crate::{Clip, Dataset, Error, Warning};
 
@@ -150,12 +151,6 @@ impl Dataset {
         }
         info
     }
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.')
-        .filter(|(_, extension)| extension.eq_ignore_ascii_case("bvh"))
-        .map_or(name, |(stem, _)| stem)
 }
 
 fn write_statistics(

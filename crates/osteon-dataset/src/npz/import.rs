@@ -4,9 +4,7 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use osteon_motion::{
-    Centering, MotionArrays, Representation, RotationFormat, Skeleton, Space, Stream, Take,
-};
+use osteon_motion::{Centering, MotionArrays, Representation, Skeleton, Space, Stream, Take};
 use osteon_rotation::nalgebra::Vector3;
 use osteon_rotation::{EulerOrder, SignedAxis, from_wxyz};
 use osteon_skeleton::{JointId, Node};
@@ -156,11 +154,7 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
     let feet = info.foot_joints.iter().flatten().filter(|_| archive.has("clip_0_foot_contacts"));
     let feet: Vec<_> = feet.map(|name| shared.find_joint(name)).collect::<Result<_, _>>()?;
 
-    let format = if representation == Representation::Euler {
-        RotationFormat::euler(shared.euler_orders())
-    } else {
-        representation.into()
-    };
+    let format = shared.rotation_format(representation);
     let mut read_clip = |index: usize, name: &str| -> Result<Clip, Cause> {
         let key = |name: &str| format!("clip_{index}_{name}");
         let mut builder =

@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::files::SourceFile;
 use crate::Error;
+use crate::clip::stem;
 
 const NAME_HEADINGS: [&str; 7] =
     ["name", "file", "filename", "file name", "file_name", "path", "clip"];
@@ -129,9 +130,7 @@ fn check_one_kind(labels: &[String], files: &[&SourceFile]) -> Result<(), String
 /// accents are encoded, which differs in macOS file names.
 fn plain(name: &str) -> String {
     let name: String = name.replace('\\', "/").nfc().collect();
-    let name = name.trim_start_matches("./");
-    let stem = name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("bvh"));
-    stem.map_or(name, |(stem, _)| stem).to_owned()
+    stem(name.trim_start_matches("./")).to_owned()
 }
 
 /// Finds the clips that a cell can mean.

@@ -82,7 +82,7 @@ impl Prepare {
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Prepared, Error> {
         let (plan, output) = (&self.plan(source)?, output.as_ref());
-        if !Dataset::exists(output) && files::holds_any(output) {
+        if !Dataset::was_started_in(output) && files::holds_any(output) {
             return Err(Error::option(format!(
                 "{} holds BVH files; give the dataset a folder of its own",
                 output.display()

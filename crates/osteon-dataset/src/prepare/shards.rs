@@ -143,7 +143,7 @@ impl Plan {
             return Ok(ShardReport { reused: true, ..earlier });
         }
         let (mut report, clips) = self.load_shard(shard)?;
-        if !Dataset::exists(output) {
+        if !Dataset::was_started_in(output) {
             store::create(output)?;
         }
         report.key = key;

@@ -10,7 +10,7 @@ mod time;
 
 use std::sync::Arc;
 
-use osteon_rotation::{Representation, RotationFormat};
+use osteon_rotation::Representation;
 use osteon_skeleton::{Skeleton, Space};
 
 use crate::{Array, Dtype, Error, MotionArrays, checked_len};
@@ -123,10 +123,7 @@ impl Take {
     ///
     /// If it has no rotations, or numbers that are no rotation.
     pub fn with_representation(&self, representation: Representation) -> Result<Self, Error> {
-        let format = match representation {
-            Representation::Euler => RotationFormat::euler(self.skeleton.euler_orders()),
-            other => other.into(),
-        };
+        let format = self.skeleton.rotation_format(representation);
         Ok(self.replaced(self.arrays.with_rotation_format(format)?))
     }
 
