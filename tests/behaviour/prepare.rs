@@ -44,7 +44,11 @@ fn odd_clips_take_the_rate_axis_and_orders_of_most() {
     let prepared = read(Prepare::new().representation(Representation::Euler), &odd);
     for index in 0..odd.len() {
         assert!(
-            approx::abs_diff_eq!(prepared.dataset.clip(index).unwrap().take, walk, epsilon = 1e-9),
+            approx::abs_diff_eq!(
+                prepared.dataset.clip(index).unwrap().motion.take().unwrap().clone(),
+                walk,
+                epsilon = 1e-9
+            ),
             "{index}"
         );
     }
@@ -64,14 +68,14 @@ fn given_targets_win() {
         .up(SignedAxis::PosZ)
         .euler_order(EulerOrder::Yzx)
         .representation(Representation::Euler);
-    let take = read(options, &[&walk]).dataset.clip(0).unwrap().take;
+    let take = read(options, &[&walk]).dataset.clip(0).unwrap().motion.take().unwrap().clone();
     assert_eq!(
         (take.frame_count(), take.arrays().joint_rot().unwrap().format().euler_orders()),
         (40, &[EulerOrder::Yzx; 21][..])
     );
     assert!(points(take.arrays().root_pos()).iter().all(|root| root.z > 85.0 && root.z < 95.0));
     let mixed = read(Prepare::new().keep_fps(true), &[&walk, &walk.resample(60.0).unwrap()]);
-    assert_eq!(mixed.dataset.clip(1).unwrap().take.fps(), 60.0);
+    assert_eq!(mixed.dataset.clip(1).unwrap().motion.take().unwrap().clone().fps(), 60.0);
 }
 
 #[test]
@@ -86,7 +90,7 @@ fn someone_lying_down_is_not_stood_up() {
     let prepared = read(Prepare::new(), &[&walk, &lying, &walk]);
     assert!(
         gap(
-            &world(&prepared.dataset.clip(1).unwrap().take, Space::Node),
+            &world(&prepared.dataset.clip(1).unwrap().motion.take().unwrap().clone(), Space::Node),
             &world(&lying, Space::Node)
         ) < 1e-9
     );
@@ -94,7 +98,10 @@ fn someone_lying_down_is_not_stood_up() {
         matches!(&messages(&prepared)[..], [only] if only.starts_with("1.bvh: the body does not point up"))
     );
     for clips in [vec![&lying, &walk], [&lying, &lying, &walk, &walk].repeat(9)] {
-        assert_eq!(read(Prepare::new(), &clips).dataset.skeleton().axes().up(), SignedAxis::PosY);
+        assert_eq!(
+            read(Prepare::new(), &clips).dataset.skeleton().unwrap().axes().up(),
+            SignedAxis::PosY
+        );
     }
 }
 
@@ -110,7 +117,8 @@ fn shared_bones_keep_feet_planted_on_the_floor() {
     let odd = child.with_skeleton(child.skeleton().with_rest_pose(&rest).unwrap()).unwrap();
     let options = Prepare::new().positions(Space::Joint).bones(Bones::First);
     let dataset = read(options, &[&adult, &child, &odd]).dataset;
-    let [scaled, refitted] = [1, 2].map(|index| dataset.clip(index).unwrap().take);
+    let [scaled, refitted] =
+        [1, 2].map(|index| dataset.clip(index).unwrap().motion.take().unwrap().clone());
     assert!(scaled.skeleton() == adult.skeleton() && refitted.skeleton() == adult.skeleton());
     assert!(
         gap(
@@ -127,7 +135,10 @@ fn shared_bones_keep_feet_planted_on_the_floor() {
             .dataset
             .clip(0)
             .unwrap()
-            .take
+            .motion
+            .take()
+            .unwrap()
+            .clone()
             .skeleton(),
         child.skeleton()
     );
@@ -140,7 +151,7 @@ fn contacts_follow_the_stance_of_the_generated_walk() {
         dataset
             .feet()
             .iter()
-            .map(|foot| dataset.skeleton().names(Space::Joint)[foot.index()])
+            .map(|foot| dataset.skeleton().unwrap().names(Space::Joint)[foot.index()])
             .collect::<Vec<_>>(),
         ["LeftToe", "RightToe"]
     );
@@ -176,7 +187,8 @@ fn a_calibration_pose_is_reported_or_dropped() {
     let dropped = read(Prepare::new().drop_calibration(true), &[&walk, &posed]);
     assert!(
         dropped.warnings.is_empty()
-            && dropped.dataset.clip(0).unwrap().take == dropped.dataset.clip(1).unwrap().take
+            && dropped.dataset.clip(0).unwrap().motion.take().unwrap().clone()
+                == dropped.dataset.clip(1).unwrap().motion.take().unwrap().clone()
     );
 }
 
@@ -257,7 +269,7 @@ fn bad_files_stop_the_run_or_are_listed() {
         dataset.skipped().iter().map(|file| &file.name).collect::<Vec<_>>(),
         ["a.bvh", "d.bvh", "empty.bvh"]
     );
-    refused(Prepare::new().read(&out), "it holds no BVH files");
+    refused(Prepare::new().read(&out), "it holds no BVH or keypoint files");
     refused(Prepare::new().skip_errors(true).fps(1e9).read(&source), "every file was skipped");
     refused(
         Prepare::new().skip_errors(true).feet(["Paw"]).read(&source),

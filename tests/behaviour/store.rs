@@ -42,7 +42,7 @@ fn an_unfinished_run_leaves_the_earlier_dataset_and_a_finished_one_cleans_up() {
     assert_eq!(options.run(samples(), &out).unwrap().reused_shards, 4);
     assert_eq!(
         (Dataset::open(&out).unwrap().representation(), files_under(out.path()).len()),
-        (Representation::Quaternion, before.len() + 1)
+        (Some(Representation::Quaternion), before.len() + 1)
     );
     assert_eq!(mapped, Prepare::new().read(samples()).unwrap().dataset.clip(0).unwrap());
 }
@@ -62,7 +62,17 @@ fn a_changed_file_or_a_damaged_shard_is_not_reused() {
     assert_eq!(
         (
             again.reused_shards,
-            again.dataset.clip(2).unwrap().take.arrays().root_pos().values::<f32>()[0]
+            again
+                .dataset
+                .clip(2)
+                .unwrap()
+                .motion
+                .take()
+                .unwrap()
+                .clone()
+                .arrays()
+                .root_pos()
+                .values::<f32>()[0]
         ),
         (2, 7.0)
     );

@@ -4,7 +4,8 @@ use osteon_motion::{Space, Take};
 use osteon_skeleton::{Axes, Pair};
 
 /// The axes, left/right pairs and frame rate of clips that have no skeleton. Nothing is assumed: a
-/// step that needs what is not here refuses the clip. A [`Take`] always uses its own.
+/// step that needs what is not here refuses the clip. A [`Take`] or
+/// [`Keypoints`](osteon_motion::Keypoints) always uses its own.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",

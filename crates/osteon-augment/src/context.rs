@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use osteon_motion::{MotionArrays, Skeleton, Space, Take};
+use osteon_motion::{KeypointSet, Keypoints, MotionArrays, Skeleton, Space, Take};
 use osteon_skeleton::{Axes, Reflection};
 
 use crate::{Anatomy, Error};
@@ -11,7 +11,14 @@ pub(crate) mod sealed {
     use super::*;
 
     pub trait Sealed: Sized {
-        fn take(&self) -> Option<&Take>;
+        fn take(&self) -> Option<&Take> {
+            None
+        }
+
+        fn keypoints(&self) -> Option<&Keypoints> {
+            None
+        }
+
         fn rebuilt(
             &self,
             arrays: MotionArrays,
@@ -19,11 +26,17 @@ pub(crate) mod sealed {
         ) -> Result<Self, Error>;
     }
 
-    impl Sealed for MotionArrays {
-        fn take(&self) -> Option<&Take> {
-            None
+    impl Sealed for Keypoints {
+        fn keypoints(&self) -> Option<&Keypoints> {
+            Some(self)
         }
 
+        fn rebuilt(&self, arrays: MotionArrays, _: Option<Arc<Skeleton>>) -> Result<Self, Error> {
+            Ok(self.with_arrays(arrays)?)
+        }
+    }
+
+    impl Sealed for MotionArrays {
         fn rebuilt(&self, arrays: MotionArrays, _: Option<Arc<Skeleton>>) -> Result<Self, Error> {
             Ok(arrays)
         }
@@ -44,19 +57,21 @@ pub(crate) mod sealed {
     }
 }
 
-/// A [`Take`] or bare [`MotionArrays`]. Sealed.
+/// A [`Take`], [`Keypoints`] or bare [`MotionArrays`]. Sealed.
 pub trait Augmentable: sealed::Sealed + AsRef<MotionArrays> + Clone {}
 
+impl Augmentable for Keypoints {}
 impl Augmentable for MotionArrays {}
 impl Augmentable for Take {}
 
-/// A clip as it entered the pipeline, with its skeleton or the pipeline's [`Anatomy`].
+/// A clip as it entered the pipeline, with its skeleton, its keypoint set or the pipeline's [`Anatomy`].
 ///
 /// Methods that can fail take the name of the step that is asking, for the message.
 #[derive(Clone, Debug)]
 pub struct Context<'a> {
     arrays: &'a MotionArrays,
     anatomy: &'a Anatomy,
+    set: Option<&'a KeypointSet>,
     fps: Option<f64>,
     pub(crate) skeleton: Option<Arc<Skeleton>>,
 }
@@ -67,7 +82,8 @@ impl<'a> Context<'a> {
         Self {
             arrays: clip.as_ref(),
             anatomy,
-            fps: take.map(Take::fps).or(anatomy.fps),
+            set: clip.keypoints().map(|keypoints| &**keypoints.set()),
+            fps: take.map(Take::fps).or(clip.keypoints().and_then(Keypoints::fps)).or(anatomy.fps),
             skeleton: take.map(|take| take.skeleton().clone()),
         }
     }
@@ -89,7 +105,11 @@ impl<'a> Context<'a> {
     ///
     /// [`Error::MissingAnatomy`] if nothing gives them.
     pub fn axes(&self, step: &str) -> Result<Axes, Error> {
-        let axes = self.skeleton().map(Skeleton::axes).or(self.anatomy.axes);
+        let axes = self
+            .skeleton()
+            .map(Skeleton::axes)
+            .or(self.set.map(KeypointSet::axes))
+            .or(self.anatomy.axes);
         axes.ok_or_else(|| Error::MissingAnatomy { step: step.to_owned(), what: "the axes" })
     }
 
@@ -115,7 +135,11 @@ impl<'a> Context<'a> {
     }
 
     fn given_pairs(&self, space: Space) -> &[osteon_skeleton::Pair] {
-        if space == Space::Node { &self.anatomy.node_pairs } else { &self.anatomy.joint_pairs }
+        match (space, self.set) {
+            (Space::Node, _) => &self.anatomy.node_pairs,
+            (_, Some(set)) => set.pairs(),
+            _ => &self.anatomy.joint_pairs,
+        }
     }
 
     /// How to mirror the streams in `space`.

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use osteon::bvh::PositionChannels;
 use osteon::dataset::{self, Bones, Labels, Warning};
 use osteon::prelude::*;
 
 use crate::input::{Reading, positive};
 use crate::report::{self, Usage};
+use crate::structure::Gathering;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Folders of BVH files")]
+#[command(next_help_heading = "Folders")]
 pub struct Folder {
     /// Resample to this many frames a second [default: the commonest rate]
     #[arg(long, value_name = "N", value_parser = positive)]
@@ -39,6 +39,8 @@ pub struct Folder {
     skip_errors: bool,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    gathering: Gathering,
 }
 
 impl Folder {
@@ -65,6 +67,12 @@ impl Folder {
             .keep_fps(self.keep_fps)
             .up(self.target_up)
             .euler_order(self.euler_order);
+        let for_keypoints = self.gathering.is_given() || self.reading.individual.is_some();
+        let options = if for_keypoints {
+            options.keypoints(self.gathering.options(&self.reading)?)
+        } else {
+            options
+        };
         Ok(options
             .bones(bones)
             .labels(labels)
@@ -72,7 +80,7 @@ impl Folder {
             .skip_errors(self.skip_errors))
     }
 
-    /// The dataset at `path`, if it is already one; `None` for a folder of BVH files.
+    /// The dataset at `path`, if it is already one; `None` for a folder of motion files.
     /// `other_flags` says whether the caller has flags of its own that apply only to those.
     pub fn prepared(&self, path: &Path, other_flags: bool) -> Result<Option<Dataset>> {
         let is_archive = path.is_file()
@@ -80,17 +88,16 @@ impl Folder {
         if !is_archive && !Dataset::was_started_in(path) {
             if path.is_file() {
                 bail!(
-                    "{}: pass a folder of BVH files, a prepared dataset or an .npz file",
+                    "{}: pass a folder of BVH or keypoint files, a prepared dataset or an .npz file",
                     path.display()
                 );
             }
             return Ok(None);
         }
-        let Reading { root, up, position_channels, pairs } = &self.reading;
-        let reads = root.is_some()
-            || up.is_some()
-            || *position_channels != PositionChannels::Auto
-            || !pairs.is_empty();
+        let reads = self.reading.flag_for_bvh().is_some()
+            || self.reading.up.is_some()
+            || self.reading.individual.is_some()
+            || self.gathering.is_given();
         let changes = self.fps.is_some()
             || self.target_up.is_some()
             || self.euler_order.is_some()
@@ -109,6 +116,13 @@ impl Folder {
 /// Adds the flag that gets past a bad file.
 pub fn explain(error: dataset::Error) -> anyhow::Error {
     match error {
+        dataset::Error::Clip { ref cause, .. }
+            if matches!(cause.downcast_ref(), Some(osteon::fit::Error::Gaps { .. })) =>
+        {
+            anyhow!(
+                "{error} (--fill FRAMES fills short gaps, and --skip-errors leaves such files out)"
+            )
+        }
         dataset::Error::Clip { .. } => anyhow!("{error} (--skip-errors leaves such files out)"),
         other => other.into(),
     }

@@ -3,18 +3,18 @@
 
 mod commands;
 mod folder;
-mod formats;
 mod input;
 mod output;
 mod progress;
 mod report;
+mod structure;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Inspect, convert, augment and batch skeletal motion.
+/// Inspect, convert, measure, augment and batch skeletal motion.
 #[derive(Parser)]
 #[command(name = "osteon", version)]
 struct Cli {
@@ -30,6 +30,11 @@ enum Command {
     Augment(commands::augment::Args),
     Prepare(commands::prepare::Args),
     Batches(commands::batches::Args),
+    Segments(commands::segments::Args),
+    Angles(commands::angles::Args),
+    Check(commands::check::Args),
+    Clean(commands::clean::Args),
+    Structure(commands::structure::Args),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +45,11 @@ fn main() -> ExitCode {
         Command::Augment(args) => commands::augment::run(&args),
         Command::Prepare(args) => commands::prepare::run(&args),
         Command::Batches(args) => commands::batches::run(&args),
+        Command::Segments(args) => commands::segments::run(&args),
+        Command::Angles(args) => commands::angles::run(&args),
+        Command::Check(args) => commands::check::run(&args),
+        Command::Clean(args) => commands::clean::run(&args),
+        Command::Structure(args) => commands::structure::run(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;
@@ -50,6 +60,8 @@ fn main() -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    report::error(&error);
+    if !error.is::<report::Failed>() {
+        report::error(&error);
+    }
     ExitCode::from(if error.is::<report::Usage>() { 2 } else { 1 })
 }

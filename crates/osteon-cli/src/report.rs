@@ -16,6 +16,18 @@ impl Display for Usage {
 
 impl std::error::Error for Usage {}
 
+/// A check with findings, which it has already reported. The exit status is 1.
+#[derive(Debug)]
+pub struct Failed;
+
+impl Display for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the check has findings")
+    }
+}
+
+impl std::error::Error for Failed {}
+
 /// Text from a file, without the control characters that would act on a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")

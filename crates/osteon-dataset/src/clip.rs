@@ -1,6 +1,6 @@
 //! One clip of a dataset.
 
-use osteon_motion::{Array, Stream, Take};
+use osteon_motion::{Array, Keypoints, MotionArrays, Stream, Take};
 use serde::{Deserialize, Serialize};
 
 /// What is known of a clip without loading it.
@@ -21,30 +21,77 @@ pub struct ClipInfo {
     pub warnings: Vec<String>,
 }
 
+/// A clip's motion. All of a dataset's are of one kind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// A rig's, on its own skeleton.
+    Take(Take),
+    /// Tracked points'.
+    Keypoints(Keypoints),
+}
+
+/// The same expression for either kind of motion.
+macro_rules! with_motion {
+    ($motion:expr, |$clip:ident| $body:expr) => {
+        match $motion {
+            $crate::Motion::Take($clip) => $body,
+            $crate::Motion::Keypoints($clip) => $body,
+        }
+    };
+}
+
+pub(crate) use with_motion;
+
+impl Motion {
+    /// The streams.
+    pub fn arrays(&self) -> &MotionArrays {
+        with_motion!(self, |clip| clip.arrays())
+    }
+
+    /// Frames a second. Some keypoint files do not say.
+    pub fn fps(&self) -> Option<f64> {
+        match self {
+            Self::Take(take) => Some(take.fps()),
+            Self::Keypoints(keypoints) => keypoints.fps(),
+        }
+    }
+
+    /// The take, if it is one.
+    pub fn take(&self) -> Option<&Take> {
+        if let Self::Take(take) = self { Some(take) } else { None }
+    }
+
+    /// The keypoints, if it is those.
+    pub fn keypoints(&self) -> Option<&Keypoints> {
+        if let Self::Keypoints(keypoints) = self { Some(keypoints) } else { None }
+    }
+}
+
 /// A clip with its motion.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clip {
     /// Its name, label and so on.
     pub info: ClipInfo,
-    /// Its motion, on its own skeleton.
-    pub take: Take,
+    /// Its motion.
+    pub motion: Motion,
     /// (F, feet), 1 or 0, for the [feet](crate::Dataset::feet), if contacts were asked for.
     pub foot_contacts: Option<Array>,
 }
 
 impl Clip {
-    pub(crate) fn new(name: String, take: Take) -> Self {
-        let has_offsets = take.arrays().present_streams().contains(Stream::JointOffset);
+    pub(crate) fn new(name: String, motion: Motion) -> Self {
+        let has_offsets = motion.arrays().present_streams().contains(Stream::JointOffset);
         let info = ClipInfo {
             name,
-            frames: take.frame_count(),
+            frames: motion.arrays().frame_count(),
             label: None,
             has_offsets,
             calibration_pose: false,
             warnings: Vec::new(),
         };
-        Self { info, take, foot_contacts: None }
+        Self { info, motion, foot_contacts: None }
     }
 }
 
@@ -58,9 +105,19 @@ pub struct Skipped {
     pub cause: String,
 }
 
-/// A clip's name without `.bvh`.
+pub(crate) const RIG_EXTENSIONS: [&str; 1] = ["bvh"];
+pub(crate) const KEYPOINT_EXTENSIONS: [&str; 7] =
+    ["c3d", "csv", "h5", "hdf5", "skeleton", "trc", "tsv"];
+
+/// A clip's name without its extension.
 pub(crate) fn stem(name: &str) -> &str {
-    let split =
-        name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("bvh"));
-    split.map_or(name, |(stem, _)| stem)
+    let is_known = |extension: &str| {
+        RIG_EXTENSIONS
+            .iter()
+            .chain(&KEYPOINT_EXTENSIONS)
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    name.rsplit_once('.')
+        .filter(|(_, extension)| is_known(extension))
+        .map_or(name, |(stem, _)| stem)
 }

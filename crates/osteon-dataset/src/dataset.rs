@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use osteon_motion::{Centering, Dtype, Representation, Skeleton, Space};
+use osteon_motion::{Centering, Dtype, KeypointSet, Representation, Skeleton, Space};
 use osteon_pack::Statistics;
 use osteon_skeleton::JointId;
 
-use crate::manifest::Manifest;
+use crate::manifest::{Body, Manifest};
 use crate::store::{self, Shard};
 use crate::{Clip, ClipInfo, Error, Plan, Skipped, Warning, warning};
 
@@ -24,7 +24,8 @@ pub(crate) enum Source {
     Files(Box<Plan>),
 }
 
-/// Clips with one tree, representation and float type, each on its own bones. Cloning is cheap.
+/// Clips with one tree, representation and float type, each on its own bones; or clips of one
+/// set of keypoints. Cloning is cheap.
 ///
 /// Get one from [`Self::open`], [`Self::from_npz`] or a [`Prepare`](crate::Prepare).
 #[derive(Clone, Debug)]
@@ -141,14 +142,19 @@ impl Dataset {
         &self.manifest.classes
     }
 
-    /// One clip's skeleton, for the names, edges and pairs that all share.
-    pub fn skeleton(&self) -> &Skeleton {
-        &self.manifest.contents.skeleton
+    /// One clip's skeleton, for the names, edges and pairs that all share; `None` for keypoints.
+    pub fn skeleton(&self) -> Option<&Skeleton> {
+        Some(&self.manifest.contents.rig()?.skeleton)
     }
 
-    /// How the rotations are stored.
-    pub fn representation(&self) -> Representation {
-        self.manifest.contents.representation
+    /// The names, edges and pairs that all clips share; `None` for rigs.
+    pub fn keypoints(&self) -> Option<&KeypointSet> {
+        if let Body::Keypoints(set) = &self.manifest.contents.body { Some(set) } else { None }
+    }
+
+    /// How the rotations are stored; `None` for keypoints.
+    pub fn representation(&self) -> Option<Representation> {
+        Some(self.manifest.contents.rig()?.representation)
     }
 
     /// Which positions are stored, if any.
@@ -173,10 +179,10 @@ impl Dataset {
 
     /// The joints of [`Clip::foot_contacts`]; empty if there are none.
     pub fn feet(&self) -> &[JointId] {
-        &self.manifest.contents.feet
+        self.manifest.contents.rig().map_or(&[], |rig| &rig.feet)
     }
 
-    /// The statistics of `root_pos` and `joint_rot`, flat, as stored. Augmentation changes them
+    /// The statistics of `root_pos` and any `joint_rot`, flat, as stored. Augmentation changes them
     /// greatly; [`Loader::statistics`](crate::Loader::statistics) measures what a model will see.
     pub fn statistics(&self) -> &Statistics {
         &self.manifest.statistics.motion

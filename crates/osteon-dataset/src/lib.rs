@@ -1,8 +1,8 @@
 //! From a folder of motion capture to shards to reproducible, augmented batches.
 //!
-//! [`Prepare`] reads a folder of BVH files into a [`Dataset`]: safetensors shards and a JSON
-//! manifest, which NumPy and PyTorch can map without this crate. [`Batches`] builds a [`Loader`]
-//! that shuffles, augments and packs it on all cores. Nothing here prints.
+//! [`Prepare`] reads a folder of BVH or 3D keypoint files into a [`Dataset`]: safetensors shards and
+//! a JSON manifest, which NumPy and PyTorch can map without this crate. [`Batches`] builds a
+//! [`Loader`] that shuffles, augments and packs it on all cores. Nothing here prints.
 //!
 //! ```no_run
 //! use osteon_augment::Standard;
@@ -33,7 +33,7 @@ mod skeletons;
 mod store;
 mod warning;
 
-pub use clip::{Clip, ClipInfo, Skipped};
+pub use clip::{Clip, ClipInfo, Motion, Skipped};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use loader::{Batch, Batches, Epoch, Length, Loader};

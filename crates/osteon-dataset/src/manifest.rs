@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use osteon_motion::{Centering, Dtype, Representation, RotationFormat, Skeleton, Space, Stream};
+use osteon_motion::{
+    Centering, Dtype, KeypointSet, Representation, RotationFormat, Skeleton, Space, Stream,
+};
 use osteon_pack::{Feature, Packer, Statistics};
 use osteon_skeleton::JointId;
 use serde::{Deserialize, Serialize};
@@ -19,20 +21,38 @@ const VERSION: u64 = 1;
 /// What every clip has in common.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Contents {
-    pub(crate) representation: Representation,
     pub(crate) positions: Option<Space>,
     pub(crate) centering: Centering,
     pub(crate) center_root: bool,
     pub(crate) dtype: Dtype,
+    pub(crate) body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Body {
+    Rig(Rig),
+    Keypoints(Arc<KeypointSet>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rig {
+    pub(crate) representation: Representation,
     /// Empty unless there are foot contacts.
     pub(crate) feet: Vec<JointId>,
     /// One clip's: all have its tree, but each has its own bones.
     pub(crate) skeleton: Arc<Skeleton>,
 }
 
-impl Contents {
+impl Rig {
     pub(crate) fn rotation_format(&self) -> RotationFormat {
         self.skeleton.rotation_format(self.representation)
+    }
+}
+
+impl Contents {
+    pub(crate) fn rig(&self) -> Option<&Rig> {
+        if let Body::Rig(rig) = &self.body { Some(rig) } else { None }
     }
 }
 
@@ -45,7 +65,7 @@ pub(crate) struct Totals {
 
 impl Totals {
     pub(crate) fn add(&mut self, clip: &Clip) -> Result<(), osteon_pack::Error> {
-        let arrays = clip.take.arrays();
+        let arrays = clip.motion.arrays();
         let measure = |packer: Packer| match arrays.root_pos().dtype() {
             Dtype::F32 => Statistics::of(&packer.pack::<f32>(arrays)?.tensor),
             _ => Statistics::of(&packer.pack::<f64>(arrays)?.tensor),
@@ -56,7 +76,9 @@ impl Totals {
         let positions =
             positions.map(|(_, feature)| measure(Packer::new().features([feature]))).transpose()?;
         self.merge(&Self {
-            motion: measure(Packer::new())?,
+            motion: measure(Packer::new().features(
+                [Feature::RootPos].into_iter().chain(arrays.joint_rot().map(|_| Feature::JointRot)),
+            ))?,
             positions: positions.unwrap_or_default(),
         })
     }
@@ -147,12 +169,9 @@ impl Manifest {
                 || !clip.label.is_none_or(has_class)
         }) {
             Some("every clip or none must have a label, and each must be one of the classes")
-        } else if self
-            .contents
-            .feet
-            .iter()
-            .any(|foot| foot.index() >= self.contents.skeleton.joint_count())
-        {
+        } else if self.contents.rig().is_some_and(|rig| {
+            rig.feet.iter().any(|foot| foot.index() >= rig.skeleton.joint_count())
+        }) {
             Some("a foot is not one of the joints")
         } else {
             self.shards

@@ -191,6 +191,18 @@ pub enum Error {
         /// The first such bone's far end.
         bone: String,
     },
+    /// Keypoints have only zeros as their root.
+    #[error(
+        "{caller} needs a root, and these keypoints have none; name one in their structure, or use `joint_pos` alone and uncentred"
+    )]
+    #[non_exhaustive]
+    NoRoot {
+        /// What needed it.
+        caller: String,
+    },
+    /// Keypoints were given rotations.
+    #[error("rotations need a skeleton; make a take of them, or leave `joint_rot` out")]
+    RotationsWithoutSkeleton,
     /// Foot contacts need feet.
     #[error("there are no feet: no joint is named like foot or toe, and none was given")]
     NoFeet,

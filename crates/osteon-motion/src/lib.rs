@@ -31,6 +31,7 @@ mod approximate;
 mod array;
 mod arrays;
 mod error;
+mod keypoints;
 #[cfg(feature = "ndarray017")]
 mod ndarray_impl;
 mod rng;
@@ -44,6 +45,7 @@ mod take;
 pub use array::{Array, Dtype, MAX_VALUES, checked_len};
 pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, RootShift, Rotations};
 pub use error::Error;
+pub use keypoints::{KeypointSet, Keypoints};
 #[doc(no_inline)]
 pub use osteon_rotation::{Real, Representation, RotationFormat};
 #[doc(no_inline)]

@@ -7,7 +7,8 @@ use osteon_rotation::{Floats, Real, RotationFormat};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Array, Centering, MotionArrays, Skeleton, Stream, Take};
+use crate::{Array, Centering, KeypointSet, Keypoints, MotionArrays, Skeleton, Stream, Take};
+use osteon_skeleton::{Axes, Graph, Pair};
 
 /// Floats that survive JSON, which has no NaN or infinity: text formats get them as strings.
 struct Numbers<'a, T: Clone>(Cow<'a, [T]>);
@@ -170,5 +171,44 @@ impl<'de> Deserialize<'de> for Take {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let RawTake { skeleton, arrays, fps } = Deserialize::deserialize(deserializer)?;
         Self::new(skeleton, arrays, fps).map_err(D::Error::custom)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RawKeypointSet {
+    names: Vec<String>,
+    graph: Graph,
+    pairs: Vec<Pair>,
+    root: Option<String>,
+    axes: Axes,
+}
+
+impl TryFrom<RawKeypointSet> for KeypointSet {
+    type Error = crate::Error;
+
+    fn try_from(raw: RawKeypointSet) -> Result<Self, crate::Error> {
+        let set =
+            Self::new(raw.names, raw.graph.edges().iter().map(|edge| (edge.child, edge.parent)))?;
+        Ok(raw
+            .root
+            .into_iter()
+            .fold(set.with_pairs(raw.pairs)?.with_axes(raw.axes), Self::with_root))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RawKeypoints {
+    set: KeypointSet,
+    arrays: MotionArrays,
+    fps: Option<f64>,
+}
+
+impl TryFrom<RawKeypoints> for Keypoints {
+    type Error = crate::Error;
+
+    fn try_from(raw: RawKeypoints) -> Result<Self, crate::Error> {
+        Self::new(raw.set, raw.arrays, raw.fps)
     }
 }

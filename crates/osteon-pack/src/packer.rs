@@ -1,6 +1,8 @@
 //! The options of packing.
 
-use osteon_motion::{MotionArrays, Real, Skeleton, Stream, StreamSet, Take, checked_len};
+use osteon_motion::{
+    Keypoints, MotionArrays, Real, Skeleton, Stream, StreamSet, Take, checked_len,
+};
 use osteon_rotation::nalgebra::Vector3;
 use osteon_skeleton::Graph;
 
@@ -9,19 +11,28 @@ use crate::{Descriptor, Error, Feature, Layout, Tensor, Warning};
 
 mod sealed {
     pub trait Sealed {
-        fn rig(&self) -> Option<&osteon_motion::Skeleton>;
+        fn rig(&self) -> Option<&osteon_motion::Skeleton> {
+            None
+        }
+
+        fn keypoints(&self) -> Option<&osteon_motion::Keypoints> {
+            None
+        }
     }
 }
 
-/// [`MotionArrays`], or a [`Take`], which brings its own edges. Sealed.
+/// [`MotionArrays`], or a [`Take`] or [`Keypoints`], which bring their own edges. Sealed.
 pub trait Packable: sealed::Sealed + AsRef<MotionArrays> {}
 
+impl Packable for Keypoints {}
 impl Packable for MotionArrays {}
 impl Packable for Take {}
 
-impl sealed::Sealed for MotionArrays {
-    fn rig(&self) -> Option<&Skeleton> {
-        None
+impl sealed::Sealed for MotionArrays {}
+
+impl sealed::Sealed for Keypoints {
+    fn keypoints(&self) -> Option<&Keypoints> {
+        Some(self)
     }
 }
 
@@ -123,6 +134,21 @@ impl Packer {
     pub fn describe(&self, clip: &impl Packable) -> Result<Descriptor, Error> {
         let (arrays, space) = (clip.as_ref(), common_space(&self.features)?);
         crate::fill::check_streams(arrays, &self.features, self.center_root)?;
+        if let Some(keypoints) = clip.keypoints() {
+            let callers = [
+                (self.center_root, "packing with `center_root`"),
+                (self.features.contains(&Feature::RootPos), "packing `root_pos`"),
+            ];
+            callers
+                .iter()
+                .filter(|(needs_root, _)| *needs_root)
+                .try_for_each(|(_, caller)| keypoints.require_root(caller))?;
+        }
+        let own_graph = |space| {
+            clip.rig()
+                .map(|rig| rig.graph(space))
+                .or_else(|| Some(clip.keypoints()?.set().graph().clone()))
+        };
         let uses = |wanted: fn(Stream) -> bool| {
             self.features.iter().any(|feature| wanted(feature.stream()))
         };
@@ -136,8 +162,7 @@ impl Packer {
                 .filter(|_| uses(|stream| stream == Stream::JointRot))
                 .map(|rotations| rotations.format().clone()),
             position_centering: arrays.position_centering().filter(|_| uses(Stream::is_position)),
-            graph: space
-                .and_then(|space| self.graph.clone().or_else(|| Some(clip.rig()?.graph(space)))),
+            graph: space.and_then(|space| self.graph.clone().or_else(|| own_graph(space))),
         })
     }
 

@@ -34,6 +34,9 @@ pub use osteon_bvh as bvh;
 #[cfg(feature = "dataset")]
 #[doc(inline)]
 pub use osteon_dataset as dataset;
+#[cfg(feature = "fit")]
+#[doc(inline)]
+pub use osteon_fit as fit;
 #[cfg(feature = "motion")]
 #[doc(inline)]
 pub use osteon_motion as motion;
@@ -46,6 +49,12 @@ pub use osteon_rotation::nalgebra;
 #[cfg(feature = "skeleton")]
 #[doc(inline)]
 pub use osteon_skeleton as skeleton;
+#[cfg(feature = "structure")]
+#[doc(inline)]
+pub use osteon_structure as structure;
+#[cfg(feature = "tracks")]
+#[doc(inline)]
+pub use osteon_tracks as tracks;
 
 /// The types that most programs need.
 pub mod prelude {
@@ -56,10 +65,16 @@ pub mod prelude {
     #[cfg(feature = "dataset")]
     pub use osteon_dataset::{Batches, Dataset, Length, Prepare};
     #[cfg(feature = "motion")]
-    pub use osteon_motion::{Array, Centering, Dtype, KeyedRng, MotionArrays, Stream, Take};
+    pub use osteon_motion::{
+        Array, Centering, Dtype, KeyedRng, Keypoints, MotionArrays, Stream, Take,
+    };
     #[cfg(feature = "pack")]
     pub use osteon_pack::{Feature, Fit, Layout, Packer, Statistics, Tensor};
     pub use osteon_rotation::{EulerOrder, Representation, SignedAxis};
     #[cfg(feature = "skeleton")]
     pub use osteon_skeleton::{Axes, Skeleton, Space};
+    #[cfg(feature = "structure")]
+    pub use osteon_structure::{Cleaning, PointTable, Preset, Structure};
+    #[cfg(feature = "tracks")]
+    pub use osteon_tracks::Tracks;
 }

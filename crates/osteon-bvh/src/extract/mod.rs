@@ -116,6 +116,11 @@ impl Extract {
         self
     }
 
+    #[doc(hidden)]
+    pub fn given_up(&self) -> Option<SignedAxis> {
+        self.up
+    }
+
     /// Gives the `(left, right)` joints (default found by name).
     pub fn pairs(
         mut self,

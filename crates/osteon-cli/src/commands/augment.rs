@@ -15,6 +15,7 @@ use crate::{output, report};
 #[command(
     after_help = "Example:\n  osteon augment walk.bvh -o turned.bvh --rotate 90 --mirror --noise 1 --smooth --speed 1.2"
 )]
+#[command(mut_arg("file", |file| file.help("A BVH file")))]
 pub struct Args {
     /// The .bvh file to write
     #[arg(short, long, value_name = "OUT")]
@@ -80,7 +81,7 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["bvh"])?;
     let (input, pipeline) = (&args.input, args.pipeline());
-    let take = input.take(|options| options, args.rotate.is_some() || args.mirror)?;
+    let take = input.take(&input.open()?, None, args.rotate.is_some() || args.mirror)?;
     let explain = |error| match error {
         augment::Error::NoPairs { .. } => anyhow!("{error} with --pair LEFT=RIGHT"),
         other => other.into(),

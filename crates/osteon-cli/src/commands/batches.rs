@@ -18,7 +18,7 @@ use crate::{output, progress};
 #[command(after_help = "Examples:\n  osteon batches captures -o epoch0.npz --augment\n  \
     osteon batches dataset -o epoch3.npz --augment --epoch 3 --fit sample --streams joint_pos,joint_vel --layout ctv")]
 pub struct Args {
-    /// A prepared dataset, a folder of BVH files, or pybvh-ml's .npz
+    /// A prepared dataset, a folder of BVH or 3D keypoint files, or pybvh-ml's .npz
     #[arg(value_name = "DATASET|DIR")]
     source: PathBuf,
     /// The .npz file to write: data, lengths, names and any labels
@@ -87,7 +87,7 @@ fn read_pipeline(path: &Path) -> Result<Pipeline> {
 }
 
 impl Args {
-    fn options(&self) -> Result<Batches> {
+    fn options(&self, of_keypoints: bool) -> Result<Batches> {
         if self.rank >= self.world_size.get() {
             return Err(Usage(format!(
                 "--rank counts from 0, so it must be below --world-size {}",
@@ -104,7 +104,7 @@ impl Args {
         };
         let packing = &self.packing;
         let options = Batches::new()
-            .packer(packing.packer()?)
+            .packer(packing.packer(of_keypoints)?)
             .representation(packing.rep)
             .centering(packing.centering)
             .center_root(packing.center_root);
@@ -142,7 +142,10 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["npz"])?;
-    let loader = args.options()?.build(&args.dataset()?)?;
+    // Bad usage should not wait for a folder to be read.
+    drop(args.options(false)?);
+    let dataset = args.dataset()?;
+    let loader = args.options(dataset.keypoints().is_some())?.build(&dataset)?;
     folder::warn(loader.warnings());
     let statistics = args.stats.map(|epochs| loader.statistics(epochs.get())).transpose()?;
     let (bar, mut failure) = (progress::bar("packing"), Ok(()));

@@ -6,50 +6,59 @@ use anyhow::{Context, Result};
 use osteon::bvh::PositionChannels;
 use osteon::prelude::*;
 
-use crate::formats::long_csv;
-use crate::input::{Input, positive};
+use crate::input::{Input, Opened, positive};
 use crate::{output, report};
 
-/// Write a file as standard BVH, or its world positions as CSV
+/// Write a rig as standard BVH, or any file's positions as CSV or TRC
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  osteon convert walk.bvh -o walk30.bvh --fps 30\n  osteon convert walk.bvh -o walk.csv --end-sites"
+    after_help = "Examples:\n  osteon convert walk.bvh -o walk30.bvh --fps 30\n  osteon convert walk.bvh -o walk.csv --end-sites\n  \
+    osteon convert trial.c3d -o trial.trc"
 )]
 pub struct Args {
-    /// The file to write: .bvh or .csv
+    /// The file to write: .bvh, .csv or .trc
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Resample to this many frames a second
+    /// Resample to this many frames a second, or give this rate to a file that has none
     #[arg(long, value_name = "N", value_parser = positive)]
     fps: Option<f64>,
-    /// Give end sites rows in the CSV too
+    /// Give a rig's end sites positions too
     #[arg(long)]
     end_sites: bool,
+    /// Convert positions to this unit or, if the file states none, say that they are in it
+    #[arg(long, value_parser = ["mm", "cm", "dm", "m", "in"])]
+    unit: Option<String>,
     #[command(flatten)]
     input: Input,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let input = &args.input;
-    let resampled = |options: Extract| options.fps(args.fps);
-    if output::extension(&args.output, &["bvh", "csv"])? == "csv" {
-        let take = input.take(resampled, false)?;
-        let space = if args.end_sites { Space::Node } else { Space::Joint };
-        let positions = take.world_positions(space).with_context(|| input.label())?;
-        let individual = take.skeleton().nodes()[0].name();
-        let names = take.skeleton().names(space);
-        return output::write(&args.output, &input.file, |out| {
-            long_csv::write(out, individual, &names, take.fps(), &positions)
+    let target = output::Target::file(&args.output, &["bvh", "csv", "trc"], &input.file)?;
+    let opened = input.open()?;
+    if target.extension != Some("bvh") {
+        let table = input.points(
+            opened,
+            args.fps,
+            if args.end_sites { Space::Node } else { Space::Joint },
+        )?;
+        return target.write_points(match (&args.unit, table.unit()) {
+            (Some(unit), Some(_)) => table.converted_to(unit).with_context(|| input.label())?,
+            (Some(unit), None) => table.with_unit(unit),
+            (None, _) => table,
         });
     }
     let unchanged = args.fps.is_none()
         && input.reading.root.is_none()
         && input.reading.position_channels == PositionChannels::Auto;
-    // Without a take in between, every channel, root and digit is kept.
-    let document = if unchanged {
-        input.open().inspect(|document| report::warnings(&input.file, document.warnings()))?
-    } else {
-        Document::from_take(&input.take(resampled, false)?).with_context(|| input.label())?
+    let document = match opened {
+        // Without a take in between, every channel, root and digit is kept.
+        Opened::Bvh(document) if unchanged => {
+            report::warnings(&input.file, document.warnings());
+            document
+        }
+        _ => Document::from_take(&input.take(&opened, args.fps, false)?)
+            .with_context(|| input.label())?,
     };
-    output::write(&args.output, &input.file, |out| Ok(document.write(out)?))
+    target.write(|out| Ok(document.write(out)?))
 }

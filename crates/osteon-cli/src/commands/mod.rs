@@ -1,8 +1,13 @@
-//! One module a subcommand.
+//! One module for each subcommand.
 
+pub mod angles;
 pub mod augment;
 pub mod batches;
+pub mod check;
+pub mod clean;
 pub mod convert;
 pub mod info;
 pub mod pack;
 pub mod prepare;
+pub mod segments;
+pub mod structure;

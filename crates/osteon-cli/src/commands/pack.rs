@@ -3,20 +3,23 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use osteon::pack::{Descriptor, Packed};
+use anyhow::{Context, Result, anyhow, ensure};
+use osteon::fit::{self, Gathered};
+use osteon::pack::{Descriptor, Packable, Packed};
 use osteon::prelude::*;
 use osteon::rotation::Real;
 use serde_json::json;
 
-use crate::input::{Input, positive};
+use crate::input::{Input, Opened, positive};
 use crate::output;
 use crate::report::{self, Usage};
+use crate::structure::Gathering;
 
 /// Pack a clip into one tensor, as a NumPy file
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  osteon pack walk.bvh -o walk.npy\n  \
-    osteon pack walk.bvh -o walk.npy --streams joint_pos,bone --layout ctv --centering skeleton")]
+    osteon pack walk.bvh -o walk.npy --streams joint_pos,bone --layout ctv --centering skeleton\n  \
+    osteon pack S001.skeleton -o sample.npy --structure ntu-25 --layout ctv")]
 pub struct Args {
     /// The .npy file to write
     #[arg(short, long, value_name = "OUT")]
@@ -31,6 +34,8 @@ pub struct Args {
     packing: Packing,
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    gathering: Gathering,
 }
 
 #[derive(clap::Args)]
@@ -39,8 +44,8 @@ pub struct Packing {
     #[arg(long)]
     pub rep: Option<Representation>,
     /// What to pack, in order: root_pos, joint_rot, joint_offset, and joint_ or node_ followed by
-    /// pos, vel, acc, bone or bone_vel
-    #[arg(long, value_delimiter = ',', default_value = "root_pos,joint_rot")]
+    /// pos, vel, acc, bone or bone_vel [default: root_pos,joint_rot, or joint_pos for keypoints]
+    #[arg(long, value_delimiter = ',')]
     pub streams: Vec<Feature>,
     /// flat (T, D), ctv (C, T, V) or tvc (T, V, C)
     #[arg(long, default_value_t)]
@@ -58,8 +63,13 @@ pub struct Packing {
 
 impl Packing {
     /// The streams and layout. Root centering is the caller's to place.
-    pub fn packer(&self) -> Result<Packer> {
-        let packer = Packer::new().features(self.streams.clone()).layout(self.layout);
+    pub fn packer(&self, of_keypoints: bool) -> Result<Packer> {
+        let packer = match (&self.streams[..], of_keypoints) {
+            ([], false) => Packer::new(),
+            ([], true) => Packer::new().features([Feature::JointPos]),
+            (streams, _) => Packer::new().features(streams.to_vec()),
+        };
+        let packer = packer.layout(self.layout);
         packer.check().map_err(|error| Usage(format!("--streams: {error}")))?;
         Ok(packer)
     }
@@ -76,33 +86,90 @@ impl Packing {
 
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["npy"])?;
-    let (packing, packer) =
-        (&args.packing, args.packing.packer()?.center_root(args.packing.center_root));
-    let wanted = |options: Extract| {
-        options
-            .fps(args.fps)
-            .representation(packing.rep.unwrap_or(Representation::SixD))
-            .positions(packing.positions())
-            .centering(packing.centering.unwrap_or_default())
-    };
-    let mut take = args.input.take(
-        wanted,
+    let (input, packing) = (&args.input, &args.packing);
+    drop(packing.packer(false)?);
+    let opened = input.open()?;
+    if let Opened::Tracks(_) = opened {
+        let keypoints = keypoints(args, opened)?;
+        return write(
+            args,
+            packing.packer(true)?,
+            &keypoints,
+            &keypoints.set().names().iter().map(String::as_str).collect::<Vec<_>>(),
+        );
+    }
+    ensure!(
+        !args.gathering.is_given(),
+        "{}: it holds a rig, which has its own edges and no gaps; --structure and --fill are for keypoints",
+        input.label()
+    );
+    let take = input.take(
+        &opened,
+        args.fps,
         packing.positions().is_some() && packing.centering == Some(Centering::First),
     )?;
-    if packing.streams.contains(&Feature::JointOffset) {
-        take = take.with_offsets().with_context(|| args.input.label())?;
+    let take = with_streams(take, packing).with_context(|| input.label())?;
+    write(
+        args,
+        packing.packer(false)?,
+        &take,
+        &take.skeleton().names(packing.positions().unwrap_or_default()),
+    )
+}
+
+fn with_streams(mut take: Take, packing: &Packing) -> Result<Take> {
+    if let Some(space) = packing.positions() {
+        take = take.with_positions(space, packing.centering.unwrap_or_default())?;
     }
-    match packing.dtype {
-        Dtype::F32 => write::<f32>(args, &packer, &take),
-        _ => write::<f64>(args, &packer, &take),
+    if packing.streams.contains(&Feature::JointOffset) {
+        take = take.with_offsets()?;
+    }
+    Ok(take.with_representation(packing.rep.unwrap_or(Representation::SixD))?)
+}
+
+fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
+    let (input, centering) = (&args.input, args.packing.centering.unwrap_or_default());
+    let explain = |error| match error {
+        fit::Error::Gaps { .. } => {
+            anyhow!("{error} (`osteon clean` or --fill FRAMES fills short gaps)")
+        }
+        other => other.into(),
+    };
+    let (options, table) =
+        (args.gathering.options(&input.reading)?, input.points(opened, None, Space::Joint)?);
+    let Gathered { keypoints, warnings, .. } =
+        options.run(&table).map_err(explain).with_context(|| input.label())?;
+    report::warnings(
+        &input.file,
+        warnings.iter().filter(|warning| {
+            centering == Centering::First || **warning != fit::Warning::UpAssumed
+        }),
+    );
+    let resampled =
+        args.fps.into_iter().try_fold(keypoints, |keypoints, fps| keypoints.at_fps(fps));
+    resampled
+        .and_then(|keypoints| keypoints.with_centering(centering))
+        .with_context(|| input.label())
+}
+
+fn write(args: &Args, packer: Packer, clip: &impl Packable, names: &[&str]) -> Result<()> {
+    let packer = packer.center_root(args.packing.center_root);
+    match args.packing.dtype {
+        Dtype::F32 => write_as::<f32>(args, &packer, clip, names),
+        _ => write_as::<f64>(args, &packer, clip, names),
     }
 }
 
-fn write<T: Real>(args: &Args, packer: &Packer, take: &Take) -> Result<()> {
+fn write_as<T: Real>(
+    args: &Args,
+    packer: &Packer,
+    clip: &impl Packable,
+    names: &[&str],
+) -> Result<()> {
     let Packed { tensor, descriptor, warnings, .. } =
-        packer.pack::<T>(take).with_context(|| args.input.label())?;
-    // A BVH file has no gaps, so this can only be overflow.
-    anyhow::ensure!(
+        packer.pack::<T>(clip).with_context(|| args.input.label())?;
+    // Gaps were refused, so this can only be overflow.
+    ensure!(
         tensor.as_slice().iter().all(T::is_finite),
         "{}: a value is too large for {}",
         args.input.label(),
@@ -114,14 +181,14 @@ fn write<T: Real>(args: &Args, packer: &Packer, take: &Take) -> Result<()> {
     })?;
     let mut out = io::stdout().lock();
     if args.json {
-        writeln!(out, "{}", describe(&descriptor, tensor.shape()))?;
+        writeln!(out, "{}", describe(&descriptor, tensor.shape(), names))?;
     } else {
         writeln!(out, "{}: {} {:?}", args.output.display(), args.packing.dtype, tensor.shape())?;
     }
     Ok(())
 }
 
-fn describe(descriptor: &Descriptor, shape: &[usize]) -> serde_json::Value {
+fn describe(descriptor: &Descriptor, shape: &[usize], names: &[&str]) -> serde_json::Value {
     let range = |feature: &Feature| {
         descriptor
             .range(*feature)
@@ -135,6 +202,7 @@ fn describe(descriptor: &Descriptor, shape: &[usize]) -> serde_json::Value {
         "layout": descriptor.layout(),
         "ranges": descriptor.features().iter().filter_map(range).collect::<serde_json::Map<_, _>>(),
         "first_joint_vertex": descriptor.first_joint_vertex(),
+        "names": names,
         "edges": edges.unwrap_or_default(),
     })
 }

@@ -3,21 +3,21 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use osteon::dataset::Prepared;
 use osteon::prelude::*;
 
 use crate::folder::{self, Folder, counted};
 use crate::{output, progress};
 
-/// Make a dataset of a folder of BVH files, or convert one to or from pybvh-ml's .npz
+/// Make a dataset of a folder of BVH or 3D keypoint files, or convert one to or from pybvh-ml's .npz
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  osteon prepare captures -o dataset --fps 30 --drop-calibration\n  \
     osteon prepare dataset -o for_pybvh_ml.npz"
 )]
 pub struct Args {
-    /// A folder of BVH files, read recursively; or a dataset or .npz to convert
+    /// A folder of BVH or 3D keypoint files, read recursively; or a dataset or .npz to convert
     #[arg(value_name = "DIR")]
     source: PathBuf,
     /// The dataset's folder, or a .npz file
@@ -29,8 +29,8 @@ pub struct Args {
     /// Also store positions: joint or node
     #[arg(long, value_name = "SPACE")]
     positions: Option<Space>,
-    /// Their frame: world, skeleton or first [default: world]
-    #[arg(long, requires = "positions")]
+    /// The frame of stored positions: world, skeleton or first [default: world]
+    #[arg(long)]
     centering: Option<Centering>,
     /// Subtract each clip's first root position
     #[arg(long)]
@@ -83,12 +83,7 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     let (source, target, to_archive) =
         (&args.source, &args.output, output::extension(&args.output, &["npz"]).is_ok());
-    if same_file::is_same_file(source, target).unwrap_or(false) {
-        bail!(
-            "{} is the input, which is never overwritten; choose another output",
-            target.display()
-        );
-    }
+    output::spare(target, source)?;
     let (dataset, reused) = match args.folder.prepared(source, args.changes_clips())? {
         Some(dataset) => {
             folder::warn(&dataset.warnings());
@@ -116,8 +111,15 @@ pub fn run(args: &Args) -> Result<()> {
     let mut facts = vec![
         counted(dataset.clips().len(), "clip", "clips"),
         counted(dataset.clips().iter().map(|clip| clip.frames).sum(), "frame", "frames"),
-        counted(dataset.skeleton().joint_count(), "joint", "joints"),
-        format!("{} in {}", dataset.representation(), dataset.dtype()),
+        match dataset.keypoints() {
+            Some(set) => counted(set.names().len(), "keypoint", "keypoints"),
+            None => counted(dataset.skeleton().map_or(0, Skeleton::joint_count), "joint", "joints"),
+        },
+        format!(
+            "{} in {}",
+            dataset.representation().map_or("positions", Representation::name),
+            dataset.dtype()
+        ),
     ];
     let optional = [
         (dataset.classes().len(), "class", "classes"),

@@ -12,10 +12,11 @@ pub use epoch::Epoch;
 pub use options::{Batches, Length};
 use osteon_augment::{Built, Pipeline, Runner};
 use osteon_motion::{KeyedRng, Real, Stream, Take};
-use osteon_pack::{Descriptor, Statistics, Tensor};
+use osteon_pack::{Descriptor, Feature, Packer, Statistics, Tensor};
 use rayon::prelude::*;
 
-use crate::{Dataset, Error, Warning};
+use crate::clip::with_motion;
+use crate::{Dataset, Error, Motion, Warning};
 
 /// The sample number that keys an epoch's order. No clip has it.
 const ORDER_KEY: u64 = u64::MAX;
@@ -58,23 +59,28 @@ impl Batches {
     /// packer that does not suit the clips.
     pub fn build(&self, dataset: &Dataset) -> Result<Loader, Error> {
         self.check(dataset.clips().len())?;
-        let example = self.shaped(dataset, 0)?;
-        let (pipeline, augment_warnings) = match &self.standard {
-            Some(standard) => standard
-                .build(&example)
-                .map(|Built { pipeline, warnings, .. }| (pipeline, warnings))?,
-            None => (
-                self.pipeline.clone(),
-                self.pipeline.check(&example).and_then(|()| self.pipeline.warnings(&example))?,
-            ),
-        };
+        let (pipeline, augment_warnings, descriptor) =
+            with_motion!(&self.shaped(dataset, 0)?, |example| {
+                let (pipeline, warnings) = match &self.standard {
+                    Some(standard) => standard
+                        .build(example)
+                        .map(|Built { pipeline, warnings, .. }| (pipeline, warnings))?,
+                    None => (
+                        self.pipeline.clone(),
+                        self.pipeline
+                            .check(example)
+                            .and_then(|()| self.pipeline.warnings(example))?,
+                    ),
+                };
+                (pipeline, warnings, self.packer_for(dataset).describe(example)?)
+            });
         let mut warnings: Vec<_> = augment_warnings.into_iter().map(Warning::Augment).collect();
         if let Some(index) = dataset.clips().iter().position(|clip| clip.has_offsets) {
-            warnings.extend(
-                self.packer.warnings(&dataset.clip(index)?.take).into_iter().map(Warning::Pack),
-            );
+            let left_out = with_motion!(&dataset.clip(index)?.motion, |clip| self
+                .packer_for(dataset)
+                .warnings(clip));
+            warnings.extend(left_out.into_iter().map(Warning::Pack));
         }
-        let descriptor = self.packer.describe(&example)?;
         let core = Core {
             dataset: dataset.clone(),
             options: self.clone(),
@@ -89,9 +95,32 @@ impl Batches {
         })
     }
 
-    /// A clip with the streams that the packer needs and the pipeline can handle.
-    fn shaped(&self, dataset: &Dataset, index: usize) -> Result<Take, Error> {
-        let (mut take, needed) = (dataset.clip(index)?.take, self.packer.streams());
+    fn packer_for(&self, dataset: &Dataset) -> Packer {
+        match (&self.packer, dataset.keypoints()) {
+            (Some(packer), _) => packer.clone(),
+            (None, Some(_)) => Packer::new().features([Feature::JointPos]),
+            (None, None) => Packer::new(),
+        }
+    }
+
+    fn shaped(&self, dataset: &Dataset, index: usize) -> Result<Motion, Error> {
+        match dataset.clip(index)?.motion {
+            Motion::Take(take) => self.shaped_take(dataset, take).map(Motion::Take),
+            Motion::Keypoints(keypoints) => {
+                let centered =
+                    keypoints.with_centering(self.centering.unwrap_or(dataset.centering()))?;
+                Ok(Motion::Keypoints(if self.center_root {
+                    centered.center_root()?
+                } else {
+                    centered
+                }))
+            }
+        }
+    }
+
+    /// A take with the streams that the packer needs and the pipeline can handle.
+    fn shaped_take(&self, dataset: &Dataset, mut take: Take) -> Result<Take, Error> {
+        let needed = self.packer_for(dataset).streams();
         let (positions, centering) = (
             needed.iter().find(|stream| stream.is_position()),
             self.centering.unwrap_or(dataset.centering()),

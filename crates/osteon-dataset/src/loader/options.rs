@@ -45,7 +45,7 @@ impl Length {
 pub struct Batches {
     pub(super) batch_size: usize,
     pub(super) length: Length,
-    pub(super) packer: Packer,
+    pub(super) packer: Option<Packer>,
     pub(super) representation: Option<Representation>,
     pub(super) centering: Option<Centering>,
     pub(super) center_root: bool,
@@ -65,7 +65,7 @@ impl Default for Batches {
         Self {
             batch_size: 32,
             length: Length::Longest,
-            packer: Packer::new(),
+            packer: None,
             representation: None,
             centering: None,
             center_root: false,
@@ -100,10 +100,10 @@ impl Batches {
         self
     }
 
-    /// The features and layout (default [`Packer::new`]). Positions that the dataset does not
-    /// store come from FK.
+    /// The features and layout (default [`Packer::new`], or `joint_pos` alone for keypoints).
+    /// Positions that the dataset does not store come from FK.
     pub fn packer(mut self, packer: Packer) -> Self {
-        self.packer = packer;
+        self.packer = Some(packer);
         self
     }
 
@@ -177,7 +177,7 @@ impl Batches {
     pub(super) fn check(&self, clips: usize) -> Result<(), Error> {
         let Self { rank, world_size, .. } = *self;
         checked_len(&[self.length.frames().unwrap_or(0)])?;
-        self.packer.check()?;
+        self.packer.iter().try_for_each(Packer::check)?;
         if self.batch_size == 0 || self.length.frames() == Some(0) {
             Err(Error::option("the batch size and the length must be at least 1"))
         } else if rank >= world_size {

@@ -7,6 +7,7 @@ use osteon_pack::{SampleMode, uniform_sample};
 
 use super::{Core, Length};
 use crate::Error;
+use crate::clip::with_motion;
 
 pub(super) struct Sample {
     pub(super) arrays: MotionArrays,
@@ -15,16 +16,17 @@ pub(super) struct Sample {
 
 impl Core {
     pub(super) fn sample(&self, epoch: u64, index: usize) -> Result<Sample, Error> {
-        let take = self.options.shaped(&self.dataset, index)?;
+        let motion = self.options.shaped(&self.dataset, index)?;
         let mut rng = KeyedRng::new(self.options.seed, epoch, index as u64);
         let runners = || self.runners.lock().unwrap_or_else(PoisonError::into_inner);
         let mut runner = runners().pop().unwrap_or_default();
-        let augmented = runner.apply(&self.pipeline, &take, &mut rng);
+        let augmented = with_motion!(&motion, |clip| runner
+            .apply(&self.pipeline, clip, &mut rng)
+            .map(|clip| clip.into_arrays()));
         runners().push(runner);
 
-        let arrays = augmented
-            .map_err(|cause| Error::clip(&self.dataset.clips()[index].name, cause))?
-            .into_arrays();
+        let arrays =
+            augmented.map_err(|cause| Error::clip(&self.dataset.clips()[index].name, cause))?;
         let count = arrays.frame_count();
         let run = |start: usize, length: usize| (start..count).take(length).collect();
         let frames = match self.options.length {

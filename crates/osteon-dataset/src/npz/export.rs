@@ -21,9 +21,15 @@ impl Dataset {
     ///
     /// # Errors
     ///
-    /// For a representation that pybvh-ml lacks, or those of [`Self::clip`] and `out`.
+    /// For keypoints, a representation that pybvh-ml lacks, or those of [`Self::clip`] and `out`.
     pub fn write_npz(&self, out: impl Write + Seek) -> Result<Vec<Warning>, Error> {
-        if self.representation() == Representation::SixDRows {
+        let no_rig = || {
+            Error::option(
+                "pybvh-ml's archive needs a rig, and this dataset holds keypoints; write it as a folder",
+            )
+        };
+        let representation = self.representation().ok_or_else(no_rig)?;
+        if representation == Representation::SixDRows {
             return Err(Error::option("pybvh-ml has no `6d-rows`; prepare the dataset as `6d`"));
         }
         let mut archive = Writer::new(out);
@@ -36,7 +42,8 @@ impl Dataset {
         };
         let mut skeletons = Skeletons::default();
         for index in 0..self.clips().len() {
-            let Clip { info, take, foot_contacts } = self.clip(index)?;
+            let Clip { info, motion, foot_contacts } = self.clip(index)?;
+            let take = motion.take().ok_or_else(no_rig)?;
             let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
             for (name, array) in
                 streams.chain(foot_contacts.iter().map(|contacts| ("foot_contacts", contacts)))
@@ -54,7 +61,7 @@ impl Dataset {
         extras.skeletons = skeletons.into_vec();
         let (count, first) = (self.clips().len(), &extras.skeletons[0]);
         archive.integers("num_clips", &[], &[count as i64])?;
-        archive.string("representation", self.representation().name())?;
+        archive.string("representation", representation.name())?;
         archive.booleans("center_root", &[], &[self.is_root_centered()])?;
         archive.strings(
             "filenames",

@@ -15,8 +15,8 @@ use super::reader::Reader;
 use super::{EXTRAS, Extras};
 use crate::dataset::Source;
 use crate::error::Cause;
-use crate::manifest::{Contents, Manifest};
-use crate::{Clip, ClipInfo, Dataset, Error};
+use crate::manifest::{Body, Contents, Manifest, Rig};
+use crate::{Clip, ClipInfo, Dataset, Error, Motion};
 
 #[derive(Deserialize)]
 struct SkeletonInfo {
@@ -187,7 +187,11 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
             });
             let mut clip = Clip::new(
                 extra.info.name.clone(),
-                Take::new(skeleton.ok_or("its skeleton is missing")?.clone(), arrays, extra.fps)?,
+                Motion::Take(Take::new(
+                    skeleton.ok_or("its skeleton is missing")?.clone(),
+                    arrays,
+                    extra.fps,
+                )?),
             );
             clip.info = ClipInfo {
                 frames: clip.info.frames,
@@ -217,13 +221,15 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
     let clips = clips.collect::<Result<Vec<_>, _>>()?;
 
     let contents = Contents {
-        representation,
         positions,
         centering: centering.unwrap_or_default(),
         center_root: archive.integers("center_root")? == [1],
         dtype: osteon_motion::Dtype::F64,
-        feet,
-        skeleton: clips[0].take.skeleton().clone(),
+        body: Body::Rig(Rig {
+            representation,
+            feet,
+            skeleton: clips[0].motion.take().map_or(&shared, Take::skeleton).clone(),
+        }),
     };
     let (classes, skipped) =
         extras.map(|extras| (extras.classes, extras.skipped)).unwrap_or_default();
@@ -248,8 +254,10 @@ fn foreign_clip(
         take = with_measured_bones(take, space)?;
     }
     let axes = take.guess_axes(up)?.axes;
-    let mut clip = Clip::new(name.to_owned(), take.with_axes(axes).with_fitted_mirror()?);
-    clip.info.calibration_pose = clip.take.starts_with_calibration_pose()?;
+    let calibration_pose = take.starts_with_calibration_pose()?;
+    let mut clip =
+        Clip::new(name.to_owned(), Motion::Take(take.with_axes(axes).with_fitted_mirror()?));
+    clip.info.calibration_pose = calibration_pose;
     if positions.is_none() && index > 0 {
         clip.info.warnings.push("it has the first clip's bones, as the file holds no others and no positions to measure".to_owned());
     }

@@ -1,4 +1,4 @@
-//! Finds the BVH files under a folder.
+//! Finds the motion files under a folder.
 
 use std::path::Path;
 
@@ -20,21 +20,25 @@ fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
-fn is_bvh(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh"))
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
-/// Whether there is any BVH file under `folder`.
-pub(super) fn holds_any(folder: &Path) -> bool {
+/// Whether there is any such file under `folder`.
+pub(super) fn holds_any(folder: &Path, extensions: &[&str]) -> bool {
     WalkDir::new(folder)
         .into_iter()
         .filter_entry(|entry| !is_hidden(entry))
         .flatten()
-        .any(|entry| is_bvh(entry.path()) && !entry.file_type().is_dir())
+        .any(|entry| has_extension(entry.path(), extensions) && !entry.file_type().is_dir())
 }
 
 /// The files in order of name, and what could not be listed.
-pub(super) fn find(folder: &Path) -> Result<(Vec<SourceFile>, Vec<Skipped>), Error> {
+pub(super) fn find(
+    folder: &Path,
+    extensions: &[&str],
+) -> Result<(Vec<SourceFile>, Vec<Skipped>), Error> {
     folder.read_dir().map_err(Error::io(folder))?;
     let name_of = |path: &Path| {
         let parts =
@@ -47,7 +51,7 @@ pub(super) fn find(folder: &Path) -> Result<(Vec<SourceFile>, Vec<Skipped>), Err
         WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_hidden(entry))
     {
         match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
-            Ok((metadata, path)) if metadata.is_dir() || !is_bvh(&path) => {}
+            Ok((metadata, path)) if metadata.is_dir() || !has_extension(&path, extensions) => {}
             Ok((metadata, path)) if !metadata.is_file() => {
                 fail(&path, "it is not a regular file".to_owned())
             }
@@ -60,7 +64,10 @@ pub(super) fn find(folder: &Path) -> Result<(Vec<SourceFile>, Vec<Skipped>), Err
             // A link back up the tree, or a broken one to some other file, hides no clip.
             Err(error)
                 if error.loop_ancestor().is_some()
-                    || error.path().is_some_and(|path| !is_bvh(path) && !path.exists()) => {}
+                    || error
+                        .path()
+                        .is_some_and(|path| !has_extension(path, extensions) && !path.exists()) => {
+            }
             Err(error) => fail(
                 error.path().unwrap_or(folder),
                 error.io_error().map_or(error.to_string(), ToString::to_string),

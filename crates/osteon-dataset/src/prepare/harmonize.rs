@@ -1,16 +1,16 @@
-//! What is done to each clip to make it like the others.
+//! What is done to each BVH file to make it like the others.
 
 use osteon_bvh::{Document, Extracted, Warning};
-use osteon_motion::{Centering, Real, Representation, Skeleton, Space, Take};
-use osteon_rotation::{__with_floats as with_floats, EulerOrder, SignedAxis};
+use osteon_motion::{Representation, Skeleton, Space, Take};
+use osteon_rotation::{EulerOrder, SignedAxis};
 use serde::{Deserialize, Serialize};
 
 use super::options::Settings;
 use super::plan::commonest;
 use super::{Bones, Prepare};
-use crate::Clip;
 use crate::error::Cause;
-use crate::manifest::Contents;
+use crate::manifest::{Body, Contents, Rig};
+use crate::{Clip, Motion};
 
 /// Beyond this, a rate is more likely a mistake, such as a frame time in milliseconds.
 const MOST_UPSAMPLING: f64 = 16.0;
@@ -18,8 +18,9 @@ const MOST_UPSAMPLING: f64 = 16.0;
 /// Everything that decides a clip, besides its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Recipe {
-    pub(super) settings: Settings,
+    settings: Settings,
     pub(super) contents: Contents,
+    rig: Rig,
     fps: Option<f64>,
     /// Whether the rate was asked for, so that resampling needs no remark.
     fps_given: bool,
@@ -99,12 +100,6 @@ impl Recipe {
         orders: Vec<EulerOrder>,
         usual_fps: f64,
     ) -> Result<Self, Cause> {
-        if options.center_root
-            && options.positions.is_some()
-            && options.centering == Centering::First
-        {
-            return Err("root centering would shift positions centred `first` a second time; choose one of the two".into());
-        }
         // A body that points as its rest pose does is very likely upright; another may be lying down.
         let votes = samples
             .iter()
@@ -159,19 +154,16 @@ impl Recipe {
         if let Some(fps) = options.fps {
             typical.slice(..1)?.resample(fps)?;
         }
-        let contents = Contents {
+        let rig = Rig {
             representation: options.representation,
-            positions: options.positions,
-            centering: options.centering,
-            center_root: options.center_root,
-            dtype: options.dtype,
             feet,
             skeleton: skeleton.with_euler_orders(&orders)?.into(),
         };
         let fps = options.fps.or((!options.settings.keep_fps).then_some(usual_fps));
         Ok(Self {
             settings: options.settings.clone(),
-            contents,
+            contents: options.contents(Body::Rig(rig.clone()))?,
+            rig,
             fps,
             fps_given: options.fps.is_some(),
             share_bones: bones.is_some(),
@@ -208,44 +200,37 @@ impl Recipe {
             take = take.resample(fps)?;
         }
         if self.share_bones {
-            take = take.retarget(&contents.skeleton)?;
+            take = take.retarget(&self.rig.skeleton)?;
         } else if let 0.0..0.25 | 4.0.. =
-            total_length(take.skeleton()) / total_length(&contents.skeleton)
+            total_length(take.skeleton()) / total_length(&self.rig.skeleton)
         {
             notes.push("its size differs over fourfold from the first upright clip's; are its units the same?".to_owned());
         }
-        let orders = contents.skeleton.euler_orders();
+        let orders = self.rig.skeleton.euler_orders();
         if take.skeleton().euler_orders() != orders {
             notes.extend(
-                (contents.representation == Representation::Euler)
+                (self.rig.representation == Representation::Euler)
                     .then(|| "its Euler angles are converted to the dataset's orders".to_owned()),
             );
             take = take.with_skeleton(take.skeleton().with_euler_orders(&orders)?)?;
         }
         let foot_contacts =
-            (!contents.feet.is_empty()).then(|| take.foot_contacts(&contents.feet)).transpose()?;
+            (!self.rig.feet.is_empty()).then(|| take.foot_contacts(&self.rig.feet)).transpose()?;
         if let Some(space) = contents.positions {
             take = take.with_positions(space, contents.centering)?;
         }
         let rotations = take
             .arrays()
             .require_joint_rot("preparing")?
-            .convert_as(contents.rotation_format(), contents.dtype)?;
+            .convert_as(self.rig.rotation_format(), contents.dtype)?;
         take = take.with_arrays(
             take.arrays().to_builder().joint_rot(rotations.array(), rotations.format()).build()?,
         )?;
         take = if contents.center_root { take.center_root()? } else { take }.cast(contents.dtype);
-        if !take.arrays().streams().all(|(_, array)| {
-            with_floats!(array.floats(), |values| values
-                .iter()
-                .fold(true, |all, value| all & value.widen().is_finite()))
-        }) {
-            return Err(format!("a value is too large for {}", contents.dtype).into());
-        }
 
         let mut clip = Clip {
             foot_contacts: foot_contacts.map(|contacts| contacts.cast(contents.dtype)),
-            ..Clip::new(name.to_owned(), take)
+            ..Clip::new(name.to_owned(), Motion::Take(take))
         };
         (clip.info.calibration_pose, clip.info.warnings) =
             (calibration_pose && !self.settings.drop_calibration, notes);
@@ -259,8 +244,7 @@ impl Recipe {
         up_assumed: bool,
         notes: &mut Vec<String>,
     ) -> Result<Take, Cause> {
-        let (own, usual, model) =
-            (take.skeleton().axes().up(), &self.usual, &self.contents.skeleton);
+        let (own, usual, model) = (take.skeleton().axes().up(), &self.usual, &self.rig.skeleton);
         if own != usual.up {
             // Someone who crawls or lies down points along the floor. If the rig is the usual one,
             // believe whichever axis puts the body on the usual ground.

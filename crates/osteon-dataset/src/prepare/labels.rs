@@ -30,7 +30,7 @@ pub enum Labels {
     ///
     /// Its columns are those headed `name` (or `file`, `path`, `clip`) and `label` (or `class`,
     /// `action`), or else its only two. A clip is named by its path or, if no other clip has it,
-    /// its file name, with or without `.bvh`. If every label is a whole number, it is kept.
+    /// its file name, with or without its extension. If every label is a whole number, it is kept.
     Csv(PathBuf),
 }
 

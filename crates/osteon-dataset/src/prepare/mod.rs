@@ -1,10 +1,12 @@
-//! From a folder of BVH files to a dataset.
+//! From a folder of files to a dataset.
 
 mod files;
 mod harmonize;
+mod keypoints;
 mod labels;
 mod options;
 mod plan;
+mod recipe;
 mod shards;
 
 use std::path::Path;
@@ -17,6 +19,7 @@ pub use plan::Plan;
 use rayon::prelude::*;
 pub use shards::ShardReport;
 
+use crate::clip::RIG_EXTENSIONS;
 use crate::dataset::Source;
 use crate::store::ShardFile;
 use crate::{Dataset, Error, Warning, store};
@@ -47,7 +50,7 @@ pub struct Prepared {
 }
 
 impl Prepare {
-    /// Reads every BVH file under `source` and writes the dataset in `output`, in parallel, with one
+    /// Reads every file that [it finds](Self::plan) under `source` and writes the dataset in `output`, in parallel, with one
     /// shard a thread in memory.
     ///
     /// If it is killed, any earlier dataset in `output` stays whole, and running it again reuses the
@@ -82,7 +85,7 @@ impl Prepare {
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Prepared, Error> {
         let (plan, output) = (&self.plan(source)?, output.as_ref());
-        if !Dataset::was_started_in(output) && files::holds_any(output) {
+        if !Dataset::was_started_in(output) && files::holds_any(output, &RIG_EXTENSIONS) {
             return Err(Error::option(format!(
                 "{} holds BVH files; give the dataset a folder of its own",
                 output.display()

@@ -1,6 +1,7 @@
 //! The options of preparing.
 
 use osteon_bvh::Extract;
+use osteon_fit::Gather;
 use osteon_motion::{Centering, Dtype, Representation, Space, Take};
 use osteon_rotation::{EulerOrder, SignedAxis};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,7 @@ pub(super) struct Settings {
 #[must_use]
 pub struct Prepare {
     pub(super) settings: Settings,
+    pub(super) keypoints: Option<Gather>,
     pub(super) representation: Representation,
     pub(super) positions: Option<Space>,
     pub(super) centering: Centering,
@@ -63,6 +65,7 @@ impl Default for Prepare {
                 drop_calibration: false,
                 skip_errors: false,
             },
+            keypoints: None,
             representation: Representation::SixD,
             positions: None,
             centering: Centering::World,
@@ -178,13 +181,20 @@ impl Prepare {
         self
     }
 
-    /// The root, up axis, pairs and position channels of the files. Its other options are not used.
+    /// The root, up axis, pairs and position channels of BVH files. Its other options are not used.
     pub fn reading(mut self, options: Extract) -> Self {
         self.settings.reading = options
             .representation(Representation::Euler)
             .positions(None)
             .center_root(false)
             .fps(None);
+        self
+    }
+
+    /// The structure, individual, up axis and cleaning of keypoint files. With this, BVH files are
+    /// not looked for.
+    pub fn keypoints(mut self, options: Gather) -> Self {
+        self.keypoints = Some(options);
         self
     }
 

@@ -5,14 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use osteon_bvh::{Document, Extracted, Reader};
+use osteon_bvh::{Document, Reader};
 use osteon_motion::Take;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, SourceFile};
-use super::harmonize::Recipe;
-use super::{Prepare, labels};
+use super::recipe::Recipe;
+use super::{Labels, Prepare, harmonize, labels};
+use crate::clip::{KEYPOINT_EXTENSIONS, RIG_EXTENSIONS};
 use crate::error::Cause;
 use crate::store::SHARD_BYTES;
 use crate::{Error, Skipped};
@@ -33,6 +34,7 @@ pub struct Plan {
     pub(super) shards: Vec<Range<usize>>,
     pub(super) numbering: labels::Numbering,
     pub(super) skipped: Vec<Skipped>,
+    pub(super) skip_errors: bool,
 }
 
 impl Plan {
@@ -77,23 +79,71 @@ impl Prepare {
     /// Lists the BVH files under `source`, leaving out hidden ones, and reads their headers. The
     /// dataset gets the tree that most of them have.
     ///
+    /// If there are none, or [keypoints](Self::keypoints) are asked for, it lists the files of 3D keypoints instead (`.skeleton`, `.trc`, `.c3d`, `.csv`,
+    /// `.tsv`, `.h5`, `.hdf5`), and the dataset gets the points that most of nine of them have.
+    ///
     /// # Errors
     ///
     /// If there are no files, the labels do not cover them, or an option does not suit them.
     /// Unless errors are skipped, also for the first file that has a bad header or another tree.
     pub fn plan(&self, source: impl AsRef<Path>) -> Result<Plan, Error> {
         let source = std::path::absolute(source.as_ref()).map_err(Error::io(source.as_ref()))?;
-        let (found, mut skipped) = files::find(&source)?;
+        let holds = |extensions: &[&str]| files::holds_any(&source, extensions);
+        let of_keypoints =
+            self.keypoints.is_some() || (!holds(&RIG_EXTENSIONS) && holds(&KEYPOINT_EXTENSIONS));
+        let (mut files, mut skipped) = files::find(
+            &source,
+            if of_keypoints { &KEYPOINT_EXTENSIONS } else { &RIG_EXTENSIONS },
+        )?;
+        if let Labels::Csv(table) = &self.labels
+            && of_keypoints
+        {
+            let table = table.canonicalize().map_err(Error::io(table))?;
+            files.retain(|file| {
+                source.join(&file.name).canonicalize().ok().as_ref() != Some(&table)
+            });
+        }
+        let recipe = crate::thread_pool(self.threads)?.install(|| match of_keypoints {
+            true => self
+                .keypoint_recipe(&source, &files, &skipped)
+                .map(|recipe| Recipe::Keypoints(recipe.into())),
+            false => self
+                .rig_recipe(&source, &mut files, &mut skipped)
+                .map(|recipe| Recipe::Rig(recipe.into())),
+        })?;
+        let (numbering, skip_errors) =
+            (labels::assign(&self.labels, &mut files)?, self.settings.skip_errors);
+        if !skip_errors {
+            // A missing label should not wait for the whole run.
+            numbering.number(&files.iter().collect::<Vec<_>>())?;
+        }
+        Ok(Plan {
+            shards: self.split(&files),
+            source,
+            recipe,
+            files,
+            numbering,
+            skipped,
+            skip_errors,
+        })
+    }
+
+    /// Moves the files that have a bad header or another tree to `skipped`.
+    fn rig_recipe(
+        &self,
+        source: &Path,
+        files: &mut Vec<SourceFile>,
+        skipped: &mut Vec<Skipped>,
+    ) -> Result<harmonize::Recipe, Error> {
+        let found = std::mem::take(files);
         let header_of = |file: &SourceFile| -> Result<Take, Cause> {
             Ok(Reader::new()
                 .open_header(source.join(&file.name))?
                 .extract(&self.settings.reading)?
                 .take)
         };
-        let pool = crate::thread_pool(self.threads)?;
-        let headers: Vec<_> = pool.install(|| {
-            found.par_iter().map(|file| self.summary(&source.join(&file.name))).collect()
-        });
+        let headers: Vec<_> =
+            found.par_iter().map(|file| self.summary(&source.join(&file.name))).collect();
 
         let readable: Vec<_> = found
             .iter()
@@ -111,7 +161,7 @@ impl Prepare {
                 ))
             })
             .transpose()?;
-        let (mut files, mut kept) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
         for (file, header) in found.iter().zip(&headers) {
             let cause = match (header, &model) {
                 (Ok(header), Some((_, tree, _))) if header.tree == *tree => {
@@ -133,13 +183,9 @@ impl Prepare {
             };
             skipped.push(Skipped { name: file.name.clone(), cause });
         }
-        if let Some(Skipped { name, cause }) =
-            skipped.first().filter(|_| !self.settings.skip_errors)
-        {
-            return Err(Error::clip(name, cause.as_str()));
-        }
-
-        let samples = pool.install(|| self.samples(&source, &files, &skipped))?;
+        let samples = self.samples(source, files, skipped, |path| {
+            self.settings.extract(&Reader::new().open(path)?)
+        })?;
         let with_orders =
             &files[commonest(kept.iter().map(|header| header.euler_orders)).unwrap_or(0)];
         let orders = header_of(with_orders)
@@ -147,14 +193,8 @@ impl Prepare {
             .skeleton()
             .euler_orders();
         let fps = kept[commonest(kept.iter().map(|header| header.fps.to_bits())).unwrap_or(0)].fps;
-        let recipe = Recipe::new(self, &samples, orders, fps)
-            .map_err(|cause| Error::option(cause.to_string()))?;
-        let numbering = labels::assign(&self.labels, &mut files)?;
-        if !self.settings.skip_errors {
-            // A missing label should not wait for the whole run.
-            numbering.number(&files.iter().collect::<Vec<_>>())?;
-        }
-        Ok(Plan { shards: self.split(&files), source, recipe, files, numbering, skipped })
+        harmonize::Recipe::new(self, &samples, orders, fps)
+            .map_err(|cause| Error::option(cause.to_string()))
     }
 
     fn summary(&self, path: &Path) -> Result<Header, Cause> {
@@ -175,18 +215,20 @@ impl Prepare {
     }
 
     /// A few whole clips, spread over the folder and starting with the first that can be read.
-    fn samples(
+    pub(super) fn samples<T: Send>(
         &self,
         source: &Path,
         files: &[SourceFile],
         skipped: &[Skipped],
-    ) -> Result<Vec<Extracted>, Error> {
+        open: impl Fn(&Path) -> Result<T, Cause> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        if let Some(Skipped { name, cause }) =
+            skipped.first().filter(|_| !self.settings.skip_errors)
+        {
+            return Err(Error::clip(name, cause.as_str()));
+        }
         let read = |file: &SourceFile| {
-            let extracted = Reader::new()
-                .open(source.join(&file.name))
-                .map_err(Cause::from)
-                .and_then(|document| self.settings.extract(&document));
-            extracted.map_err(|cause| Error::clip(&file.name, cause))
+            open(&source.join(&file.name)).map_err(|cause| Error::clip(&file.name, cause))
         };
         let Some((start, first)) = files
             .iter()
@@ -198,9 +240,13 @@ impl Prepare {
                 .first()
                 .map(|file| format!("{}: {}", file.name, file.cause))
                 .or_else(|| Some(read(files.first()?).err()?.to_string()));
-            let reason = example.map_or("it holds no BVH files".to_owned(), |example| {
-                format!("every file was skipped, such as {example}")
-            });
+            let reason = example.map_or(
+                format!(
+                    "it holds no {}keypoint files",
+                    if self.keypoints.is_some() { "" } else { "BVH or " }
+                ),
+                |example| format!("every file was skipped, such as {example}"),
+            );
             return Err(Error::NoClips { path: source.to_owned(), reason });
         };
         // Steps of the golden ratio fall in with no pattern, such as each actor's first clip.

@@ -95,7 +95,7 @@ impl Plan {
                     report.clips.push(clip.info.clone());
                     clips.push(clip);
                 }
-                Err(cause) if self.recipe.settings.skip_errors => {
+                Err(cause) if self.skip_errors => {
                     report.skipped.push(Skipped { name: name.to_owned(), cause: cause.to_string() })
                 }
                 Err(cause) => return Err(Error::clip(name, cause)),
@@ -107,8 +107,9 @@ impl Plan {
 
     fn key(&self, shard: usize) -> Result<String, Error> {
         let names: Vec<_> = self.files_of(shard)?.iter().map(|file| &file.name).collect();
-        let described = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.recipe, names))
-            .map_err(io::Error::from)?;
+        let described =
+            serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.recipe, self.skip_errors, names))
+                .map_err(io::Error::from)?;
         Ok(format!("{:032x}", xxh3_128(&described)))
     }
 
@@ -148,7 +149,7 @@ impl Plan {
         }
         report.key = key;
         report.file = (!clips.is_empty())
-            .then(|| ShardFile::write(output, clips, self.recipe.contents.dtype))
+            .then(|| ShardFile::write(output, clips, self.recipe.contents().dtype))
             .transpose()?;
         // A receipt that a crash loses or cuts short only costs writing the shard again.
         store::write_whole(output, &receipt, false, |out| {
@@ -188,7 +189,7 @@ impl Plan {
         if reports.len() != self.shard_count() {
             return Err(mismatch());
         }
-        let mut manifest = Manifest::new(self.recipe.contents.clone(), Vec::new());
+        let mut manifest = Manifest::new(self.recipe.contents().clone(), Vec::new());
         let mut kept = Vec::new();
         manifest.skipped.clone_from(&self.skipped);
         for (shard, report) in reports.into_iter().enumerate() {

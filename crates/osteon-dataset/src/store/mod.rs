@@ -127,7 +127,7 @@ pub(crate) fn save(dataset: &Dataset, folder: &Path) -> Result<Dataset, Error> {
     for index in 0..dataset.clips().len() {
         let clip = dataset.clip(index)?;
         values += clip
-            .take
+            .motion
             .arrays()
             .streams()
             .map(|(_, array)| array.frame_count() * array.frame_len())

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use osteon_motion::{Array, Dtype, MotionArrays, Real, Skeleton, Stream, Take};
+use osteon_motion::{Array, Dtype, Keypoints, MotionArrays, Real, Skeleton, Stream, Take};
 use safetensors::SafeTensors;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,9 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 use super::mapped::{self, Numbers};
 use super::{SHARDS, write_whole};
 use crate::error::Cause;
-use crate::manifest::Contents;
+use crate::manifest::{Body, Contents};
 use crate::skeletons::Skeletons;
-use crate::{Clip, Error};
+use crate::{Clip, Error, Motion};
 
 /// The only metadata key: several would be written in an order that varies between runs.
 const KEY: &str = "osteon";
@@ -37,9 +37,9 @@ struct Index {
 struct Entry {
     name: String,
     frames: usize,
-    fps: f64,
-    /// An index into the skeletons.
-    skeleton: usize,
+    fps: Option<f64>,
+    /// An index into the skeletons; `None` for keypoints.
+    skeleton: Option<usize>,
     /// Its first row in each tensor that it has a part of.
     starts: BTreeMap<String, usize>,
 }
@@ -145,10 +145,10 @@ type Tensors<'a> = BTreeMap<&'static str, Vec<&'a Array>>;
 fn lay_out(clips: &[Clip]) -> (Index, Tensors<'_>) {
     let (mut index, mut tensors) = (Index::default(), Tensors::new());
     let (mut rows, mut skeletons) = (HashMap::new(), Skeletons::default());
-    for Clip { info, take, foot_contacts } in clips {
-        let skeleton = skeletons.index_of(take.skeleton());
+    for Clip { info, motion, foot_contacts } in clips {
+        let skeleton = motion.take().map(|take| skeletons.index_of(take.skeleton()));
         let mut starts = BTreeMap::new();
-        let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
+        let streams = motion.arrays().streams().map(|(stream, array)| (stream.name(), array));
         for (name, array) in
             streams.chain(foot_contacts.iter().map(|contacts| (CONTACTS, contacts)))
         {
@@ -159,7 +159,7 @@ fn lay_out(clips: &[Clip]) -> (Index, Tensors<'_>) {
         index.clips.push(Entry {
             name: info.name.clone(),
             frames: info.frames,
-            fps: take.fps(),
+            fps: motion.fps(),
             skeleton,
             starts,
         });
@@ -235,9 +235,7 @@ impl Shard {
 
     fn read_clip(&self, index: usize, contents: &Contents) -> Result<Clip, Cause> {
         let entry = self.index.clips.get(index).ok_or("it has too few clips")?;
-        let skeleton = self.index.skeletons.get(entry.skeleton).ok_or("a skeleton is missing")?;
         let mut builder = MotionArrays::builder()
-            .rotation_format(contents.rotation_format())
             .position_centering(contents.positions.map(|_| contents.centering));
         let mut foot_contacts = None;
         for (name, &start) in &entry.starts {
@@ -251,12 +249,23 @@ impl Shard {
                 stream => builder = builder.set(stream.parse::<Stream>()?, array),
             }
         }
-        Ok(Clip {
-            foot_contacts,
-            ..Clip::new(
-                entry.name.clone(),
-                Take::new(skeleton.clone(), builder.build()?, entry.fps)?,
-            )
-        })
+        let motion = match &contents.body {
+            Body::Keypoints(set) => {
+                Motion::Keypoints(Keypoints::new(set.clone(), builder.build()?, entry.fps)?)
+            }
+            Body::Rig(rig) => {
+                let skeleton = entry
+                    .skeleton
+                    .and_then(|index| self.index.skeletons.get(index))
+                    .ok_or("a skeleton is missing")?;
+                let arrays = builder.rotation_format(rig.rotation_format()).build()?;
+                Motion::Take(Take::new(
+                    skeleton.clone(),
+                    arrays,
+                    entry.fps.ok_or("a frame rate is missing")?,
+                )?)
+            }
+        };
+        Ok(Clip { foot_contacts, ..Clip::new(entry.name.clone(), motion) })
     }
 }

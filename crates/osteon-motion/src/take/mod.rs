@@ -24,7 +24,7 @@ pub struct Take {
     fps: f64,
 }
 
-fn check_fps(fps: f64) -> Result<f64, Error> {
+pub(crate) fn check_fps(fps: f64) -> Result<f64, Error> {
     if fps > 0.0 && fps.is_normal() { Ok(fps) } else { Err(Error::FrameRate { found: fps }) }
 }
 

@@ -66,14 +66,24 @@ impl Take {
         if check_fps(fps)? == self.fps || self.frame_count() < 2 {
             return Ok(Self { fps, ..self.clone() });
         }
+        Self { fps, ..self.replaced(self.arrays.resampled(self.fps, fps)?) }.refreshed()
+    }
+}
+
+impl MotionArrays {
+    /// From one positive rate to another.
+    pub(crate) fn resampled(&self, from: f64, to: f64) -> Result<Self, Error> {
+        if from == to || self.frame_count() < 2 {
+            return Ok(self.clone());
+        }
         let last = (self.frame_count() - 1) as f64;
         // The margin keeps a last frame that rounding alone would lose.
-        let count = ((self.duration() * fps * (1.0 + 1e-12)) as usize).saturating_add(1);
-        for (_, array) in self.arrays.streams() {
+        let count = ((last / from * to * (1.0 + 1e-12)) as usize).saturating_add(1);
+        for (_, array) in self.streams() {
             checked_len(&array.shape_for(count))?;
         }
-        let frames: Vec<_> =
-            (0..count).map(|frame| (frame as f64 * self.fps / fps).min(last)).collect();
-        Self { fps, ..self.replaced(self.arrays.interpolate(&frames)?) }.refreshed()
+        self.interpolate(
+            &(0..count).map(|frame| (frame as f64 * from / to).min(last)).collect::<Vec<_>>(),
+        )
     }
 }

@@ -1,10 +1,13 @@
 //! Output files, which appear whole or not at all.
 
+mod target;
+
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+pub use target::Target;
 
 use crate::report::Usage;
 
@@ -22,15 +25,28 @@ pub fn extension(path: &Path, choices: &[&'static str]) -> Result<&'static str> 
     Ok(choice.ok_or_else(usage)?)
 }
 
+/// Writes to standard output.
+pub fn print(contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    contents(&mut out)?;
+    Ok(out.flush()?)
+}
+
+/// Refuses an output that is an input.
+pub fn spare(path: &Path, input: &Path) -> Result<()> {
+    if same_file::is_same_file(path, input).unwrap_or(false) {
+        bail!("{} is the input, which is never overwritten; choose another output", path.display());
+    }
+    Ok(())
+}
+
 /// Writes beside `path`, then renames into place. Refuses to replace `input`.
 pub fn write(
     path: &Path,
     input: &Path,
     contents: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
 ) -> Result<()> {
-    if same_file::is_same_file(path, input).unwrap_or(false) {
-        bail!("{} is the input, which is never overwritten; choose another output", path.display());
-    }
+    spare(path, input)?;
     // Through a symbolic link, so that the link stays one.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     replace(&target, contents).with_context(|| format!("cannot write {}", path.display()))

@@ -1,4 +1,4 @@
-//! `osteon info`.
+//! What there is to say about a rig.
 
 use std::io::{self, Write};
 
@@ -8,19 +8,8 @@ use osteon::prelude::*;
 use osteon::skeleton::BodyPart;
 use serde::Serialize;
 
-use crate::input::Input;
+use super::Args;
 use crate::report::{self, printable};
-
-/// Describe a file: its joints, frames, axes and whatever is odd about it
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  osteon info walk.bvh --json")]
-pub struct Args {
-    /// Print JSON, with the warnings in it
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    input: Input,
-}
 
 #[derive(Serialize)]
 struct Info<'a> {
@@ -46,14 +35,13 @@ struct Info<'a> {
     warnings: Vec<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let document = args.input.open()?;
+pub fn describe(args: &Args, document: &Document) -> Result<()> {
     let whole = document.skeleton().with_context(|| args.input.label())?;
     let roots: Vec<_> = whole.roots().map(|root| whole.nodes()[root.index()].name()).collect();
     let every_root = roots.len() > 1 && args.input.reading.root.is_none();
-    let options = args.input.reading.options(Some(&document));
+    let options = args.input.reading.options(Some(document));
     let options = if every_root { options.root_index(0) } else { options };
-    let Extracted { take, warnings, .. } = args.input.extract(&document, &options)?;
+    let Extracted { take, warnings, .. } = args.input.extract(document, &options)?;
 
     let mut warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
     if every_root {

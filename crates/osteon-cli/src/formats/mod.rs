@@ -1,3 +1,0 @@
-//! The formats that only the command writes.
-
-pub mod long_csv;

@@ -1,0 +1,155 @@
+//! Cleaning that respects gaps.
+
+mod butterworth;
+mod fill;
+mod hampel;
+
+pub use butterworth::Butterworth;
+pub use hampel::Hampel;
+
+use crate::error::check_value;
+use crate::table::runs;
+use crate::{Error, PointTable, Table};
+
+/// What [`PointTable::clean`] gives.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cleaned {
+    /// The points.
+    pub table: PointTable,
+    /// The rows that were made missing for their low confidence.
+    pub masked: usize,
+    /// The rows in which the Hampel filter replaced a coordinate.
+    pub despiked: usize,
+    /// The missing or absent rows that were filled.
+    pub filled: usize,
+}
+
+/// Which steps clean a table. They run in the order mask, Hampel, fill, Butterworth, and each is off
+/// until it is asked for.
+///
+/// ```
+/// use osteon_structure::{Butterworth, Cleaning, ExampleTable, Hampel};
+///
+/// let table = ExampleTable::new().build()?.at_fps(30.0)?;
+/// let steps = Cleaning::new().min_confidence(0.2).hampel(Hampel::new()).fill(5).butterworth(Butterworth::new(6.0));
+/// let cleaned = table.clean(&steps)?;
+/// assert!(cleaned.masked > 0 && cleaned.filled > 0);
+/// # Ok::<(), osteon_structure::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct Cleaning {
+    min_confidence: Option<f64>,
+    hampel: Option<Hampel>,
+    fill: usize,
+    hold_ends: bool,
+    butterworth: Option<Butterworth>,
+}
+
+impl Cleaning {
+    /// No steps.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes points missing where their confidence is below this. Those with none are kept.
+    pub fn min_confidence(self, least: impl Into<Option<f64>>) -> Self {
+        Self { min_confidence: least.into(), ..self }
+    }
+
+    /// Replaces spikes.
+    pub fn hampel(self, filter: impl Into<Option<Hampel>>) -> Self {
+        Self { hampel: filter.into(), ..self }
+    }
+
+    /// Fills gaps of up to this many frames along a straight line, adding any rows that are absent.
+    /// A longer gap is left whole. A filled row keeps its confidence, and an added one has none.
+    pub fn fill(self, longest: usize) -> Self {
+        Self { fill: longest, ..self }
+    }
+
+    /// Lets [`Self::fill`] also fill a gap at the start or end of an individual's frames, with the
+    /// nearest position (default off).
+    pub fn hold_ends(self, hold_ends: bool) -> Self {
+        Self { hold_ends, ..self }
+    }
+
+    /// Smooths.
+    pub fn butterworth(self, filter: impl Into<Option<Butterworth>>) -> Self {
+        Self { butterworth: filter.into(), ..self }
+    }
+}
+
+impl PointTable {
+    /// The table after these steps. The filters treat each stretch between gaps on its own.
+    ///
+    /// # Invariants
+    ///
+    /// - `filters_never_reach_across_a_gap`: Hampel and Butterworth keep every gap, and what is on one
+    ///   side of it has no effect on the other.
+    /// - `filling_is_bounded_and_changes_no_measurement`: exactly the inner gaps of up to the given
+    ///   length are filled, and every value that was present stays as it was.
+    ///
+    /// # Errors
+    ///
+    /// For a setting out of range, or Butterworth on a table with no frame rate.
+    pub fn clean(&self, steps: &Cleaning) -> Result<Cleaned, Error> {
+        let (step, mut table) = (self.time_step(), self.clone());
+        let (mut masked, mut despiked, mut filled) = (0, 0, 0);
+        let smoothing = steps.butterworth.map(|filter| {
+            self.fps()
+                .ok_or(Error::NoFrameRate { what: "a Butterworth filter" })
+                .and_then(|_| filter.design(1.0 / step))
+        });
+        let smoothing = smoothing.transpose()?;
+        if let Some(least) = steps.min_confidence {
+            check_value("the least confidence", least, !least.is_nan(), "a number")?;
+            for series in &mut table.data {
+                for row in 0..series.times.len() {
+                    if series.confidence.as_ref().is_some_and(|confidence| confidence[row] < least)
+                    {
+                        masked += usize::from(!series.is_missing(row));
+                        series.columns.iter_mut().for_each(|column| column[row] = f64::NAN);
+                    }
+                }
+            }
+        }
+        if let Some(filter) = steps.hampel {
+            filter.check()?;
+            for series in &mut table.data {
+                for run in runs(&series.times, step, |row| !series.is_missing(row)) {
+                    let mut replaced = vec![false; run.len()];
+                    series
+                        .columns
+                        .iter_mut()
+                        .for_each(|column| filter.apply(&mut column[run.clone()], &mut replaced));
+                    despiked += replaced.iter().filter(|&&replaced| replaced).count();
+                }
+            }
+        }
+        if steps.fill > 0 {
+            let mut data = Vec::new();
+            for group in table.groups(table.point_key_index(), &table.point_key().levels)? {
+                filled += fill::group(group, step, steps, &mut data)?;
+            }
+            table = Table::new(table.header, data);
+        }
+        if let Some(sections) = smoothing {
+            for series in &mut table.data {
+                for run in runs(&series.times, step, |row| !series.is_missing(row)) {
+                    series
+                        .columns
+                        .iter_mut()
+                        .for_each(|column| sections.filter_both_ways(&mut column[run.clone()]));
+                }
+            }
+        }
+        Ok(Cleaned { table, masked, despiked, filled })
+    }
+}

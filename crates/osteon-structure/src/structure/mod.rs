@@ -1,0 +1,156 @@
+//! How points relate.
+
+mod builder;
+mod display;
+mod parts;
+mod presets;
+#[cfg(feature = "serde")]
+mod serde_impl;
+mod skeleton;
+mod tree;
+
+use std::collections::HashSet;
+
+pub use builder::StructureBuilder;
+use osteon_skeleton::{Pair, find_pairs};
+pub use parts::{Joint, JointAxis, Midpoint, Segment};
+pub use presets::Preset;
+pub use tree::Branch;
+
+/// Points, segments between them and joints between the segments: a template that holds no data.
+///
+/// With points alone it is a roster, with segments a graph, and with joints a constrained skeleton.
+/// Cycles, isolated points and joints whose segments do not touch are allowed. Lists keep the order
+/// in which they were declared, and names are case-sensitive.
+///
+/// # Invariants
+///
+/// - `expectations_do_not_change_measurements`: expected lengths, limits and rest angles change no
+///   segment or angle that is computed.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(try_from = "serde_impl::RawStructure")
+)]
+pub struct Structure {
+    declared: StructureBuilder,
+    points: Vec<String>,
+    pub(crate) links: Links,
+}
+
+/// The declared names, as indices.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Links {
+    /// Each segment's two points.
+    pub(crate) ends: Vec<[usize; 2]>,
+    /// Each joint's two segments, and the one that is its axis.
+    pub(crate) joints: Vec<([usize; 2], Option<usize>)>,
+    /// Each midpoint, and the points that it is the mean of.
+    pub(crate) midpoints: Vec<(usize, Vec<usize>)>,
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) root: Option<usize>,
+}
+
+impl Structure {
+    /// Starts an empty one.
+    pub fn builder() -> StructureBuilder {
+        StructureBuilder::default()
+    }
+
+    /// What was declared, to add to.
+    pub fn to_builder(&self) -> StructureBuilder {
+        self.declared.clone()
+    }
+
+    /// The points, midpoints included.
+    pub fn points(&self) -> &[String] {
+        &self.points
+    }
+
+    /// Whether the points were listed, and so have an order that means something, rather than
+    /// inferred from the segments.
+    pub fn lists_points(&self) -> bool {
+        !self.declared.points.is_empty()
+    }
+
+    /// The segments.
+    pub fn segments(&self) -> &[Segment] {
+        &self.declared.segments
+    }
+
+    /// The joints.
+    pub fn joints(&self) -> &[Joint] {
+        &self.declared.joints
+    }
+
+    /// The virtual points.
+    pub fn midpoints(&self) -> &[Midpoint] {
+        &self.declared.midpoints
+    }
+
+    /// The point that the others hang from.
+    pub fn root(&self) -> Option<&str> {
+        self.declared.root.as_deref()
+    }
+
+    /// Where the structure comes from.
+    pub fn source(&self) -> Option<&str> {
+        self.declared.source.as_deref()
+    }
+
+    /// How to cite it.
+    pub fn citation(&self) -> Option<&str> {
+        self.declared.citation.as_deref()
+    }
+
+    /// Its licence.
+    pub fn license(&self) -> Option<&str> {
+        self.declared.license.as_deref()
+    }
+
+    /// Each segment's start and end, as indices into [`Self::points`].
+    pub fn ends(&self) -> &[[usize; 2]] {
+        &self.links.ends
+    }
+
+    /// The left/right pairs, as indices into [`Self::points`]: those declared, then those that the
+    /// other points' [names show](find_pairs).
+    pub fn pairs(&self) -> Vec<Pair> {
+        let declared: HashSet<_> =
+            self.links.pairs.iter().flat_map(|pair| [pair.left, pair.right]).collect();
+        let found = find_pairs(&self.points)
+            .into_iter()
+            .filter(|pair| !declared.contains(&pair.left) && !declared.contains(&pair.right));
+        self.links.pairs.iter().copied().chain(found).collect()
+    }
+
+    /// The structure with its points spelled as `names` spells them, where the two differ only in
+    /// letter case, punctuation, a namespace or how the side is written: `left_hip`, `LHip`, `hip.L`.
+    #[must_use]
+    pub fn respelled(&self, names: &[impl AsRef<str>]) -> Self {
+        let matches = crate::match_names(&self.points, names);
+        let mut renamed = self.clone();
+        for (point, found) in renamed.points.iter_mut().zip(matches) {
+            if let Some(name) =
+                found.map(|index| names[index].as_ref()).filter(|name| !name.is_empty())
+            {
+                name.clone_into(point);
+            }
+        }
+        let (declared, name) =
+            (&mut renamed.declared, |point: usize| renamed.points[point].clone());
+        // Listed points come first.
+        declared.points = (0..declared.points.len()).map(name).collect();
+        for (segment, ends) in declared.segments.iter_mut().zip(&self.links.ends) {
+            [segment.from, segment.to] = ends.map(name);
+        }
+        for (midpoint, (point, of)) in declared.midpoints.iter_mut().zip(&self.links.midpoints) {
+            *midpoint = Midpoint { name: name(*point), of: of.iter().copied().map(name).collect() };
+        }
+        declared.pairs =
+            self.links.pairs.iter().map(|pair| [pair.left, pair.right].map(name)).collect();
+        declared.root = self.links.root.map(name);
+        renamed
+    }
+}

@@ -1,0 +1,172 @@
+//! The point sets of well-known pose estimators.
+
+use super::{Joint, Segment, Structure};
+
+/// The point set of a pose estimator, in its own order and spelling.
+///
+/// Each has the joints `neck` and, on each side, `shoulder`, `elbow`, `hip` and `knee` (as in
+/// `left_knee`), which read about 0 for someone who stands with their arms hanging. All but COCO
+/// have `ankle`, which then reads about 90°, and MediaPipe and NTU have `wrist`. The joints have no
+/// axes, so they suit 2D and 3D data. Knees and elbows are limited to ±2.9 radians (166°).
+///
+/// ```
+/// use osteon_structure::Preset;
+///
+/// let structure = "halpe-26".parse::<Preset>()?.structure();
+/// assert_eq!((structure.points().len(), structure.root()), (26, Some("Hip")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Preset {
+    /// COCO's 17 points, with the midpoints `mid_hip` and `mid_shoulder`.
+    Coco17,
+    /// Halpe's 26 body points, as AlphaPose, RTMPose and Pose2Sim give them.
+    Halpe26,
+    /// OpenPose's BODY_25.
+    Body25,
+    /// MediaPipe Pose's 33 points, with the midpoints `mid_hip` and `mid_shoulder`.
+    MediaPipe33,
+    /// The 25 joints of Kinect v2 and NTU RGB+D, with ST-GCN's edges.
+    Ntu25,
+}
+
+osteon_rotation::__named!(Preset, "preset", {
+    Coco17 => "coco-17" | "coco17" | "coco_17" | "coco",
+    Halpe26 => "halpe-26" | "halpe26" | "halpe_26" | "halpe",
+    Body25 => "body-25" | "body25" | "body_25",
+    MediaPipe33 => "mediapipe-33" | "mediapipe33" | "mediapipe_33" | "mediapipe",
+    Ntu25 => "ntu-25" | "ntu25" | "ntu_25" | "ntu",
+});
+
+/// Lists of words. `*` stands for a side, and an entry that has one is made for the left, then the
+/// right.
+struct Recipe {
+    sides: [&'static str; 2],
+    points: &'static str,
+    root: &'static str,
+    /// `name:point`, of that point's two sides.
+    midpoints: &'static str,
+    /// `name:from:to`. The trunk and head run downward, so that hips and shoulders read 0 standing.
+    segments: &'static str,
+    /// `name:a:b`, beside the common ones.
+    joints: &'static str,
+}
+
+const COMMON_JOINTS: &str = "neck:head:trunk *_shoulder:trunk:*_upper_arm *_elbow:*_upper_arm:*_forearm \
+    *_hip:trunk:*_thigh *_knee:*_thigh:*_shin";
+const MOST_BEND: f64 = 2.9;
+
+const COCO: Recipe = Recipe {
+    sides: ["left", "right"],
+    points: "nose *_eye *_ear *_shoulder *_elbow *_wrist *_hip *_knee *_ankle",
+    root: "mid_hip",
+    midpoints: "mid_hip:*_hip mid_shoulder:*_shoulder",
+    segments: "trunk:mid_shoulder:mid_hip head:nose:mid_shoulder *_eye:nose:*_eye *_ear:*_eye:*_ear \
+        *_clavicle:mid_shoulder:*_shoulder *_upper_arm:*_shoulder:*_elbow *_forearm:*_elbow:*_wrist \
+        *_pelvis:mid_hip:*_hip *_thigh:*_hip:*_knee *_shin:*_knee:*_ankle *_flank:*_shoulder:*_hip",
+    joints: "",
+};
+
+const HALPE: Recipe = Recipe {
+    sides: ["L", "R"],
+    points: "Nose *Eye *Ear *Shoulder *Elbow *Wrist *Hip *Knee *Ankle Head Neck Hip *BigToe *SmallToe *Heel",
+    root: "Hip",
+    midpoints: "Hip:*Hip Neck:*Shoulder",
+    segments: "trunk:Neck:Hip head:Head:Neck face:Head:Nose *_eye:Nose:*Eye *_ear:*Eye:*Ear \
+        *_clavicle:Neck:*Shoulder *_upper_arm:*Shoulder:*Elbow *_forearm:*Elbow:*Wrist \
+        *_pelvis:Hip:*Hip *_thigh:*Hip:*Knee *_shin:*Knee:*Ankle \
+        *_foot:*Ankle:*BigToe *_outer_foot:*Ankle:*SmallToe *_heel:*Ankle:*Heel",
+    joints: "*_ankle:*_shin:*_foot",
+};
+
+const BODY_25: Recipe = Recipe {
+    sides: ["L", "R"],
+    points: "Nose Neck RShoulder RElbow RWrist LShoulder LElbow LWrist MidHip RHip RKnee RAnkle LHip LKnee LAnkle \
+        REye LEye REar LEar LBigToe LSmallToe LHeel RBigToe RSmallToe RHeel",
+    root: "MidHip",
+    midpoints: "MidHip:*Hip Neck:*Shoulder",
+    segments: "trunk:Neck:MidHip head:Nose:Neck *_eye:Nose:*Eye *_ear:*Eye:*Ear \
+        *_clavicle:Neck:*Shoulder *_upper_arm:*Shoulder:*Elbow *_forearm:*Elbow:*Wrist \
+        *_pelvis:MidHip:*Hip *_thigh:*Hip:*Knee *_shin:*Knee:*Ankle \
+        *_foot:*Ankle:*BigToe *_toes:*BigToe:*SmallToe *_heel:*Ankle:*Heel",
+    joints: "*_ankle:*_shin:*_foot",
+};
+
+const MEDIAPIPE: Recipe = Recipe {
+    sides: ["left", "right"],
+    points: "nose left_eye_inner left_eye left_eye_outer right_eye_inner right_eye right_eye_outer *_ear mouth_* \
+        *_shoulder *_elbow *_wrist *_pinky *_index *_thumb *_hip *_knee *_ankle *_heel *_foot_index",
+    root: "mid_hip",
+    midpoints: "mid_hip:*_hip mid_shoulder:*_shoulder",
+    segments: "trunk:mid_shoulder:mid_hip head:nose:mid_shoulder *_eye_inner:nose:*_eye_inner \
+        *_eye:*_eye_inner:*_eye *_eye_outer:*_eye:*_eye_outer *_ear:*_eye_outer:*_ear *_mouth:nose:mouth_* \
+        *_clavicle:mid_shoulder:*_shoulder *_upper_arm:*_shoulder:*_elbow *_forearm:*_elbow:*_wrist \
+        *_hand:*_wrist:*_index *_pinky:*_wrist:*_pinky *_thumb:*_wrist:*_thumb \
+        *_pelvis:mid_hip:*_hip *_thigh:*_hip:*_knee *_shin:*_knee:*_ankle \
+        *_foot:*_ankle:*_foot_index *_heel:*_ankle:*_heel *_flank:*_shoulder:*_hip",
+    joints: "*_wrist:*_forearm:*_hand *_ankle:*_shin:*_foot",
+};
+
+const NTU: Recipe = Recipe {
+    sides: ["Left", "Right"],
+    points: "SpineBase SpineMid Neck Head ShoulderLeft ElbowLeft WristLeft HandLeft ShoulderRight ElbowRight \
+        WristRight HandRight HipLeft KneeLeft AnkleLeft FootLeft HipRight KneeRight AnkleRight FootRight \
+        SpineShoulder HandTipLeft ThumbLeft HandTipRight ThumbRight",
+    root: "SpineBase",
+    midpoints: "",
+    segments: "trunk:SpineMid:SpineBase chest:SpineShoulder:SpineMid neck:Neck:SpineShoulder head:Head:Neck \
+        *_clavicle:SpineShoulder:Shoulder* *_upper_arm:Shoulder*:Elbow* *_forearm:Elbow*:Wrist* \
+        *_hand:Wrist*:Hand* *_thumb:Hand*:Thumb* *_fingers:Thumb*:HandTip* \
+        *_pelvis:SpineBase:Hip* *_thigh:Hip*:Knee* *_shin:Knee*:Ankle* *_foot:Ankle*:Foot*",
+    joints: "*_wrist:*_forearm:*_hand *_ankle:*_shin:*_foot",
+};
+
+/// Each entry's `N` fields. Those before `first_point` name segments or joints, whose sides are
+/// spelled alike in every preset.
+fn entries<const N: usize>(list: &str, sides: [&str; 2], first_point: usize) -> Vec<[String; N]> {
+    let mut entries = Vec::new();
+    for entry in list.split_whitespace() {
+        for side in 0..1 + usize::from(entry.contains('*')) {
+            let mut fields = entry.split(':');
+            let spelling =
+                |field| if field < first_point { ["left", "right"][side] } else { sides[side] };
+            entries.push(std::array::from_fn(|field| {
+                fields.next().unwrap_or_default().replace('*', spelling(field))
+            }));
+        }
+    }
+    entries
+}
+
+impl Preset {
+    /// The structure. For a file that spells the points another way, see [`Structure::respelled`].
+    pub fn structure(self) -> Structure {
+        let Recipe { sides, points, root, midpoints, segments, joints } = match self {
+            Self::Coco17 => COCO,
+            Self::Halpe26 => HALPE,
+            Self::Body25 => BODY_25,
+            Self::MediaPipe33 => MEDIAPIPE,
+            Self::Ntu25 => NTU,
+        };
+        let joint = |[name, a, b]: [String; 3]| {
+            let limit = (name.ends_with("knee") || name.ends_with("elbow")).then_some(MOST_BEND);
+            Joint::new(a, b).named(name).with_limits(limit.map(|limit| -limit), limit)
+        };
+        let builder = Structure::builder()
+            .points(entries::<1>(points, sides, 0).concat())
+            .segments(
+                entries(segments, sides, 1)
+                    .into_iter()
+                    .map(|[name, from, to]| Segment::new(from, to).named(name)),
+            )
+            .joints(entries(&format!("{COMMON_JOINTS} {joints}"), sides, 3).into_iter().map(joint))
+            .root(root)
+            .source(self.name());
+        let midpoints = midpoints.split_whitespace().filter_map(|entry| entry.split_once(':'));
+        let builder = midpoints.fold(builder, |builder, (name, of)| {
+            builder.midpoint(name, sides.map(|side| of.replace('*', side)))
+        });
+        builder.build().expect("every preset is tested")
+    }
+}

@@ -1,0 +1,176 @@
+//! Refusals and remarks.
+
+use std::{fmt, io};
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system could not read or write it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is none of the [formats](crate::Format).
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Unrecognized {
+        /// What it looks like instead.
+        reason: String,
+    },
+    /// A line is wrong or ambiguous.
+    #[error("line {line}: {problem}")]
+    #[non_exhaustive]
+    Line {
+        /// Which, from 1.
+        line: usize,
+        /// What is wrong.
+        problem: String,
+    },
+    /// It ends too soon.
+    #[error("the file is cut short: {detail}")]
+    #[non_exhaustive]
+    Truncated {
+        /// Where.
+        detail: String,
+    },
+    /// It is damaged, or lacks something that it must have.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong.
+        problem: String,
+    },
+    /// The format's reader was left out of this build.
+    #[error("reading this file needs the `{feature}` feature of osteon-tracks")]
+    #[non_exhaustive]
+    FeatureOff {
+        /// The feature to switch on.
+        feature: &'static str,
+    },
+    /// The format cannot hold the table.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Unwritable {
+        /// Why not.
+        problem: String,
+    },
+    /// The rows or the structure break a rule.
+    #[error(transparent)]
+    Structure(#[from] osteon_structure::Error),
+}
+
+impl Error {
+    pub(crate) fn line(line: usize, problem: impl Into<String>) -> Self {
+        Self::Line { line, problem: problem.into() }
+    }
+
+    pub(crate) fn invalid(problem: impl ToString) -> Self {
+        Self::Invalid { problem: problem.to_string() }
+    }
+
+    pub(crate) fn truncated(detail: impl Into<String>) -> Self {
+        Self::Truncated { detail: detail.into() }
+    }
+}
+
+/// Something odd about a file that could still be read or written.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A count in the header disagrees with the file, which is believed.
+    #[non_exhaustive]
+    Count {
+        /// What is counted.
+        what: &'static str,
+        /// The header's.
+        declared: f64,
+        /// The file's.
+        found: usize,
+    },
+    /// Rows end before the last points, which are taken as missing.
+    #[non_exhaustive]
+    ShortRows {
+        /// The first such line.
+        line: usize,
+    },
+    /// A name is repeated, or is one that the format cannot hold.
+    #[non_exhaustive]
+    Renamed {
+        /// The name.
+        from: String,
+        /// What it became.
+        to: String,
+    },
+    /// Some frame has several instances with no track. They are numbered in each frame, so one
+    /// number need not be one animal.
+    Untracked,
+    /// Some rows leave a key empty, and make an individual or trial of their own.
+    #[non_exhaustive]
+    EmptyLabels {
+        /// The key.
+        key: String,
+        /// The first such line.
+        line: usize,
+    },
+    /// The images' names give no distinct frame numbers, so rows are numbered from 0.
+    RowsNumbered,
+    /// The time column does not increase, so times come from frame numbers and the rate.
+    TimesFromFrames,
+    /// The header's rate disagrees with the time column, which is believed.
+    #[non_exhaustive]
+    Rate {
+        /// The header's.
+        declared: f64,
+        /// That of the times.
+        found: f64,
+    },
+    /// Entries that are not positions, such as a C3D file's angles and forces, are left out.
+    #[non_exhaustive]
+    NotPositions {
+        /// Their names.
+        names: Vec<String>,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count { what, declared, found } => {
+                write!(f, "the header says {declared} {what}, but there are {found}")
+            }
+            Self::ShortRows { line } => write!(
+                f,
+                "line {line} ends before its last points; such points are taken as missing"
+            ),
+            Self::Renamed { from, to } => write!(f, "`{from}` is renamed `{to}`"),
+            Self::Untracked => write!(
+                f,
+                "some frames have several instances with no track; they are numbered within each frame, so one number may be different animals"
+            ),
+            Self::EmptyLabels { key, line } => {
+                write!(f, "line {line} has no `{key}`, unlike others; such rows are kept apart")
+            }
+            Self::RowsNumbered => write!(
+                f,
+                "the images' names give no distinct frame numbers, so rows are numbered from 0"
+            ),
+            Self::TimesFromFrames => write!(
+                f,
+                "the time column does not increase, so times come from the frame numbers and the rate"
+            ),
+            Self::Rate { declared, found } => write!(
+                f,
+                "the header says {declared} frames a second, but the times say {found}, which is used"
+            ),
+            Self::NotPositions { names } => {
+                write!(f, "left out, since they are not positions: {}", names.join(", "))
+            }
+        }
+    }
+}
+
+/// Adds a warning unless there is one of its kind.
+pub(crate) fn warn_once(warnings: &mut Vec<Warning>, warning: Warning) {
+    if !warnings.iter().any(|own| std::mem::discriminant(own) == std::mem::discriminant(&warning)) {
+        warnings.push(warning);
+    }
+}

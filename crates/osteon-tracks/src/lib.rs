@@ -1,0 +1,42 @@
+//! The files that trackers write, as [point tables](osteon_structure::PointTable).
+//!
+//! [`Tracks::open`] tells the [`Format`] from the content. Frame numbers, units and gaps are kept,
+//! and a gap is never a zero. Every table has the keys `individual` and `keypoint`; a file that names
+//! no individual gives `individual1`.
+//!
+//! ```
+//! use osteon_tracks::{Format, Tracks, write_csv};
+//!
+//! let file = "scorer;net;net;net\nbodyparts;nose;nose;nose\ncoords;x;y;likelihood\n0;1,5;2;0,9\n1;;;\n";
+//! let tracks = Tracks::from_bytes(file.as_bytes())?;
+//! assert_eq!(tracks.format, Format::DeepLabCut);
+//!
+//! let mut long = Vec::new();
+//! write_csv(&tracks.table, &mut long)?;
+//! assert_eq!(long, b"individual,keypoint,time,x,y,confidence\nindividual1,nose,0,1.5,2.0,0.9\nindividual1,nose,1,,,\n");
+//! # Ok::<(), osteon_tracks::Error>(())
+//! ```
+//!
+//! Text may be as a spreadsheet saves it: with semicolons or tabs, decimal commas, a byte order mark,
+//! UTF-16, headings in any letter case, empty rows or a title. What is ambiguous is an error that
+//! names the line. Text is read as a stream, so memory goes to the numbers alone.
+//!
+//! # Features
+//!
+//! `c3d` and `hdf5`, both on by default, read those formats.
+#![forbid(unsafe_code)]
+
+mod error;
+mod format;
+mod read;
+mod structure;
+mod text;
+mod write;
+
+pub use error::{Error, Warning};
+pub use format::Format;
+pub use read::Tracks;
+pub use structure::{open_structure, structure_from_bytes, write_structure};
+#[doc(hidden)]
+pub use text::guard::guarded;
+pub use write::{write_csv, write_trc};

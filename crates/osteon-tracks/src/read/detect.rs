@@ -1,0 +1,107 @@
+//! Tells a file's format from its first bytes.
+
+use super::{long, named};
+use crate::Error;
+use crate::text::{Cells, Lines, decode, excerpt, is_blank};
+
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The most lines, blank ones aside, that may come before the header.
+const LONGEST_TITLE: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Binary {
+    C3d,
+    Hdf5,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    DeepLabCut,
+    Named,
+    Long,
+    Trc,
+    Ntu,
+}
+
+pub(super) struct Found {
+    pub(super) layout: Layout,
+    pub(super) delimiter: u8,
+    pub(super) title_lines: usize,
+}
+
+pub(super) fn binary(head: &[u8]) -> Option<Binary> {
+    match head {
+        [0x89, b'H', b'D', b'F', b'\r', b'\n', 0x1a, b'\n', ..] => Some(Binary::Hdf5),
+        // Text can have a `P` there too, but has no zeros.
+        [1..=0xff, 0x50, rest @ ..]
+            if rest.iter().take(510).any(|&byte| byte == 0) && head[0] != 0x89 =>
+        {
+            Some(Binary::C3d)
+        }
+        _ => None,
+    }
+}
+
+fn layout_of(headings: &[String]) -> Option<Layout> {
+    let first = headings.iter().find(|heading| !heading.is_empty())?.to_lowercase();
+    let has = |name: &str| headings.iter().any(|heading| long::Heading::new(heading).name == name);
+    if has("x") && has("y") && first != "coords" {
+        Some(Layout::Long)
+    } else if headings.len() > 2 && matches!(first.as_str(), "scorer" | "individuals" | "bodyparts")
+    {
+        Some(Layout::DeepLabCut)
+    } else if headings.len() > 2
+        && matches!(first.as_str(), "datarate" | "frame#")
+        && !named::has_points(headings)
+    {
+        Some(Layout::Trc)
+    } else {
+        named::has_points(headings).then_some(Layout::Named)
+    }
+}
+
+/// Finds the header among the first lines.
+pub(super) fn text(mut head: &[u8]) -> Result<Found, Error> {
+    let whole = head;
+    let (mut lines, mut splitters) = (Lines::new(&mut head), DELIMITERS.map(Cells::new));
+    let (mut seen, mut count_at) = (Vec::new(), None);
+    while seen.len() <= LONGEST_TITLE && lines.advance()? {
+        let line = decode(lines.line())
+            .trim_matches(|character| {
+                is_blank(character) || DELIMITERS.map(char::from).contains(&character)
+            })
+            .to_owned();
+        if line.is_empty() {
+            continue;
+        }
+        // An NTU file starts with two counts, each on a line of its own.
+        match (count_at, line.parse::<u64>().is_ok()) {
+            (Some(title_lines), true) => {
+                return Ok(Found { layout: Layout::Ntu, delimiter: b' ', title_lines });
+            }
+            (_, is_count) => count_at = is_count.then_some(lines.number - 1),
+        }
+        let candidates = splitters.iter_mut().filter_map(|cells| {
+            cells.split(lines.line());
+            Some((cells.len(), layout_of(&cells.labels())?, cells.delimiter))
+        });
+        if let Some((_, layout, delimiter)) = candidates.max_by_key(|(cells, ..)| *cells) {
+            return Ok(Found { layout, delimiter, title_lines: lines.number - 1 });
+        }
+        seen.push(line);
+    }
+    let reason = match seen.first() {
+        None => "the file is empty".to_owned(),
+        Some(_) if whole.starts_with(b"PK\x03\x04") || whole.starts_with(b"\xd0\xcf\x11\xe0") => {
+            "it is a workbook or an archive; save or unpack it as CSV".to_owned()
+        }
+        Some(_) if whole.starts_with(b"\x1f\x8b") => "it is compressed; unpack it first".to_owned(),
+        Some(_) if whole.contains(&0) => "it is a binary file, but not C3D or HDF5".to_owned(),
+        Some(first) => format!(
+            "no header was found in it, and it starts `{}`; a table of points needs the columns `x` and `y`, or such as `nose_x` and `nose_y`, \
+             or the header of a DeepLabCut, TRC or NTU file",
+            excerpt(first)
+        ),
+    };
+    Err(Error::Unrecognized { reason })
+}

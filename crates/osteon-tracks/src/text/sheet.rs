@@ -1,0 +1,169 @@
+//! The rows of a table: first its headings, then its records.
+
+use super::{Cells, Lines, Numbers, excerpt};
+use crate::error::warn_once;
+use crate::{Error, Warning};
+
+/// Beyond this, an open quote is a mistake and not a name with line breaks.
+const MOST_LINES_IN_A_ROW: usize = 32;
+
+/// What a format needs of each record.
+pub(crate) struct Columns {
+    /// Each column's name, for messages.
+    pub(crate) names: Vec<String>,
+    /// The columns that hold numbers.
+    pub(crate) numeric: Vec<usize>,
+    /// Whether any is read as text, from [`Sheet::cells`].
+    pub(crate) has_text: bool,
+    /// Where a row may end early: the first column of each point, in order.
+    pub(crate) breaks: Vec<usize>,
+}
+
+pub(crate) struct Sheet<'a> {
+    lines: Lines<'a>,
+    pub(crate) cells: Cells,
+    numbers: Numbers,
+    /// The current record's numbers, by column.
+    pub(crate) values: Vec<f64>,
+    /// Whether the current row is to come again.
+    held: bool,
+    /// Whether the last record had a line end.
+    pub(crate) ended: bool,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl<'a> Sheet<'a> {
+    pub(crate) fn new(lines: Lines<'a>, delimiter: u8) -> Self {
+        Self {
+            lines,
+            cells: Cells::new(delimiter),
+            numbers: Numbers::default(),
+            values: Vec::new(),
+            held: false,
+            ended: true,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn line(&self) -> usize {
+        self.lines.number
+    }
+
+    pub(crate) fn error(&self, problem: impl Into<String>) -> Error {
+        Error::line(self.line(), problem)
+    }
+
+    fn split(&mut self) -> Result<(), Error> {
+        let first = self.line();
+        while !self.cells.split(self.lines.line()) {
+            if self.line() - first == MOST_LINES_IN_A_ROW || !self.lines.extend()? {
+                return Err(Error::line(first, "a quote is opened and never closed"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves to the next row that is not blank; false at the end.
+    pub(crate) fn next_row(&mut self) -> Result<bool, Error> {
+        if std::mem::take(&mut self.held) {
+            return Ok(true);
+        }
+        while self.lines.advance()? {
+            self.split()?;
+            if !self.cells.all_blank() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The next row's cells, which are `what` the header needs.
+    pub(crate) fn heading(&mut self, what: &str) -> Result<Vec<String>, Error> {
+        if self.next_row()? {
+            Ok(self.cells.labels())
+        } else {
+            Err(Error::truncated(format!("it ends before {what}")))
+        }
+    }
+
+    /// Makes the current row come again.
+    pub(crate) fn put_back(&mut self) {
+        self.held = true;
+    }
+
+    /// Reads the next record into `values`; false at the end.
+    #[inline]
+    pub(crate) fn next_record(&mut self, columns: &Columns) -> Result<bool, Error> {
+        self.values.resize(columns.names.len(), f64::NAN);
+        while !std::mem::take(&mut self.held) {
+            if !self.lines.advance()? {
+                return Ok(false);
+            } else if !columns.has_text
+                && self.numbers.read_plain_line(
+                    self.lines.line(),
+                    self.cells.delimiter,
+                    &mut self.values,
+                )
+            {
+                self.ended = self.lines.is_ended();
+                return Ok(true);
+            }
+            self.split()?;
+            self.held = !self.cells.all_blank();
+        }
+        self.ended = self.lines.is_ended();
+        self.check_width(columns)?;
+        for &column in &columns.numeric {
+            self.values[column] = self.numbers.read(self.cells.get(column)).map_err(|problem| {
+                let place = if self.ended {
+                    ""
+                } else {
+                    ", where the file ends with no line end and may be cut short"
+                };
+                Error::line(
+                    self.lines.number,
+                    format!("in `{}`{place}, {problem}", excerpt(&columns.names[column])),
+                )
+            })?;
+        }
+        Ok(true)
+    }
+
+    fn check_width(&mut self, columns: &Columns) -> Result<(), Error> {
+        let (found, expected, line) = (self.cells.len(), columns.names.len(), self.line());
+        let mismatch = || format!("{found} cells where the header has {expected}");
+        if (expected..found).any(|column| !self.cells.is_blank(column)) {
+            let hint = if self.cells.delimiter == b',' {
+                "; if numbers have decimal commas, save the file with semicolons between cells"
+            } else {
+                ""
+            };
+            Err(self.error(format!("there are {}{hint}", mismatch())))
+        } else if found >= expected {
+            Ok(())
+        } else if !self.ended {
+            Err(Error::truncated(format!("its last line, {line}, has {}", mismatch())))
+        } else if self.cells.is_blank(found - 1) || columns.breaks.binary_search(&found).is_ok() {
+            warn_once(&mut self.warnings, Warning::ShortRows { line });
+            Ok(())
+        } else {
+            Err(self.error(format!(
+                "there are {}, in the row that starts `{}`",
+                mismatch(),
+                excerpt(&self.cells.label(0))
+            )))
+        }
+    }
+
+    /// The current record's number in a column that must have one.
+    #[inline]
+    pub(crate) fn required(&self, columns: &Columns, column: usize) -> Result<f64, Error> {
+        match self.values[column] {
+            value if value.is_nan() => Err(self.error(format!(
+                "`{}` is empty, so the row has no place in time",
+                columns.names[column]
+            ))),
+            value => Ok(value),
+        }
+    }
+}
