@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use osteon::augment::Runner;
 use osteon::prelude::*;
+use osteon::structure::Segment;
 
 const REPEATS: u32 = 3000;
 
@@ -32,6 +33,22 @@ fn prepare(source: &str, output: &str) -> Result<f64, Box<dyn Error>> {
     Ok(start.elapsed().as_secs_f64())
 }
 
+/// The seconds from a file to the angles along the chain of its points, and their sum with their
+/// confidences.
+fn angles(file: &str) -> Result<(f64, f64), Box<dyn Error>> {
+    let start = Instant::now();
+    let mut table = Tracks::open(file)?.table;
+    let chain = table.point_key().levels().windows(2).map(|ends| Segment::new(&ends[0], &ends[1]));
+    table.attach(Structure::builder().segments(chain).joints_where_segments_meet().build()?)?;
+    let total = table
+        .angles()?
+        .series()
+        .flat_map(|series| series.columns().chain(series.confidence()))
+        .flatten()
+        .sum();
+    Ok((start.elapsed().as_secs_f64(), total))
+}
+
 /// On Linux.
 fn peak_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -40,14 +57,15 @@ fn peak_kib() -> Option<u64> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let seconds = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["pipeline", file] => pipeline(file, None)?,
-        ["pipeline_with_positions", file] => pipeline(file, Some(Space::Joint))?,
-        ["prepare", source, output] => prepare(source, output)?,
+    let (seconds, total) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["pipeline", file] => (pipeline(file, None)?, 0.0),
+        ["pipeline_with_positions", file] => (pipeline(file, Some(Space::Joint))?, 0.0),
+        ["prepare", source, output] => (prepare(source, output)?, 0.0),
+        ["angles", file] => angles(file)?,
         _ => return Err("run `cargo xtask bench`".into()),
     };
     Ok(serde_json::to_writer(
         std::io::stdout(),
-        &serde_json::json!({ "seconds": seconds, "peak_kib": peak_kib() }),
+        &serde_json::json!({ "seconds": seconds, "peak_kib": peak_kib(), "total": total }),
     )?)
 }

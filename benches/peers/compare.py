@@ -1,6 +1,7 @@
-"""Times Osteon and pybvh-ml in turn, and prints medians. `cargo xtask bench` runs it."""
+"""Times Osteon and its Python peers in turn, and prints medians. `cargo xtask bench` runs it."""
 
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -14,6 +15,8 @@ from statistics import median
 ROUNDS = 5
 COPIES = 200
 THEIRS = [sys.executable, str(Path(__file__).with_name("pybvh_ml_worker.py"))]
+PANDAS = [sys.executable, str(Path(__file__).with_name("pandas_worker.py"))]
+ROWS, PARTS = 1_000_000, 6
 # Overrides that keep NumPy from its fastest kernels would flatter us.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name}
 
@@ -22,6 +25,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if "OPENBLAS" n
 class Result:
     seconds: float
     megabytes: float
+    total: float
 
 
 def measure(commands: Sequence[Sequence[str]], scratch: Path | None = None) -> list[Result]:
@@ -32,9 +36,17 @@ def measure(commands: Sequence[Sequence[str]], scratch: Path | None = None) -> l
             with tempfile.TemporaryDirectory(dir=scratch) as folder:
                 output = [f"{folder}/out"] if scratch else []
                 found = json.loads(subprocess.check_output([*command, *output], env=ENVIRONMENT))
-            results.append(Result(found["seconds"], (found["peak_kib"] or 0) * 1024 / 1e6))
+            results.append(
+                Result(
+                    found["seconds"], (found["peak_kib"] or 0) * 1024 / 1e6, found.get("total", 0)
+                )
+            )
     return [
-        Result(median(run.seconds for run in results), median(run.megabytes for run in results))
+        Result(
+            median(run.seconds for run in results),
+            median(run.megabytes for run in results),
+            results[0].total,
+        )
         for results in runs
     ]
 
@@ -51,7 +63,23 @@ def row(work: str, ours: Result, theirs: Result) -> None:
     print(f"{work}: {times}, {theirs.seconds / ours.seconds:.1f}x", flush=True)
 
 
+def tracks(worker: str) -> None:
+    with tempfile.TemporaryDirectory(dir=Path(worker).parent) as folder:
+        for rows in (ROWS // 10, ROWS):
+            file = f"{folder}/{rows}.csv"
+            subprocess.check_call([*PANDAS, "write", file, str(rows), str(PARTS)])
+            ours, theirs = measure([[worker, "angles", file], [*PANDAS, "angles", file]])
+            if not math.isclose(ours.total, theirs.total, rel_tol=1e-9):
+                raise ValueError(f"the angles differ: {ours.total} and {theirs.total}")
+            row(f"DeepLabCut CSV to angles, {rows} rows", ours, theirs)
+            numbers = f"the numbers take {rows * (3 * PARTS + 1) * 8 / 1e6:.0f} MB"
+            print(
+                f"  peak memory: {ours.megabytes:.0f} MB beside {theirs.megabytes:.0f}; {numbers}"
+            )
+
+
 def main(worker: str, file: str) -> None:
+    tracks(worker)
     for work in ("pipeline", "pipeline_with_positions"):
         row(work, *measure([[worker, work, file], [*THEIRS, work, file]]))
     with tempfile.TemporaryDirectory(dir=Path(worker).parent) as name:

@@ -4,11 +4,12 @@ import json
 import sys
 import time
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pybvh
 import pybvh_ml as ml
+
+from memory import peak_kib
 
 REPEATS = 200
 
@@ -29,11 +30,6 @@ def prepare(source: str, output: str, parallel: bool) -> float:
     start = time.perf_counter()
     ml.preprocess_directory(source, f"{output}.npz", parallel=parallel)
     return time.perf_counter() - start
-
-
-def peak_kib() -> int | None:
-    status = Path("/proc/self/status")
-    return int(status.read_text().split("VmHWM:")[1].split()[0]) if status.exists() else None
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ mod bvh_quirks;
 mod bvh_spellings;
 #[path = "../common/mod.rs"]
 mod common;
+mod keypoints;
 mod labels;
 mod loader;
 mod motion;
@@ -18,6 +19,8 @@ mod rotation;
 mod samples;
 mod skeleton;
 mod store;
+mod structure;
+mod tracks;
 
 use std::fmt::{Debug, Display};
 

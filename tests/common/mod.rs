@@ -1,6 +1,8 @@
 //! Helpers that the test binaries share. Each uses only some.
 #![allow(dead_code)]
 
+pub mod tracks;
+
 use std::path::{Path, PathBuf};
 
 use osteon::nalgebra::{Matrix3, Rotation3, Vector3};

@@ -4,6 +4,7 @@ mod augment;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
+mod tracks;
 
 use std::path::{Path, PathBuf};
 

@@ -5,12 +5,16 @@ mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
 mod dataset;
+mod measure;
 mod motion;
 mod pack;
+mod quality;
 mod rotation;
 mod sequence;
 mod skeleton;
+mod structure;
 mod take;
+mod tracks;
 
 use proptest::test_runner::{Config, RngSeed};
 

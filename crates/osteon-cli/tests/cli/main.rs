@@ -5,6 +5,7 @@ mod convert;
 mod datasets;
 mod files;
 mod info;
+mod measure;
 mod pack;
 
 use std::fs;
