@@ -130,7 +130,7 @@ fn a_root_of_zeros_is_neither_centred_on_nor_packed() {
 
     let take = sample("turning/adult");
     let rooted = Gather::new()
-        .structure(Structure::from_skeleton(take.skeleton(), Space::Joint).unwrap())
+        .structure(Structure::from_skeleton(take.skeleton(), Space::Joint))
         .run(&walk())
         .unwrap()
         .keypoints;

@@ -396,7 +396,7 @@ fn a_midpoint_is_used_unless_it_is_recorded() {
 #[test]
 fn presets_are_whole_trees_with_their_sides_paired() {
     for (preset, (recorded, pairs)) in
-        Preset::ALL.iter().zip([(17, 8), (26, 11), (25, 11), (33, 16), (25, 10)])
+        Preset::ALL.iter().zip([(17, 8), (26, 11), (25, 11), (33, 16), (25, 10), (22, 8)])
     {
         let structure = preset.structure();
         let added = structure
@@ -447,7 +447,7 @@ fn a_rig_has_a_joint_wherever_one_bone_follows_another() {
         &["a", "b", "b", "c"],
     )
     .unwrap();
-    let structure = Structure::from_skeleton(&chain, Space::Joint).unwrap();
+    let structure = Structure::from_skeleton(&chain, Space::Joint);
     assert_eq!(
         structure.segments().iter().map(Segment::length).collect::<Vec<_>>(),
         [Some(2.0), None, Some(1.0)]
@@ -457,10 +457,7 @@ fn a_rig_has_a_joint_wherever_one_bone_follows_another() {
         (&[Joint::new("a-b", "b.1-c").named("b.1")][..], Some("a"))
     );
     assert_eq!(
-        Structure::from_skeleton(sample("straight/adult").skeleton(), Space::Joint)
-            .unwrap()
-            .pairs()
-            .len(),
+        Structure::from_skeleton(sample("straight/adult").skeleton(), Space::Joint).pairs().len(),
         8
     );
 }

@@ -106,6 +106,12 @@ fn deeplabcut_headers_come_in_several_shapes() {
         clean
     );
     assert_eq!(edited(DEEPLABCUT, "likelihood\n4", "likelihood\nframe,,,,,,\n4").unwrap(), clean);
+    let index_last: String = DEEPLABCUT
+        .lines()
+        .filter_map(|line| line.split_once(','))
+        .map(|(index, rest)| format!("{rest},{index}\n"))
+        .collect();
+    assert_eq!(read(&index_last).unwrap(), clean);
     assert_eq!(edited(DEEPLABCUT, "scorer,net,net,net,net,net,net\n", "").unwrap(), clean);
     assert_eq!(
         edited(DEEPLABCUT, "scorer,net", "scorer,heatmap_tracker").unwrap().format,
@@ -139,7 +145,7 @@ fn what_is_ambiguous_or_cut_short_is_refused() {
     refused(edited(&semicolons, "1076.505", "1.076.505"), "a spreadsheet has probably");
     assert_eq!(edited(&semicolons, "1076.505", "1,076.505").unwrap(), read(DEEPLABCUT).unwrap());
     refused(read(&DEEPLABCUT.replace('.', ",")), "save the file with semicolons");
-    refused(edited(DEEPLABCUT, "6.5", "inf"), "not finite");
+    refused(edited(DEEPLABCUT, ",6.5", ",inf"), "not finite");
     refused(
         edited(DEEPLABCUT, "2.5,3.5,", "3.5,"),
         "line 7: there are 6 cells where the header has 7",
@@ -152,7 +158,7 @@ fn what_is_ambiguous_or_cut_short_is_refused() {
     refused(edited(LONG, "café", ""), "line 4: the row names no keypoint");
     refused(edited(LONG, "time", "when"), "no `time` or `frame` column");
     refused(edited(LONG, "confidence", "X"), "two columns are named `x`");
-    refused(read("individual,keypoint,time,x,y\n"), "has no points in it");
+    refused(read("individual,keypoint,time,x,y\n"), "no points in it");
     refused(read("scorer,a,a\nbodyparts,b,b\n"), "ends before the `coords` row");
     for (text, reason) in [
         ("", "is empty"),
@@ -183,6 +189,8 @@ fn long_tables_come_in_several_shapes() {
         .collect();
     assert_eq!(read(&format!("time,x,y\n{rounded}")).unwrap().table.fps(), Some(60.0));
     warned(edited(LONG, "m1,café", ",café"), "line 4 has no `individual`");
+    warned(edited(LONG, "m1,café", "Ｍ1.,café"), "`m1` and `Ｍ1.` are kept apart");
+    refused(read(&format!("{SLEAP}Total,2,1,1,1,1,1,1,1\n")), "line 5: the row is a `Total`");
     let untracked = warned(read(&SLEAP.replace("female", "").replace("male", "")), "no track");
     assert_eq!(untracked.key("individual").unwrap().levels(), ["untracked1", "untracked2"]);
 }
@@ -199,8 +207,12 @@ fn a_trc_header_is_checked_against_its_rows() {
     );
     assert_eq!(warned(edited(TRC, "3,2,mm", "3,5,mm"), "5 markers, but there are 2"), clean);
     assert_eq!(
-        warned(edited(TRC, "60.00,60.00", "600,60.00"), "but the times say 60").fps(),
-        Some(60.0)
+        warned(
+            edited(&TRC.replace("0.017", "0.016"), "60.00,60.00", "600,60.00"),
+            "but the times say 58.8"
+        )
+        .fps(),
+        Some(58.82352941)
     );
     assert_eq!(
         warned(edited(TRC, "0.033", "0.017"), "does not increase").times()[2],
@@ -339,6 +351,7 @@ fn structure_files_name_their_faults() {
         open(&toml.replace("root = \"hip\"", "root = \"hop\"")),
         "no point `hop` (did you mean `hip`?)",
     );
+    refused(open(" \n"), "is empty");
     refused(open("version = 2"), "upgrade Osteon");
 
     let node = |name: &str| {

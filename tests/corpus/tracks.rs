@@ -144,7 +144,7 @@ fn a_clean_walk_has_no_findings_after_its_calibration_frame() {
     assert!(walks.len() >= 5);
     for (name, path) in walks {
         let take = take_of(&Document::open(path).unwrap());
-        let report = osteon::fit::point_table(&take, Space::Node).unwrap().check().unwrap();
+        let report = osteon::fit::point_table(&take, Space::Joint).unwrap().check().unwrap();
         assert!(report.findings.iter().all(|finding| finding.last_frame == 0), "{name}:\n{report}");
         assert_eq!(
             report.findings.is_empty(),

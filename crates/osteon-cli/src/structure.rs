@@ -32,8 +32,8 @@ pub fn open(source: &Path) -> Result<Structure> {
 
 #[derive(clap::Args)]
 pub struct StructureFlag {
-    /// A structure file (TOML, JSON or SLEAP's skeleton), or coco-17, halpe-26, body-25, mediapipe-33 or ntu-25 [default: the file's own]
-    #[arg(long = "structure", value_name = "FILE|PRESET")]
+    /// A structure file (TOML, JSON or SLEAP's skeleton), or coco-17, halpe-26, body-25, mediapipe-33, ntu-25 or smpl-22 [default: the file's own]
+    #[arg(id = "structure", long, value_name = "FILE|PRESET")]
     pub source: Option<PathBuf>,
 }
 

@@ -19,7 +19,7 @@ use crate::Error;
 ///
 /// Those of [`Take::world_positions`], or if a position is too large for `f64`.
 pub fn point_table(take: &Take, space: Space) -> Result<PointTable, Error> {
-    let structure = Structure::from_skeleton(take.skeleton(), space)?;
+    let structure = Structure::from_skeleton(take.skeleton(), space);
     let mut table = table_of_positions(
         &structure.points()[0],
         structure.points(),

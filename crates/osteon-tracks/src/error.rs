@@ -111,6 +111,12 @@ pub enum Warning {
         /// The first such line.
         line: usize,
     },
+    /// Two labels differ only in letter case, width or the punctuation around them.
+    #[non_exhaustive]
+    SimilarLabels {
+        /// The labels.
+        names: [String; 2],
+    },
     /// The images' names give no distinct frame numbers, so rows are numbered from 0.
     RowsNumbered,
     /// The time column does not increase, so times come from frame numbers and the rate.
@@ -148,6 +154,9 @@ impl fmt::Display for Warning {
             ),
             Self::EmptyLabels { key, line } => {
                 write!(f, "line {line} has no `{key}`, unlike others; such rows are kept apart")
+            }
+            Self::SimilarLabels { names: [a, b] } => {
+                write!(f, "`{a}` and `{b}` are kept apart; if they are one, spell them alike")
             }
             Self::RowsNumbered => write!(
                 f,

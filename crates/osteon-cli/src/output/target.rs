@@ -23,13 +23,13 @@ fn plain(error: tracks::Error) -> anyhow::Error {
     if let tracks::Error::Io(error) = error { error.into() } else { error.into() }
 }
 
-/// The unit that makes the body nearest to a person's size.
+/// Of the units that OpenSim knows, the one that makes the body nearest to a person's size.
 fn likely_unit(table: &PointTable) -> Result<&'static str> {
     let size = table
         .figures()?
         .first()
         .map_or(0.0, |figure| osteon::skeleton::body_size(&figure.positions, figure.points.len()));
-    Ok([(5.0, "m"), (50.0, "dm"), (500.0, "cm")]
+    Ok([(15.0, "m"), (500.0, "cm")]
         .into_iter()
         .find(|(below, _)| size < *below)
         .map_or("mm", |(_, unit)| unit))
@@ -81,7 +81,7 @@ impl<'a> Target<'a> {
             report::warnings(
                 self.input,
                 [format!(
-                    "it states no unit; {unit} is written, which makes the body about a person's size (`convert --unit` sets it)"
+                    "it states no unit; {unit} is written, as the nearest to a person's size (`convert --unit` sets it)"
                 )],
             );
             table = table.with_unit(unit);

@@ -34,7 +34,7 @@ fn a_failure_while_writing_leaves_nothing_behind() {
     scratch.edit("0.0000 10.0000", "0 1e308").edit("0.0000 12.5000", "0 1e308").fails(
         "convert in.bvh -o out.csv",
         1,
-        "too large",
+        "a value is inf",
     );
     assert_eq!(scratch.path("").read_dir().unwrap().count(), 1);
 }

@@ -29,6 +29,8 @@ pub enum Preset {
     MediaPipe33,
     /// The 25 joints of Kinect v2 and NTU RGB+D, with ST-GCN's edges.
     Ntu25,
+    /// SMPL's 22 body joints, as motion generators trained on HumanML3D give them.
+    Smpl22,
 }
 
 osteon_rotation::__named!(Preset, "preset", {
@@ -37,6 +39,7 @@ osteon_rotation::__named!(Preset, "preset", {
     Body25 => "body-25" | "body25" | "body_25",
     MediaPipe33 => "mediapipe-33" | "mediapipe33" | "mediapipe_33" | "mediapipe",
     Ntu25 => "ntu-25" | "ntu25" | "ntu_25" | "ntu",
+    Smpl22 => "smpl-22" | "smpl22" | "smpl_22" | "humanml3d",
 });
 
 /// Lists of words. `*` stands for a side, and an entry that has one is made for the left, then the
@@ -122,6 +125,19 @@ const NTU: Recipe = Recipe {
     joints: "*_wrist:*_forearm:*_hand *_ankle:*_shin:*_foot",
 };
 
+const SMPL: Recipe = Recipe {
+    sides: ["left", "right"],
+    points: "pelvis *_hip spine1 *_knee spine2 *_ankle spine3 *_foot neck *_collar head *_shoulder \
+        *_elbow *_wrist",
+    root: "pelvis",
+    midpoints: "",
+    segments: "trunk:spine1:pelvis belly:spine2:spine1 chest:spine3:spine2 neck:neck:spine3 head:head:neck \
+        *_collar:spine3:*_collar *_clavicle:*_collar:*_shoulder *_upper_arm:*_shoulder:*_elbow \
+        *_forearm:*_elbow:*_wrist *_pelvis:pelvis:*_hip *_thigh:*_hip:*_knee *_shin:*_knee:*_ankle \
+        *_foot:*_ankle:*_foot",
+    joints: "*_ankle:*_shin:*_foot",
+};
+
 /// Each entry's `N` fields. Those before `first_point` name segments or joints, whose sides are
 /// spelled alike in every preset.
 fn entries<const N: usize>(list: &str, sides: [&str; 2], first_point: usize) -> Vec<[String; N]> {
@@ -148,6 +164,7 @@ impl Preset {
             Self::Body25 => BODY_25,
             Self::MediaPipe33 => MEDIAPIPE,
             Self::Ntu25 => NTU,
+            Self::Smpl22 => SMPL,
         };
         let joint = |[name, a, b]: [String; 3]| {
             let limit = (name.ends_with("knee") || name.ends_with("elbow")).then_some(MOST_BEND);

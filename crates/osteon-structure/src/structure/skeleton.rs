@@ -4,7 +4,7 @@ use osteon_skeleton::{Skeleton, Space};
 
 use super::{Segment, Structure};
 use crate::nalgebra::Vector3;
-use crate::{Error, Joint, distinct_names};
+use crate::{Joint, distinct_names};
 
 impl Structure {
     /// A rig's joints or nodes as points, its bones as segments with their rest lengths, and a joint
@@ -12,11 +12,7 @@ impl Structure {
     ///
     /// A joint is named after its point or, where several bones start there, after the bone. A
     /// repeated name gets `.1`, `.2` and so on. The root is the rig's first.
-    ///
-    /// # Errors
-    ///
-    /// If a bone is too long for `f64`.
-    pub fn from_skeleton(skeleton: &Skeleton, space: Space) -> Result<Self, Error> {
+    pub fn from_skeleton(skeleton: &Skeleton, space: Space) -> Self {
         let (names, rest) =
             (distinct_names(&skeleton.names(space)), skeleton.rest_positions(space));
         let edges = skeleton.graph(space).edges().to_vec();
@@ -33,7 +29,7 @@ impl Structure {
         for (edge, bone) in edges.iter().zip(&bones) {
             let length =
                 Some((Vector3::from(rest[edge.child]) - Vector3::from(rest[edge.parent])).norm())
-                    .filter(|&length| length > 0.0);
+                    .filter(|length| length.is_normal());
             builder = builder.segment(
                 Segment::new(&names[edge.parent], &names[edge.child])
                     .named(bone)
@@ -56,6 +52,11 @@ impl Structure {
             .pairs(space)
             .iter()
             .fold(builder, |builder, pair| builder.pair(&names[pair.left], &names[pair.right]));
-        names.iter().take(1).fold(builder, |builder, root| builder.root(root)).build()
+        names
+            .iter()
+            .take(1)
+            .fold(builder, |builder, root| builder.root(root))
+            .build()
+            .expect("the names are distinct, and a tree has no loops")
     }
 }

@@ -9,24 +9,23 @@ use super::wide::{Points, role};
 use crate::text::{Numbers, Sheet};
 use crate::{Error, Format, Warning};
 
-/// The header's rows, by the word that each starts with.
-fn header(sheet: &mut Sheet<'_>) -> Result<HashMap<String, Vec<String>>, Error> {
-    let mut rows = HashMap::new();
+const ROWS: [&str; 4] = ["scorer", "individuals", "bodyparts", "coords"];
+
+/// The header's rows by their names, and the column that holds the names.
+fn header(sheet: &mut Sheet<'_>) -> Result<(HashMap<String, Vec<String>>, usize), Error> {
+    let (mut rows, mut column) = (HashMap::new(), 0);
     while !rows.contains_key("coords") {
         let mut row = sheet.heading("the `coords` row of its header")?;
-        let name = row
-            .iter_mut()
-            .find(|cell| !cell.is_empty())
-            .map(std::mem::take)
-            .unwrap_or_default()
-            .to_lowercase();
-        if !["scorer", "individuals", "bodyparts", "coords"].contains(&name.as_str())
-            || rows.insert(name, row).is_some()
+        let named =
+            row.iter().position(|cell| ROWS.iter().any(|name| cell.eq_ignore_ascii_case(name)));
+        column = named.unwrap_or(0);
+        if named.is_none()
+            || rows.insert(std::mem::take(&mut row[column]).to_lowercase(), row).is_some()
         {
             return Err(sheet.error("expected the next of the header's rows: `scorer`, perhaps `individuals`, `bodyparts` and `coords`"));
         }
     }
-    Ok(rows)
+    Ok((rows, column))
 }
 
 /// The number that ends an image's name, as in `img012.png`.
@@ -39,7 +38,7 @@ fn image_number(name: &str) -> Option<f64> {
 }
 
 pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error> {
-    let rows = header(sheet)?;
+    let (rows, named) = header(sheet)?;
     let (coords, bodyparts) = (
         &rows["coords"],
         rows.get("bodyparts").ok_or_else(|| sheet.error("the header has no `bodyparts` row"))?,
@@ -61,7 +60,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
             points.add(individual, name, role, column).map_err(|problem| sheet.error(problem))?;
         }
     }
-    let (header_line, index) = (sheet.line(), first.saturating_sub(1));
+    let (header_line, index) = (sheet.line(), named.max(first.saturating_sub(1)));
     let mut names = vec![String::new(); rows.values().map(Vec::len).max().unwrap_or(0)];
     "frame".clone_into(&mut names[index]);
 

@@ -45,9 +45,13 @@ pub(super) fn binary(head: &[u8]) -> Option<Binary> {
 fn layout_of(headings: &[String]) -> Option<Layout> {
     let first = headings.iter().find(|heading| !heading.is_empty())?.to_lowercase();
     let has = |name: &str| headings.iter().any(|heading| long::Heading::new(heading).name == name);
-    if has("x") && has("y") && first != "coords" {
+    if has("x") && has("y") && !has("coords") {
         Some(Layout::Long)
-    } else if headings.len() > 2 && matches!(first.as_str(), "scorer" | "individuals" | "bodyparts")
+    } else if headings.len() > 2
+        && ["scorer", "individuals", "bodyparts"]
+            .iter()
+            .any(|row| first == *row || headings[headings.len() - 1].eq_ignore_ascii_case(row))
+        && !named::has_points(headings)
     {
         Some(Layout::DeepLabCut)
     } else if headings.len() > 2

@@ -127,6 +127,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         )?;
     }
     let table = flat_if_no_depth(builder.build()?)?;
+    super::labels::check(&table, sheet)?;
     for ((key, _), line) in keys.iter().zip(first_empty) {
         let is_mixed = table.key(key).is_some_and(|key| key.levels().len() > 1);
         sheet.warnings.extend(

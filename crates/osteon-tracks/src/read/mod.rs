@@ -7,6 +7,7 @@ mod deeplabcut;
 mod detect;
 #[cfg(feature = "hdf5")]
 mod hdf5;
+mod labels;
 mod long;
 mod named;
 mod ntu;
@@ -76,7 +77,7 @@ impl Tracks {
         let tracks = read(&mut reader)?;
         if tracks.table.row_count() == 0 {
             return Err(Error::invalid(format!(
-                "it is a {} file, but has no points in it",
+                "it has the header of a known format ({}), but no points in it",
                 tracks.format
             )));
         }

@@ -95,5 +95,6 @@ fn instances(
             )?;
         }
     }
-    Ok(builder.build()?)
+    let table = builder.build()?;
+    super::labels::check(&table, sheet).map(|()| table)
 }

@@ -53,7 +53,9 @@ pub fn structure_from_bytes(bytes: &[u8]) -> Result<Structure, Error> {
         .replace("\r\n", "\n")
         .replace('\r', "\n");
     let squeezed: String = text.split_whitespace().flat_map(str::chars).take(2).collect();
-    if !squeezed.starts_with('{') && squeezed != "[{" {
+    if squeezed.is_empty() {
+        return Err(Error::invalid("the file is empty"));
+    } else if !squeezed.starts_with('{') && squeezed != "[{" {
         return toml::from_str(&text).map_err(|error| {
             match error.span().filter(|span| span.end > 0 && span.len() < text.trim().len()) {
                 Some(span) => Error::line(
