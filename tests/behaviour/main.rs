@@ -1,6 +1,7 @@
 //! Examples and edge cases that span crates, on the project's own data.
 
 mod allocation;
+mod anim;
 mod augment;
 mod bvh_anim;
 mod bvh_errors;
@@ -9,6 +10,8 @@ mod bvh_quirks;
 mod bvh_spellings;
 #[path = "../common/mod.rs"]
 mod common;
+mod gltf;
+mod ik;
 mod labels;
 mod loader;
 mod motion;

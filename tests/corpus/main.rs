@@ -1,9 +1,11 @@
 //! Tests on real recordings. `cargo xtask corpus FOLDER` runs them, and they fail if files are missing.
 
+mod anim;
 mod augment;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
+mod gltf;
 
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,14 @@
 //! One property test for each bullet under `# Invariants`, of the same name.
 
+mod anim;
 mod augment;
+mod bevy;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
 mod dataset;
+mod gltf;
+mod ik;
 mod motion;
 mod pack;
 mod rotation;

@@ -25,6 +25,9 @@
 //! crates that are in.
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "anim")]
+#[doc(inline)]
+pub use osteon_anim as anim;
 #[cfg(feature = "augment")]
 #[doc(inline)]
 pub use osteon_augment as augment;
@@ -34,6 +37,12 @@ pub use osteon_bvh as bvh;
 #[cfg(feature = "dataset")]
 #[doc(inline)]
 pub use osteon_dataset as dataset;
+#[cfg(feature = "gltf")]
+#[doc(inline)]
+pub use osteon_gltf as gltf;
+#[cfg(feature = "ik")]
+#[doc(inline)]
+pub use osteon_ik as ik;
 #[cfg(feature = "motion")]
 #[doc(inline)]
 pub use osteon_motion as motion;

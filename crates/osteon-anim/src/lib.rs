@@ -1,0 +1,1 @@
+//! Keyframed clips, blending and playback for skeletons, with no engine.

@@ -1,0 +1,1 @@
+//! Osteon's animation players and IK as Bevy components.

@@ -1,0 +1,1 @@
+//! Skeletons and animations from and to glTF.

@@ -1,0 +1,1 @@
+//! Inverse kinematics: FABRIK, two-bone and aim solvers, with joint limits.
