@@ -78,6 +78,11 @@ pub enum Error {
         "the transform is sheared, flattened or not finite; pass a translation, rotation and non-zero scale"
     )]
     Shear,
+    /// A 4×4 matrix is not an affine transform.
+    #[error(
+        "the matrix is not finite or its last row is not [0, 0, 0, 1]; put the translation in the last column"
+    )]
+    NotAffine,
     /// A joint is in two left/right pairs, or on both sides of one.
     #[error("joint `{name}` is paired more than once; give each joint one partner")]
     #[non_exhaustive]

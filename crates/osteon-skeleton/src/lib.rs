@@ -29,6 +29,8 @@ mod error;
 mod feet;
 mod frames;
 mod graph;
+mod matrices;
+mod names;
 mod node;
 mod parts;
 mod pose;
@@ -46,6 +48,8 @@ pub use axes::{Axes, AxesGuess};
 pub use error::Error;
 pub use frames::{Frames, LocalFrames};
 pub use graph::{Edge, Graph};
+#[doc(hidden)]
+pub use names::NameIndex;
 pub use node::{JointId, Node, NodeId, Space};
 pub use osteon_rotation::nalgebra;
 #[doc(no_inline)]

@@ -1,0 +1,147 @@
+//! Why an animation was refused.
+
+/// Why a clip, or an operation on one, was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A curve has no keys.
+    #[error("a curve needs at least one key")]
+    NoKeys,
+    /// A key cannot be part of a curve.
+    #[error("key {index} {problem}")]
+    #[non_exhaustive]
+    Key {
+        /// Its place in the curve, from 0.
+        index: usize,
+        /// What is wrong, and what to pass.
+        problem: &'static str,
+    },
+    /// A row of numbers is not a key.
+    #[error(
+        "key {index} has {found} numbers; pass 11 (time, translation, quaternion, scale), or 8 without the scale"
+    )]
+    #[non_exhaustive]
+    KeyWidth {
+        /// Its place in the track, from 0.
+        index: usize,
+        /// The numbers received.
+        found: usize,
+    },
+    /// A track cannot be part of a clip.
+    #[error("the track of `{name}` {problem}")]
+    #[non_exhaustive]
+    Track {
+        /// The name of its node.
+        name: String,
+        /// What is wrong, and what to pass.
+        problem: String,
+    },
+    /// A number is out of its range, or not finite.
+    #[error("{what} is {found:?}; pass {expected}")]
+    #[non_exhaustive]
+    Number {
+        /// The offending argument.
+        what: &'static str,
+        /// The number received.
+        found: f64,
+        /// Its range.
+        expected: &'static str,
+    },
+    /// A buffer has the wrong size.
+    #[error("`{buffer}` has {found} entries; pass {expected}, {rule}")]
+    #[non_exhaustive]
+    Length {
+        /// The offending argument.
+        buffer: &'static str,
+        /// The length needed.
+        expected: usize,
+        /// The length received.
+        found: usize,
+        /// How the length is counted.
+        rule: &'static str,
+    },
+    /// An index is past the end.
+    #[error("there is no node {index}; pass an index below {count}")]
+    #[non_exhaustive]
+    NoSuchNode {
+        /// The index received.
+        index: usize,
+        /// How many nodes there are.
+        count: usize,
+    },
+    /// A node cannot be used as asked.
+    #[error("node {index} (`{name}`) {problem}")]
+    #[non_exhaustive]
+    Node {
+        /// Its index.
+        index: usize,
+        /// Its name.
+        name: String,
+        /// What is wrong, and what to pass.
+        problem: &'static str,
+    },
+    /// A skeleton refused something.
+    #[error(transparent)]
+    Skeleton(#[from] osteon_skeleton::Error),
+    /// A take refused something.
+    #[error(transparent)]
+    Motion(#[from] osteon_motion::Error),
+}
+
+impl Error {
+    pub(crate) fn of_node(
+        skeleton: &osteon_skeleton::Skeleton,
+        index: usize,
+        problem: &'static str,
+    ) -> Self {
+        Self::Node { index, name: skeleton.nodes()[index].name().to_owned(), problem }
+    }
+
+    /// The same error, with the name of the track that it was found in.
+    pub(crate) fn in_track(self, name: &str) -> Self {
+        Self::Track { name: name.to_owned(), problem: format!("is refused: {self}") }
+    }
+}
+
+#[inline]
+pub(crate) fn check_length(
+    buffer: &'static str,
+    found: usize,
+    expected: usize,
+    rule: &'static str,
+) -> Result<(), Error> {
+    if found == expected { Ok(()) } else { Err(Error::Length { buffer, expected, found, rule }) }
+}
+
+#[inline]
+pub(crate) fn check_node(node: osteon_skeleton::NodeId, count: usize) -> Result<usize, Error> {
+    let index = node.index();
+    if index < count { Ok(index) } else { Err(Error::NoSuchNode { index, count }) }
+}
+
+#[inline]
+pub(crate) fn check_number(
+    what: &'static str,
+    found: f64,
+    in_range: bool,
+    expected: &'static str,
+) -> Result<f64, Error> {
+    if in_range && found.is_finite() {
+        Ok(found)
+    } else {
+        Err(Error::Number { what, found, expected })
+    }
+}
+
+#[inline]
+pub(crate) fn finite(what: &'static str, found: f64) -> Result<f64, Error> {
+    check_number(what, found, true, "a finite number")
+}
+
+pub(crate) fn seconds(what: &'static str, found: f64) -> Result<f64, Error> {
+    check_number(what, found, found >= 0.0, "a finite number of seconds, zero or more")
+}
+
+pub(crate) fn frame_rate(found: f64) -> Result<f64, Error> {
+    check_number("the frame rate", found, found > 0.0 && found.is_normal(), "a positive number")
+}
