@@ -80,6 +80,26 @@ pub enum Error {
         /// What is wrong, and what to pass.
         problem: &'static str,
     },
+    /// A transform cannot be part of a pose.
+    #[error("the transform of node {index} is not finite, or its rotation is not unit")]
+    #[non_exhaustive]
+    Transform {
+        /// The node's index.
+        index: usize,
+    },
+    /// A clip is bound to another skeleton than the player or the other clips of its blend.
+    #[error("the clip `{clip}` is bound to another skeleton; bind it to this one")]
+    #[non_exhaustive]
+    OtherSkeleton {
+        /// Its name.
+        clip: String,
+    },
+    /// A blend space has no clips.
+    #[error("a blend space needs at least one clip")]
+    NoClips,
+    /// There is no parameter to set.
+    #[error("no blend is playing; play a blend tree or a blend space before setting its parameter")]
+    NoBlend,
     /// A skeleton refused something.
     #[error(transparent)]
     Skeleton(#[from] osteon_skeleton::Error),
@@ -136,6 +156,11 @@ pub(crate) fn check_number(
 #[inline]
 pub(crate) fn finite(what: &'static str, found: f64) -> Result<f64, Error> {
     check_number(what, found, true, "a finite number")
+}
+
+#[inline]
+pub(crate) fn weight(found: f64) -> Result<f64, Error> {
+    Ok(finite("the weight", found)?.clamp(0.0, 1.0))
 }
 
 pub(crate) fn seconds(what: &'static str, found: f64) -> Result<f64, Error> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Clip, Curve, Event, Interpolation, Track};
+use crate::{Clip, Curve, Event, Interpolation, Mask, Pose, Real, Track, Transform};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -83,5 +83,30 @@ impl<'de> Deserialize<'de> for Clip {
         Self::new(name, duration, tracks.into_owned())
             .and_then(|clip| clip.with_fps(fps)?.with_events(events.into_owned()))
             .map_err(D::Error::custom)
+    }
+}
+
+impl<T: Real + Serialize> Serialize for Pose<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de, T: Real + Deserialize<'de>> Deserialize<'de> for Pose<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_transforms(&Vec::<Transform<T>>::deserialize(deserializer)?)
+            .map_err(D::Error::custom)
+    }
+}
+
+impl<T: Real> Serialize for Mask<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.weights())
+    }
+}
+
+impl<'de, T: Real> Deserialize<'de> for Mask<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_weights(&Vec::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }

@@ -30,3 +30,9 @@ impl Wrap {
         Place { cycle: cycle as i64, time: (time - cycle * duration).clamp(0.0, duration) }
     }
 }
+
+/// Keeps a time that has overflowed finite, so that no NaN can come of it.
+#[inline]
+pub(crate) fn saturate(time: f64) -> f64 {
+    time.clamp(f64::MIN, f64::MAX)
+}

@@ -15,6 +15,7 @@ mod lanes;
 mod quat;
 mod trig;
 mod vector;
+pub mod wide;
 
 pub use dispatch::{Kernel, on_each_level, run};
 pub use fearless_simd::prelude;

@@ -292,6 +292,34 @@ impl<const N: usize> Curve<N> {
         }
     }
 
+    /// Whether it has one value at all times.
+    pub(crate) fn is_constant(&self) -> bool {
+        let mut slopes = self.tangents.iter().flatten().flat_map(|side| side.as_flattened());
+        self.values.iter().all(|value| *value == self.values[0])
+            && slopes.all(|slope| *slope == 0.0)
+    }
+
+    /// The value, not normalised, and the two tangents of a key at `time` that would leave a spline
+    /// as it is. Outside its keys a spline is flat.
+    pub(crate) fn cut(&self, time: f64) -> [[f64; N]; 3] {
+        let segment @ Segment { key, share, span, .. } = Segment::find(&self.times, time);
+        if share > 0.0 {
+            let (left, rise) = (1.0 - share, 6.0 * share * (1.0 - share) / span);
+            let rates = [-rise, left * (1.0 - 3.0 * share), rise, share * (3.0 * share - 2.0)];
+            let slope = self.combined(segment, rates);
+            return [self.combined(segment, hermite(share, span)), slope, slope];
+        }
+        let (first, last) = (self.times[0], self.times[self.times.len() - 1]);
+        let slope = |side: Option<&[[f64; N]]>, inside: bool| {
+            side.filter(|_| inside).map_or([0.0; N], |side| side[key])
+        };
+        [
+            self.values[key],
+            slope(self.in_tangents(), first < time && time <= last),
+            slope(self.out_tangents(), first <= time && time < last),
+        ]
+    }
+
     /// A spline's segment, weighted in the order of [`hermite`].
     fn combined(&self, Segment { key, next, .. }: Segment, weights: [f64; 4]) -> [f64; N] {
         let [arriving, leaving] = self.tangents.as_ref().expect("only splines are combined");

@@ -1,0 +1,140 @@
+//! Any number of clips along one parameter.
+
+use std::sync::Arc;
+
+use osteon_rotation::Real;
+use osteon_skeleton::Skeleton;
+
+use super::Mix;
+use crate::error::{check_number, finite};
+use crate::{BoundClip, Error, Pose, Wrap};
+
+/// Clips placed along a parameter, such as speed. The two on either side of it are blended.
+///
+/// Their phases are in step unless that is [switched off](Self::with_phase_sync), so cycles of
+/// different lengths put their feet down together. Clones share the clips.
+#[derive(Clone, Debug)]
+pub struct BlendSpace<T: Real = f64> {
+    /// In increasing order, and never empty.
+    points: Arc<[(f64, BoundClip<T>)]>,
+    longest: f64,
+    parameter: f64,
+    synced: bool,
+}
+
+impl<T: Real> BlendSpace<T> {
+    /// From `(position, clip)` pairs in any order. The parameter starts at the lowest position.
+    ///
+    /// # Errors
+    ///
+    /// If there are none, a position is repeated or not finite, or the clips are bound to
+    /// different skeletons.
+    pub fn new(clips: impl IntoIterator<Item = (f64, BoundClip<T>)>) -> Result<Self, Error> {
+        let mut points = Vec::from_iter(clips);
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (parameter, first) = points.first().cloned().ok_or(Error::NoClips)?;
+        let (mut longest, mut previous) = (0.0, None);
+        for (position, clip) in &points {
+            let apart = previous != Some(position) && (position - parameter).is_finite();
+            check_number("a clip's position", *position, apart, "a finite one of its own")?;
+            clip.check_skeleton(first.skeleton())?;
+            (longest, previous) = (clip.duration().max(longest), Some(position));
+        }
+        Ok(Self { points: points.into(), longest, parameter, synced: true })
+    }
+
+    /// Whether the clips share a phase (default on).
+    ///
+    /// On, a cycle lasts the weighted mean of the two durations, and both clips are stretched to
+    /// it; a clip of no duration takes the other's. Off, each is sampled at the same time in
+    /// seconds and wrapped by its own duration.
+    #[must_use]
+    pub fn with_phase_sync(mut self, synced: bool) -> Self {
+        self.synced = synced;
+        self
+    }
+
+    /// Whether the clips share a phase.
+    pub fn phase_sync(&self) -> bool {
+        self.synced
+    }
+
+    /// The clips with their positions, lowest first.
+    pub fn clips(&self) -> impl ExactSizeIterator<Item = (f64, &BoundClip<T>)> {
+        self.points.iter().map(|(position, clip)| (*position, clip))
+    }
+
+    /// The skeleton that the clips are bound to.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        self.points[0].1.skeleton()
+    }
+
+    /// The parameter.
+    pub fn parameter(&self) -> f64 {
+        self.parameter
+    }
+
+    /// Sets the parameter, clamped to the clips' positions.
+    ///
+    /// # Errors
+    ///
+    /// If it is not finite.
+    pub fn set_parameter(&mut self, parameter: f64) -> Result<(), Error> {
+        let (lowest, highest) = (self.points[0].0, self.points[self.points.len() - 1].0);
+        self.parameter = finite("the parameter", parameter)?.clamp(lowest, highest);
+        Ok(())
+    }
+
+    /// Seconds to the end: of one cycle at this parameter, or without phase sync of the longest
+    /// clip.
+    pub fn duration(&self) -> f64 {
+        if self.synced { self.mix().period() } else { self.longest }
+    }
+
+    pub(crate) fn mix(&self) -> Mix<'_, T> {
+        let below = self.points.partition_point(|(position, _)| *position <= self.parameter) - 1;
+        let (low, first) = &self.points[below];
+        let above = self.points.get(below + 1).filter(|_| self.parameter > *low);
+        let second = above.map(|(high, clip)| (clip, (self.parameter - low) / (high - low)));
+        Mix { first, second, synced: self.synced }
+    }
+
+    /// Writes the blend at `time`, without allocating. `scratch` is overwritten.
+    ///
+    /// With phase sync, the phase is `time` over the present [duration](Self::duration). To change
+    /// the parameter as time runs, use a [`Player`](crate::Player), which keeps the phase.
+    ///
+    /// # Invariants
+    ///
+    /// - `blend_spaces_mix_neighbours_in_phase`: the result is the two clips around the parameter,
+    ///   each sampled at the same share of its duration and weighted by nearness, within 1e-9 at
+    ///   unit scale.
+    ///
+    /// # Errors
+    ///
+    /// If `time` is not finite, or a pose has another number of nodes.
+    pub fn sample_into(
+        &self,
+        time: f64,
+        wrap: Wrap,
+        scratch: &mut Pose<T>,
+        out: &mut Pose<T>,
+    ) -> Result<(), Error> {
+        scratch.check_count("scratch", self.skeleton().node_count())?;
+        out.check_count("out", self.skeleton().node_count())?;
+        let mix = self.mix();
+        mix.write(mix.distance(finite("the time", time)?), wrap, None, scratch, out);
+        Ok(())
+    }
+
+    /// Allocating form of [`Self::sample_into`].
+    ///
+    /// # Errors
+    ///
+    /// If `time` is not finite.
+    pub fn sample(&self, time: f64, wrap: Wrap) -> Result<Pose<T>, Error> {
+        let mut out = Pose::rest(self.skeleton());
+        self.sample_into(time, wrap, &mut out.clone(), &mut out)?;
+        Ok(out)
+    }
+}

@@ -1,0 +1,149 @@
+//! Clips made ready to play on one skeleton.
+
+mod sheet;
+
+use std::fmt;
+use std::sync::Arc;
+
+use osteon_rotation::Real;
+use osteon_skeleton::{Skeleton, Transform};
+
+pub(crate) use sheet::{Block, Sheet};
+
+use crate::error::finite;
+use crate::kernel::kernels;
+use crate::{Clip, Error, Pose, Wrap};
+
+/// A [`Clip`] whose names have been looked up on one skeleton, with its keys laid out for speed in
+/// `f32` or `f64`. Clones are cheap and share everything.
+///
+/// Sampling keeps no state, so a jump in time costs no more than the next frame.
+#[derive(Clone)]
+pub struct BoundClip<T: Real = f64>(Arc<Bound<T>>);
+
+struct Bound<T: Real> {
+    clip: Clip,
+    skeleton: Arc<Skeleton>,
+    /// Each node's track.
+    tracks: Vec<Option<usize>>,
+    ignored: Vec<usize>,
+    /// Whatever no sheet animates.
+    still: Pose<T>,
+    sheets: Vec<Sheet<T>>,
+}
+
+impl Clip {
+    /// Makes the clip ready to play on `skeleton`. Pass clones of one `Arc<Skeleton>` to share it.
+    ///
+    /// Tracks for nodes that the skeleton lacks are [ignored](BoundClip::ignored_tracks).
+    ///
+    /// # Invariants
+    ///
+    /// - `bound_clips_match_their_clips`: on every instruction set, for any mix of key times and
+    ///   interpolations, a sample is within 1e-12 of [`Self::pose`] at unit scale, and within 1e-5
+    ///   in `f32`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::nodes`], or if a spline goes beyond 1e18.
+    pub fn bind<T: Real>(&self, skeleton: impl Into<Arc<Skeleton>>) -> Result<BoundClip<T>, Error> {
+        let skeleton: Arc<Skeleton> = skeleton.into();
+        let (mut tracks, mut still) = (vec![None; skeleton.node_count()], Pose::rest(&skeleton));
+        let (mut found, mut ignored) = (Vec::new(), Vec::new());
+        for (index, (track, node)) in self.tracks().iter().zip(self.nodes(&skeleton)?).enumerate() {
+            let Some(node) = node.map(|node| node.index()) else {
+                ignored.push(index);
+                continue;
+            };
+            tracks[node] = Some(index);
+            still.write(node, &track.at(f64::MIN, skeleton.nodes()[node].rest()).cast());
+            found.push((node, track));
+        }
+        let sheets = sheet::lay_out(&found)?;
+        Ok(BoundClip(Arc::new(Bound {
+            clip: self.clone(),
+            skeleton,
+            tracks,
+            ignored,
+            still,
+            sheets,
+        })))
+    }
+}
+
+impl<T: Real> BoundClip<T> {
+    /// The clip that it was made from.
+    pub fn clip(&self) -> &Clip {
+        &self.0.clip
+    }
+
+    /// The skeleton that it was bound to.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.0.skeleton
+    }
+
+    /// D, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.0.clip.duration()
+    }
+
+    /// The names of the tracks that found no node.
+    pub fn ignored_tracks(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.ignored.iter().map(|&track| self.0.clip.tracks()[track].name())
+    }
+
+    /// Writes the pose at `time`, without allocating. Nodes with no track rest.
+    ///
+    /// # Errors
+    ///
+    /// If `time` is not finite, or `out` has another number of nodes.
+    pub fn sample_into(&self, time: f64, wrap: Wrap, out: &mut Pose<T>) -> Result<(), Error> {
+        out.check_count("out", self.0.skeleton.node_count())?;
+        self.write(wrap.place(finite("the time", time)?, self.duration()).time, out);
+        Ok(())
+    }
+
+    /// Allocating form of [`Self::sample_into`].
+    ///
+    /// # Errors
+    ///
+    /// If `time` is not finite.
+    pub fn sample(&self, time: f64, wrap: Wrap) -> Result<Pose<T>, Error> {
+        let mut out = self.0.still.clone();
+        self.sample_into(time, wrap, &mut out)?;
+        Ok(out)
+    }
+
+    /// Samples at a time within the clip.
+    pub(crate) fn write(&self, time: f64, out: &mut Pose<T>) {
+        out.clone_from(&self.0.still);
+        (kernels::<T>().sample)(&self.0.sheets, time, &mut out.groups);
+    }
+
+    /// One node's transform at a time within the clip, in full precision.
+    pub(crate) fn node_at(&self, node: usize, time: f64) -> Transform {
+        let rest = self.0.skeleton.nodes()[node].rest();
+        self.0.tracks[node].map_or(*rest, |track| self.0.clip.tracks()[track].at(time, rest))
+    }
+
+    pub(crate) fn check_skeleton(&self, expected: &Arc<Skeleton>) -> Result<(), Error> {
+        match same_nodes(self.skeleton(), expected) {
+            true => Ok(()),
+            false => Err(Error::OtherSkeleton { clip: self.clip().name().to_owned() }),
+        }
+    }
+}
+
+pub(crate) fn same_nodes(a: &Arc<Skeleton>, b: &Arc<Skeleton>) -> bool {
+    Arc::ptr_eq(a, b) || a.nodes() == b.nodes()
+}
+
+impl<T: Real> fmt::Debug for BoundClip<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BoundClip")
+            .field("name", &self.clip().name())
+            .field("duration", &self.duration())
+            .field("nodes", &self.0.skeleton.node_count())
+            .finish_non_exhaustive()
+    }
+}
