@@ -1,0 +1,115 @@
+//! Bones bound to indices, and the frame in which they are solved.
+
+use nalgebra::Matrix3;
+use osteon_rotation::Real;
+use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
+
+use crate::Error;
+use crate::geometry::{Vector, cast, is_usable, widen};
+
+/// Checks that `nodes` exist, and that each is the child of the one before.
+pub(crate) fn check_line(skeleton: &Skeleton, nodes: &[NodeId]) -> Result<(), Error> {
+    let count = skeleton.node_count();
+    if let Some(node) = nodes.iter().find(|node| node.index() >= count) {
+        return Err(Error::Index { index: node.index(), count });
+    }
+    for pair in nodes.windows(2) {
+        let [previous, bone] = [0, 1].map(|at| &skeleton.nodes()[pair[at].index()]);
+        if bone.parent() != Some(pair[0]) {
+            let [bone, previous] = [bone, previous].map(|node| node.name().to_owned());
+            return Err(Error::NotAChild { bone, previous });
+        }
+    }
+    Ok(())
+}
+
+/// `node`, then its parent, and so on to its root.
+pub(crate) fn upwards(skeleton: &Skeleton, node: NodeId) -> impl Iterator<Item = NodeId> {
+    std::iter::successors(Some(node), |node| skeleton.nodes()[node.index()].parent())
+}
+
+/// One local transform, widened and checked.
+#[inline]
+pub(crate) fn read<T: Real>(pose: &[Transform<T>], node: NodeId) -> Result<Transform, Error> {
+    let local = &pose[node.index()];
+    let (translation, scale) = (widen(local.translation), widen(local.scale));
+    let rotation = cast::<T, f64>(&local.rotation);
+    if is_usable(&translation) & is_usable(&scale) & ((rotation.norm_squared() - 1.0).abs() < 1e-3)
+    {
+        Ok(Transform { translation, rotation, scale })
+    } else {
+        Err(Error::Pose { node: node.index() })
+    }
+}
+
+/// Where `local` puts a point of its own frame, relative to its origin.
+#[inline]
+pub(crate) fn carry(local: &Transform, point: &Vector) -> Vector {
+    local.rotation * local.scale.component_mul(point)
+}
+
+/// The nodes above a solver's first bone.
+#[derive(Clone, Debug)]
+pub(crate) struct Ancestors {
+    /// The root first.
+    nodes: Vec<NodeId>,
+    node_count: usize,
+}
+
+impl Ancestors {
+    pub fn of(skeleton: &Skeleton, base: NodeId) -> Self {
+        let mut nodes: Vec<_> = upwards(skeleton, base).skip(1).collect();
+        nodes.reverse();
+        Self { nodes, node_count: skeleton.node_count() }
+    }
+
+    /// Checks the length of `pose`, and gives the frame of the first bone's parent.
+    #[inline]
+    pub fn frame<T: Real>(&self, pose: &[Transform<T>]) -> Result<Frame, Error> {
+        if pose.len() != self.node_count {
+            return Err(Error::PoseLength { expected: self.node_count, found: pose.len() });
+        }
+        let Some((&root, below)) = self.nodes.split_first() else {
+            return Ok(Frame(Affine::identity()));
+        };
+        let mut world = read(pose, root)?.to_affine();
+        for &node in below {
+            world = world * read(pose, node)?.to_affine();
+        }
+        if world.linear.norm_squared() <= 1e60 && is_usable(&world.translation) {
+            Ok(Frame(world))
+        } else {
+            Err(Error::Pose { node: below.last().unwrap_or(&root).index() })
+        }
+    }
+}
+
+/// The world transform of the first bone's parent. Solving inside it is exact whatever the scale
+/// or shear above.
+pub(crate) struct Frame(Affine);
+
+impl Frame {
+    /// Takes world points into the frame; to `None` if it flattens space or they end up too far.
+    #[inline]
+    pub fn inward(&self) -> impl Fn(&Vector) -> Option<Vector> {
+        let (inverse, origin) = (self.0.linear.try_inverse(), self.0.translation);
+        move |point| {
+            inverse.map(|inverse: Matrix3<f64>| inverse * (point - origin)).filter(is_usable)
+        }
+    }
+
+    /// From a point of the frame to one of the world, in the world.
+    #[inline]
+    pub fn offset(&self, local: &Vector, world: &Vector) -> Vector {
+        world - self.0.apply(local)
+    }
+
+    pub fn outward(&self, direction: &Vector) -> Vector {
+        self.0.linear * direction
+    }
+
+    /// At least the most that it lengthens any vector, and exactly that for an even scale.
+    pub fn stretch(&self) -> f64 {
+        self.0.linear.tr_mul(&self.0.linear).abs().row_sum().max().sqrt()
+    }
+}

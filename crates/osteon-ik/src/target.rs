@@ -1,0 +1,90 @@
+//! Where a tip should go, and how much.
+
+use approx::{AbsDiffEq, RelativeEq, UlpsEq};
+use nalgebra::{Vector3, Vector4};
+use osteon_rotation::Real;
+
+use crate::Error;
+use crate::error::{check_point, require};
+use crate::geometry::{Vector, widen};
+
+/// A position in the skeleton's world space, and a weight.
+///
+/// # Invariants
+///
+/// - `weight_runs_from_the_input_to_the_solution`: for every solver of bones, weight 0 returns the
+///   pose bit for bit. Without limits, a weight between 0 and 1 is that slerp from the input's
+///   rotations to those of weight 1, within 1e-9.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target<T: Real = f64> {
+    position: Vector3<T>,
+    weight: T,
+}
+
+impl<T: Real> Target<T> {
+    /// A target of weight 1, from an array or a vector.
+    pub fn new(position: impl Into<[T; 3]>) -> Self {
+        Self { position: position.into().into(), weight: T::one() }
+    }
+
+    /// Sets how far the pose goes towards the solution. Solvers clamp it to between 0 and 1.
+    #[must_use]
+    pub fn with_weight(mut self, weight: T) -> Self {
+        self.weight = weight;
+        self
+    }
+
+    /// The position.
+    pub fn position(&self) -> Vector3<T> {
+        self.position
+    }
+
+    /// The weight, as given.
+    pub fn weight(&self) -> T {
+        self.weight
+    }
+
+    /// The position and the clamped weight.
+    #[inline]
+    pub(crate) fn checked(&self) -> Result<(Vector, f64), Error> {
+        let weight = self.weight.widen();
+        require(weight.is_finite(), "the target's weight", "finite")?;
+        Ok((check_point("the target", widen(self.position))?, weight.clamp(0.0, 1.0)))
+    }
+
+    fn numbers(&self) -> Vector4<T> {
+        self.position.push(self.weight)
+    }
+}
+
+impl<T: Real> AbsDiffEq for Target<T> {
+    type Epsilon = T;
+
+    fn default_epsilon() -> T {
+        T::default_epsilon()
+    }
+
+    fn abs_diff_eq(&self, other: &Self, epsilon: T) -> bool {
+        self.numbers().abs_diff_eq(&other.numbers(), epsilon)
+    }
+}
+
+impl<T: Real> RelativeEq for Target<T> {
+    fn default_max_relative() -> T {
+        T::default_max_relative()
+    }
+
+    fn relative_eq(&self, other: &Self, epsilon: T, relative: T) -> bool {
+        self.numbers().relative_eq(&other.numbers(), epsilon, relative)
+    }
+}
+
+impl<T: Real> UlpsEq for Target<T> {
+    fn default_max_ulps() -> u32 {
+        T::default_max_ulps()
+    }
+
+    fn ulps_eq(&self, other: &Self, epsilon: T, ulps: u32) -> bool {
+        self.numbers().ulps_eq(&other.numbers(), epsilon, ulps)
+    }
+}
