@@ -1,5 +1,6 @@
 //! What a player or a layer is playing, with whatever is still fading out.
 
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use osteon_rotation::Real;
@@ -14,11 +15,37 @@ use crate::{Error, Pose, Source, Wrap};
 /// Room for this many sources at once is kept, so that a crossfade does not allocate.
 pub(super) const ROOM: usize = 4;
 
+/// A `Vec` whose clones keep its spare room, so that a cloned player does not allocate either.
+#[derive(Debug)]
+pub(super) struct Roomy<V>(pub(super) Vec<V>);
+
+impl<V: Clone> Clone for Roomy<V> {
+    fn clone(&self) -> Self {
+        let mut items = Vec::with_capacity(self.0.capacity());
+        items.extend_from_slice(&self.0);
+        Self(items)
+    }
+}
+
+impl<V> Deref for Roomy<V> {
+    type Target = Vec<V>;
+
+    fn deref(&self) -> &Vec<V> {
+        &self.0
+    }
+}
+
+impl<V> DerefMut for Roomy<V> {
+    fn deref_mut(&mut self) -> &mut Vec<V> {
+        &mut self.0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Deck<T: Real> {
     pub(super) skeleton: Arc<Skeleton>,
     /// Oldest first. If the oldest is still fading in, it does so over the rest pose.
-    pub(super) playheads: Vec<Playhead<T>>,
+    pub(super) playheads: Roomy<Playhead<T>>,
     pub(super) speed: f64,
 }
 
@@ -32,7 +59,7 @@ pub(super) struct Listener<'a, T: Real> {
 
 impl<T: Real> Deck<T> {
     pub(super) fn new(skeleton: Arc<Skeleton>) -> Self {
-        Self { skeleton, playheads: Vec::with_capacity(ROOM), speed: 1.0 }
+        Self { skeleton, playheads: Roomy(Vec::with_capacity(ROOM)), speed: 1.0 }
     }
 
     pub(super) fn playing(source: Source<T>, wrap: Wrap) -> Self {
@@ -111,6 +138,7 @@ macro_rules! controls {
 
         /// Plays `source` from time 0, fading it in at a steady rate over `seconds` of playback in
         /// either direction. What was playing goes on underneath, even if it is itself a crossfade.
+        /// Room is kept for four sources at once; more allocate.
         ///
         /// # Errors
         ///

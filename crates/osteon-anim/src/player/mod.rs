@@ -17,7 +17,7 @@ pub use layer::Layer;
 pub(crate) use root_motion::Ground;
 pub use root_motion::RootMotion;
 
-use self::deck::{Deck, Listener, ROOM, controls};
+use self::deck::{Deck, Listener, ROOM, Roomy, controls};
 use self::events::Passed;
 use self::root_motion::{Travel, compose};
 use crate::error::finite;
@@ -47,7 +47,7 @@ pub struct Player<T: Real = f64> {
     ground: Option<Ground>,
     root_delta: Isometry3<f64>,
     root_total: Isometry3<f64>,
-    passed: Vec<Passed<T>>,
+    passed: Roomy<Passed<T>>,
     buffers: Buffers<T>,
 }
 
@@ -79,7 +79,7 @@ impl<T: Real> Player<T> {
             ground: None,
             root_delta: Isometry3::identity(),
             root_total: Isometry3::identity(),
-            passed: Vec::with_capacity(2 * ROOM),
+            passed: Roomy(Vec::with_capacity(2 * ROOM)),
             buffers: Buffers { layer: pose.clone(), scratch: [pose.clone(), pose.clone()], pose },
         }
     }
@@ -194,7 +194,7 @@ impl<T: Real> Player<T> {
     pub fn advance(&mut self, dt: f64) -> Result<&Pose<T>, Error> {
         let seconds = saturate(finite("dt", dt)? * self.deck.speed);
         self.check_layers()?;
-        let (passed, ground) = (&mut self.passed, self.ground.as_ref());
+        let (passed, ground) = (&mut *self.passed, self.ground.as_ref());
         passed.clear();
         let mut travel =
             self.deck.step(seconds, Listener { passed, ground, layer: None, weight: 1.0 });

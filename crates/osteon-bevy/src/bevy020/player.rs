@@ -1,0 +1,88 @@
+//! The player component.
+
+use std::ops::{Deref, DerefMut};
+
+use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec3};
+use bevy_time::Time;
+use bevy_transform::components::Transform;
+use osteon_anim::{Error, Player, Transform as Local};
+
+/// A [`Player`], which it dereferences to, and the pose of the last update.
+#[derive(Clone, Debug, Component)]
+pub struct SkeletonPlayer {
+    player: Player<f32>,
+    pub(super) pose: Vec<Local<f32>>,
+    error: Option<Error>,
+}
+
+pub(super) fn to_bevy(local: &Local<f32>) -> Transform {
+    Transform {
+        translation: Vec3::from_array(local.translation.into()),
+        rotation: Quat::from_array(local.rotation.coords.into()),
+        scale: Vec3::from_array(local.scale.into()),
+    }
+}
+
+impl SkeletonPlayer {
+    /// Its pose is the rest pose until the first update.
+    pub fn new(player: Player<f32>) -> Self {
+        Self { pose: player.skeleton().rest_pose(), player, error: None }
+    }
+
+    /// Each node's local transform after the last update, IK included.
+    pub fn pose(&self) -> &[Local<f32>] {
+        &self.pose
+    }
+
+    /// The same, to adjust before [`WriteBones`](super::OsteonSystems::WriteBones).
+    pub fn pose_mut(&mut self) -> &mut [Local<f32>] {
+        &mut self.pose
+    }
+
+    /// [`Player::root_delta`] in Bevy's terms. The plugin never moves a character; to do so, set
+    /// `*transform = *transform * player.root_step()`.
+    pub fn root_step(&self) -> Transform {
+        let delta = self.player.root_delta();
+        to_bevy(&Local::rigid(delta.translation.vector, delta.rotation).cast())
+    }
+
+    /// Why the last update could not [advance](Player::advance) it. The pose is then the one before.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
+    fn step(&mut self, dt: f64) {
+        let advanced = self.player.advance(dt).and_then(|pose| {
+            // The player may have been swapped for one of another size.
+            self.pose.resize(pose.node_count(), Local::identity());
+            pose.transforms_into(&mut self.pose)
+        });
+        self.error = advanced.err();
+    }
+}
+
+impl From<Player<f32>> for SkeletonPlayer {
+    fn from(player: Player<f32>) -> Self {
+        Self::new(player)
+    }
+}
+
+impl Deref for SkeletonPlayer {
+    type Target = Player<f32>;
+
+    fn deref(&self) -> &Player<f32> {
+        &self.player
+    }
+}
+
+impl DerefMut for SkeletonPlayer {
+    fn deref_mut(&mut self) -> &mut Player<f32> {
+        &mut self.player
+    }
+}
+
+pub(super) fn advance(time: Res<Time>, mut players: Query<&mut SkeletonPlayer>) {
+    let dt = time.delta_secs_f64();
+    players.par_iter_mut().for_each(|mut player| player.step(dt));
+}
