@@ -5,7 +5,7 @@ use osteon_rotation::Real;
 use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
 
 use crate::Error;
-use crate::geometry::{Vector, cast, is_usable, widen};
+use crate::geometry::{Rotation, Vector, cast, compose, is_unit, is_usable, rotate, widen};
 
 /// Checks that `nodes` exist, and that each is the child of the one before.
 pub(crate) fn check_line(skeleton: &Skeleton, nodes: &[NodeId]) -> Result<(), Error> {
@@ -29,13 +29,12 @@ pub(crate) fn upwards(skeleton: &Skeleton, node: NodeId) -> impl Iterator<Item =
 }
 
 /// One local transform, widened and checked.
-#[inline]
+#[inline(always)]
 pub(crate) fn read<T: Real>(pose: &[Transform<T>], node: NodeId) -> Result<Transform, Error> {
     let local = &pose[node.index()];
     let (translation, scale) = (widen(local.translation), widen(local.scale));
-    let rotation = cast::<T, f64>(&local.rotation);
-    if is_usable(&translation) & is_usable(&scale) & ((rotation.norm_squared() - 1.0).abs() < 1e-3)
-    {
+    let rotation = cast(&local.rotation);
+    if is_usable(&translation) & is_usable(&scale) & is_unit(&rotation) {
         Ok(Transform { translation, rotation, scale })
     } else {
         Err(Error::Pose { node: node.index() })
@@ -43,9 +42,9 @@ pub(crate) fn read<T: Real>(pose: &[Transform<T>], node: NodeId) -> Result<Trans
 }
 
 /// Where `local` puts a point of its own frame, relative to its origin.
-#[inline]
+#[inline(always)]
 pub(crate) fn carry(local: &Transform, point: &Vector) -> Vector {
-    local.rotation * local.scale.component_mul(point)
+    rotate(&local.rotation, &local.scale.component_mul(point))
 }
 
 /// The nodes above a solver's first bone.
@@ -61,6 +60,37 @@ impl Ancestors {
         let mut nodes: Vec<_> = upwards(skeleton, base).skip(1).collect();
         nodes.reverse();
         Self { nodes, node_count: skeleton.node_count() }
+    }
+
+    /// The short way into the frame of the first bone's parent: the `points` there, and the world
+    /// length of its unit. `None` for an uneven scale, or anything that [`Self::frame`] must judge.
+    #[inline(always)]
+    pub fn descend<T: Real>(
+        &self,
+        pose: &[Transform<T>],
+        [first, second]: [Vector; 2],
+    ) -> Option<([Vector; 2], f64)> {
+        let pose = (pose.len() == self.node_count).then_some(pose)?;
+        let (mut origin, mut turn, mut size) = (Vector::zeros(), Rotation::identity(), 1.0);
+        for (depth, node) in self.nodes.iter().enumerate() {
+            let Transform { translation, rotation, scale } = &pose[node.index()];
+            if (scale.x != scale.y) | (scale.x != scale.z) {
+                return None;
+            }
+            let (translation, rotation) = (widen(*translation), cast(rotation));
+            if depth == 0 {
+                (origin, turn) = (translation, rotation);
+            } else {
+                origin += rotate(&turn, &(translation * size));
+                turn = Rotation::new_unchecked(compose(&turn, &rotation));
+            }
+            size *= scale.x.widen();
+        }
+        let (back, shrink) = (turn.inverse(), size.recip());
+        let first = rotate(&back, &((first - origin) * shrink));
+        let second = rotate(&back, &((second - origin) * shrink));
+        let usable = is_unit(&turn) & is_usable(&first) & is_usable(&second) & (size.abs() <= 1e20);
+        usable.then_some(([first, second], size.abs()))
     }
 
     /// Checks the length of `pose`, and gives the frame of the first bone's parent.

@@ -9,7 +9,7 @@ use osteon_rotation::Real;
 
 use crate::Error;
 use crate::error::{check_axis, require};
-use crate::geometry::{Rotation, Vector, cast, normalized, unit};
+use crate::geometry::{Rotation, Vector, cast, is_unit, normalized, unit};
 
 /// A hinge or a cone: the local rotations that a joint may take.
 ///
@@ -92,8 +92,7 @@ impl Limit {
     ///
     /// If the rotation is not finite or not unit.
     pub fn relative_to(self, rotation: &UnitQuaternion<f64>) -> Result<Self, Error> {
-        let is_unit = (rotation.norm_squared() - 1.0).abs() < 1e-3;
-        require(is_unit, "a limit's neutral rotation", "a unit quaternion")?;
+        require(is_unit(rotation), "a limit's neutral rotation", "a unit quaternion")?;
         Ok(self.under(rotation))
     }
 

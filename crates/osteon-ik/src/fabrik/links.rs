@@ -4,7 +4,7 @@
 use nalgebra::Matrix3;
 
 use super::Fabrik;
-use crate::geometry::{IN_LINE, TINY, Vector, across, perpendicular, unit};
+use crate::geometry::{IN_LINE, TINY, Vector, across, arc, perpendicular, unit, unit_scale};
 
 /// Newton's method has converged or is stuck long before this many steps.
 const MOST_STEPS: u32 = 64;
@@ -66,22 +66,24 @@ pub(crate) fn reach_for(links: &mut [Link], goal: Vector, settings: &Fabrik) -> 
     }
     // Half the tolerance leaves room for rounding the answer.
     let enough = (settings.tolerance / 2.0).max(reach * 1e-14).powi(2);
-    let mut iterations = 1;
-    if links.len() > 2 {
-        bend_if_collinear(links, &goal);
-        let mut tip = pass(links, goal);
-        while (goal - tip).norm_squared() >= enough {
-            if iterations == settings.max_iterations.min(MOST_STEPS) {
-                close(links, goal);
-                break;
-            }
-            tip = spread(links, tip, goal, distance, reach);
-            iterations += 1;
+    if let [first, second] = links {
+        // Two links have one bend, so the closed form is the whole answer. Swinging them first
+        // keeps the bend on its side.
+        if across(&second.direction, &first.direction).is_some() {
+            first.direction = arc(&(first.vector() + second.vector()), &goal) * first.direction;
         }
-    } else {
-        // Two links have only one bend to share, so the closed form is the whole answer.
-        pass(links, goal);
         close(links, goal);
+        return 1;
+    }
+    bend_if_collinear(links, &goal);
+    let (mut tip, mut iterations) = (pass(links, goal), 1);
+    while (goal - tip).norm_squared() >= enough {
+        if iterations == settings.max_iterations.min(MOST_STEPS) {
+            close(links, goal);
+            break;
+        }
+        tip = spread(links, tip, goal, reach.recip());
+        iterations += 1;
     }
     iterations
 }
@@ -134,19 +136,31 @@ fn pass(links: &mut [Link], goal: Vector) -> Vector {
 /// The least turning that moves the tip draws every direction towards one point of the sphere.
 /// Followed for a finite time, that is a Möbius map, which keeps directions unit and never merges
 /// two of them, so the chain keeps its shape as it opens and closes.
-fn spread(links: &mut [Link], tip: Vector, goal: Vector, distance: f64, reach: f64) -> Vector {
-    let mut stiffness = Matrix3::from_diagonal_element(reach * (1.0 + 1e-13));
+fn spread(links: &mut [Link], tip: Vector, goal: Vector, per_reach: f64) -> Vector {
+    // In units of the reach: how the tip answers a pull on the directions, a symmetric matrix.
+    let (mut diagonal, mut off) = (Vector::repeat(1.0 + 1e-13), Vector::zeros());
     for link in links.iter() {
-        stiffness -= link.vector() * link.direction.transpose();
+        let share = link.direction * (link.length * per_reach);
+        diagonal -= share.component_mul(&link.direction);
+        off -= share.yzx().component_mul(&link.direction.zxy());
     }
-    // Near full stretch the slack goes with the square of the bend, so step in its root.
-    let slack = ((reach - tip.norm()).max(0.0) / (reach - distance)).sqrt();
-    let mut miss = goal - tip;
-    let outward = goal * (miss.dot(&goal) / (reach * reach));
-    miss += outward * (4.0 * slack / ((1.0 + slack) * (1.0 + slack)) - 1.0);
-    let Some(inverse) = stiffness.try_inverse() else { return tip };
-    let pull = inverse * miss * 0.5;
-    let pull = pull / (1.0 + pull.norm_squared() * 2.0).sqrt();
+    let [a, b, c] = [
+        Vector::new(diagonal.x, off.z, off.y),
+        Vector::new(off.z, diagonal.y, off.x),
+        Vector::new(off.y, off.x, diagonal.z),
+    ];
+    let adjugate = Matrix3::from_columns(&[b.cross(&c), c.cross(&a), a.cross(&b)]);
+    let determinant = adjugate.column(0).dot(&a);
+
+    // Near full stretch the slack goes with the square of the bend, so step in its logarithm.
+    let (tip, goal) = (tip * per_reach, goal * per_reach);
+    let [now, wanted] = [tip, goal].map(|end| (1.0 - end.norm_squared()).max(1e-16));
+    let (miss, mean) = (goal - tip, 2.0 * (now * wanted).sqrt());
+    let miss = miss + goal * miss.dot(&goal) * ((mean - now - wanted) / (mean + now + wanted));
+    // Half of the solution, held smoothly inside the unit ball.
+    let pull = adjugate * miss;
+    let pull =
+        unit_scale(4.0 * determinant * determinant + 2.0 * pull.norm_squared() + TINY) * pull;
     let shrink = 1.0 - pull.norm_squared();
     let mut tip = Vector::zeros();
     for link in links {

@@ -1,14 +1,17 @@
 //! The closed form for an arm or a leg.
 
+mod limb;
+
 use nalgebra::Vector3;
 use osteon_rotation::Real;
 use osteon_skeleton::{NodeId, Skeleton, Transform};
 
+use self::limb::{Hinge, Limb};
 use crate::bones::{Ancestors, carry, check_line, read};
 use crate::error::{check_axis, check_point, check_tolerance};
 use crate::geometry::{
-    IN_LINE, Rotation, TINY, Vector, arc, blend, cast, normalized, perpendicular, swivel,
-    turn_about, unit, widen,
+    Rotation, TINY, Vector, across, blend, cast, compose, is_usable, normalized, perpendicular,
+    rotate, unit, widen,
 };
 use crate::{Error, Report, SolvedPose, Target};
 
@@ -58,8 +61,8 @@ impl TwoBone {
     pub fn from_nodes(skeleton: &Skeleton, nodes: [NodeId; 3]) -> Result<Self, Error> {
         check_line(skeleton, &nodes)?;
         let [_, middle, tip] = nodes.map(|node| skeleton.nodes()[node.index()].rest());
-        let rest_hinge = bend_axis(&middle.translation, &carry(middle, &tip.translation))
-            .map(|axis| middle.rotation.inverse() * axis);
+        let rest_hinge = Hinge::of_bend(&middle.translation, &carry(middle, &tip.translation))
+            .map(|hinge| middle.rotation.inverse() * hinge.axis());
         let ancestors = Ancestors::of(skeleton, nodes[0]);
         Ok(Self { ancestors, nodes, hinge: None, rest_hinge, tolerance: 1e-4 })
     }
@@ -115,24 +118,21 @@ impl TwoBone {
         check_tolerance(self.tolerance)?;
         let (target, weight) = target.checked()?;
         let pole = pole.map(|pole| check_point("the pole", widen(pole))).transpose()?;
-        let frame = self.ancestors.frame(pose)?;
-        let (mut base, mut middle) = (read(pose, self.nodes[0])?, read(pose, self.nodes[1])?);
-        let tip = read(pose, self.nodes[2])?.translation;
-        let inward = frame.inward();
-        let goal = inward(&target).filter(|_| weight > 0.0);
-        if let Some(goal) = goal {
-            let pole = pole.and_then(|pole| inward(&pole)).map(|pole| pole - base.translation);
-            let solved = self.turned(&base, &middle, &tip, &(goal - base.translation), pole);
-            for ((bone, node), solved) in
-                [&mut base, &mut middle].into_iter().zip(self.nodes).zip(solved)
-            {
-                let rotation = cast(&blend(&bone.rotation, &solved, weight));
-                pose[node.index()].rotation = rotation;
-                bone.rotation = cast(&rotation);
-            }
+        if let Some(([goal, local_pole], size)) =
+            self.ancestors.descend(pose, [target, pole.unwrap_or(target)])
+        {
+            let end = self.reach_for(pose, goal, pole.map(|_| local_pole), weight)?;
+            return Ok(Report::new(
+                (goal - end).norm() * size,
+                self.tolerance,
+                (weight > 0.0).into(),
+            ));
         }
-        let end = base.translation + carry(&base, &(middle.translation + carry(&middle, &tip)));
-        Ok(Report::new(frame.offset(&end, &target).norm(), self.tolerance, goal.is_some().into()))
+        let frame = self.ancestors.frame(pose)?;
+        let inward = frame.inward();
+        let (goal, weight) = inward(&target).map_or((target, 0.0), |goal| (goal, weight));
+        let end = self.reach_for(pose, goal, pole.and_then(|pole| inward(&pole)), weight)?;
+        Ok(Report::new(frame.offset(&end, &target).norm(), self.tolerance, (weight > 0.0).into()))
     }
 
     /// Allocating form of [`Self::solve_in_place`].
@@ -149,8 +149,40 @@ impl TwoBone {
         SolvedPose::from_copy(pose, |pose| self.solve_in_place(pose, target, pole))
     }
 
+    /// Solves in the frame of the base's parent, and returns where the tip is there.
+    #[inline(always)]
+    fn reach_for<T: Real>(
+        &self,
+        pose: &mut [Transform<T>],
+        goal: Vector,
+        pole: Option<Vector>,
+        weight: f64,
+    ) -> Result<Vector, Error> {
+        let (mut base, mut middle) = (read(pose, self.nodes[0])?, read(pose, self.nodes[1])?);
+        let tip = widen(pose[self.nodes[2].index()].translation);
+        if !is_usable(&tip) {
+            return Err(Error::Pose { node: self.nodes[2].index() });
+        }
+        if weight > 0.0 {
+            let pole = pole.map(|pole| pole - base.translation);
+            let mut solved = self.turned(&base, &middle, &tip, &(goal - base.translation), pole);
+            if weight < 1.0 {
+                solved = [
+                    blend(&base.rotation, &solved[0], weight),
+                    blend(&middle.rotation, &solved[1], weight),
+                ];
+            }
+            let (upper, lower) = (cast(&solved[0]), cast(&solved[1]));
+            pose[self.nodes[0].index()].rotation = upper;
+            pose[self.nodes[1].index()].rotation = lower;
+            (base.rotation, middle.rotation) = (cast(&upper), cast(&lower));
+        }
+        Ok(base.translation + carry(&base, &(middle.translation + carry(&middle, &tip))))
+    }
+
     /// The new rotations of the base and the middle joint. `goal` and `pole` are from the base, in
     /// its parent's frame.
+    #[inline(always)]
     fn turned(
         &self,
         base: &Transform,
@@ -159,49 +191,40 @@ impl TwoBone {
         goal: &Vector,
         pole: Option<Vector>,
     ) -> [Rotation; 2] {
-        // The bend is found in the base's own frame.
+        // Everything is found in the base's own frame.
+        let (back, distance_squared) = (base.rotation.inverse(), goal.norm_squared());
+        let (goal, pole) = (rotate(&back, goal), pole.map(|pole| rotate(&back, &pole)));
         let (upper, lower) = (middle.translation, carry(middle, tip));
-        let own = |axis: Vector| (middle.rotation * axis).normalize();
-        let axis = self.hinge.map(own).or_else(|| bend_axis(&upper, &lower)).unwrap_or_else(|| {
-            let pole = pole.map(|pole| (base.rotation.inverse() * pole).component_mul(&base.scale));
-            (self.rest_hinge.map(own))
-                .or_else(|| bend_axis(&pole?, &upper))
-                .unwrap_or_else(|| perpendicular(&(upper + lower * upper.dot(&lower).signum())))
-        });
-        let distance_squared = goal.norm_squared() / (base.scale.norm_squared() / 3.0 + TINY);
-        let bend = bend(&upper, &lower, &axis, distance_squared);
-        let chord = upper + bend * lower;
-        // Unlike the middle joint's own offset, this shows which side it is on when straight too.
-        let straight = upper.cross(&chord).norm_squared()
-            <= IN_LINE * upper.norm_squared() * chord.norm_squared();
-        let side = if straight { chord.cross(&axis) } else { upper };
-
-        let mut turn = arc(&carry(base, &chord), goal);
-        if let (Some(pole), Some(line)) = (pole, unit(*goal)) {
-            turn = swivel(&line, &(turn * carry(base, &side)), &pole) * turn;
-        }
-        [turn * base.rotation, bend * middle.rotation].map(|turn| normalized(turn.into_inner()))
+        let hinge = match (self.hinge, Hinge::of_bend(&upper, &lower)) {
+            (Some(axis), _) => {
+                Hinge::about(rotate(&normalized(*middle.rotation), &axis), &upper, &lower)
+            }
+            (None, Some(hinge)) => hinge,
+            (None, None) => {
+                let pole = pole.map(|pole| pole.component_mul(&base.scale));
+                Hinge::about(self.axis_when_straight(middle, &lower, pole), &upper, &lower)
+            }
+        };
+        let limb = if base.scale == Vector::repeat(1.0) {
+            Limb::bent(&upper, &lower, &hinge, distance_squared)
+        } else {
+            let squared_scale = base.scale.norm_squared() / 3.0 + TINY;
+            Limb::bent(&upper, &lower, &hinge, distance_squared / squared_scale).scaled(&base.scale)
+        };
+        let turned = limb.swing(&base.rotation, &goal, pole);
+        [normalized(turned), normalized(compose(&limb.bend, &middle.rotation))]
     }
-}
 
-/// The unit axis about which `upper` turns into `lower`, unless they are in line.
-#[inline]
-fn bend_axis(upper: &Vector, lower: &Vector) -> Option<Vector> {
-    let normal = upper.cross(lower);
-    unit(normal)
-        .filter(|_| normal.norm_squared() > IN_LINE * upper.norm_squared() * lower.norm_squared())
-}
-
-/// The turn of `lower` about `axis` that brings its end nearest to this squared distance from the
-/// start of `upper`.
-#[inline]
-fn bend(upper: &Vector, lower: &Vector, axis: &Vector, distance_squared: f64) -> Rotation {
-    // Cosines and sines of the angle about the axis, times the lengths at right angles to it.
-    let fixed = upper.dot(axis) * lower.dot(axis);
-    let (cos, sin) = (upper.dot(lower) - fixed, upper.cross(lower).dot(axis));
-    let most = (cos * cos + sin * sin).sqrt();
-    let wanted = (distance_squared - upper.norm_squared() - lower.norm_squared()) / 2.0 - fixed;
-    let new_cos = wanted.min(most).max(-most);
-    let new_sin = ((most - new_cos) * (most + new_cos)).sqrt();
-    turn_about(axis, new_cos * cos + new_sin * sin, new_sin * cos - new_cos * sin)
+    #[cold]
+    fn axis_when_straight(
+        &self,
+        middle: &Transform,
+        lower: &Vector,
+        pole: Option<Vector>,
+    ) -> Vector {
+        let line = unit(middle.translation).or(unit(*lower)).unwrap_or(Vector::x());
+        (self.rest_hinge.and_then(|axis| unit(across(&(middle.rotation * axis), &line)?)))
+            .or_else(|| Hinge::of_bend(&pole?, &line).map(|hinge| hinge.axis()))
+            .unwrap_or_else(|| perpendicular(&line).cross(&line))
+    }
 }
