@@ -1,1 +1,42 @@
-//! Skeletons and animations from and to glTF.
+//! Skeletons and animations from `.gltf` and `.glb` files, and to `.glb`.
+//!
+//! An [`Asset`] is a file's skeleton, skins and [`Clip`](osteon_anim::Clip)s. Meshes, materials
+//! and images are neither read nor written. Lengths and axes stay as they are in the file.
+//! External buffers come only from the file's own folder, never from a URL.
+//!
+//! ```
+//! use osteon_anim::{Clip, Curve, Track};
+//! use osteon_gltf::{Asset, Sampling, Writer};
+//! use osteon_skeleton::Skeleton;
+//!
+//! let body = Skeleton::named_chain(&[[0.0; 3], [0.0, 0.5, 0.0]], &["hips", "head"])?;
+//! let rise = Curve::linear([0.0, 1.0], [[0.0; 3], [0.0, 2.0, 0.0]])?;
+//! let jump = Clip::from_tracks("jump", [Track::new("hips").with_translation(rise)])?;
+//! let glb = Writer::new().write(&body, &[jump])?.bytes;
+//!
+//! let asset = Asset::from_bytes(&glb)?; // or `Asset::open("jump.glb")`
+//! assert_eq!(asset.clip("jump")?.duration(), 1.0);
+//! let take = asset.take(&Sampling::new().clip("jump").fps(10.0))?.take;
+//! assert_eq!(take.frame_count(), 11);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod asset;
+mod error;
+mod extras;
+mod read;
+mod sampling;
+mod warning;
+mod write;
+
+pub use asset::Asset;
+pub use error::Error;
+#[doc(no_inline)]
+pub use osteon_anim::{Clip, Skin};
+#[doc(no_inline)]
+pub use osteon_motion::Take;
+pub use read::{Reader, is_gltf};
+pub use sampling::{Positions, Sampled, Sampling};
+pub use warning::Warning;
+pub use write::{Writer, Written};

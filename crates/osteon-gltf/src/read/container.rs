@@ -1,0 +1,92 @@
+//! GLB or plain JSON.
+
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+
+use super::schema::{Root, Versioned};
+use crate::Error;
+use crate::error::invalid;
+
+const MAGIC: &[u8] = b"glTF";
+
+/// Whether these bytes, a whole file or its first few thousand, look like GLB or glTF's JSON.
+///
+/// ```
+/// assert!(osteon_gltf::is_gltf(br#"{"asset": {"version": "2.0"}}"#));
+/// assert!(!osteon_gltf::is_gltf(b"HIERARCHY"));
+/// ```
+pub fn is_gltf(bytes: &[u8]) -> bool {
+    const KEYS: [&str; 8] = [
+        "asset",
+        "accessors",
+        "animations",
+        "buffers",
+        "bufferViews",
+        "extensionsUsed",
+        "nodes",
+        "scenes",
+    ];
+    let has_keys = |text: &[u8]| {
+        let text = String::from_utf8_lossy(text);
+        text.starts_with('{') && KEYS.iter().any(|key| text.contains(&format!("\"{key}\"")))
+    };
+    bytes.starts_with(MAGIC) || has_keys(as_utf8(bytes).trim_ascii_start())
+}
+
+/// Without a byte order mark, and as UTF-8 if that said UTF-16.
+fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].into(),
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
+        None => bytes.into(),
+    }
+}
+
+pub(super) struct Container<'a> {
+    pub root: Root,
+    /// GLB's own buffer.
+    pub binary: Option<Cow<'a, [u8]>>,
+}
+
+impl<'a> Container<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
+        if !bytes.starts_with(MAGIC) {
+            return Ok(Self { root: parse_json(bytes)?, binary: None });
+        }
+        let damaged = |problem: String| invalid("the GLB container", problem);
+        let words = bytes.as_chunks().0;
+        let Some(&[_, version, length]) = words.first_chunk() else {
+            return Err(damaged("it is cut short inside its header".to_owned()));
+        };
+        let (version, length) = (u32::from_le_bytes(version), u32::from_le_bytes(length) as usize);
+        if version != 2 {
+            return Err(Error::Version { found: version.to_string() });
+        }
+        let whole = bytes.get(..length).filter(|_| length >= 20).ok_or_else(|| {
+            damaged(format!("it has {} bytes, but its header says {length}", bytes.len()))
+        })?;
+        let glb = gltf::Glb::from_slice(whole).map_err(|error| damaged(error.to_string()))?;
+        Ok(Self { root: parse_json(&glb.json)?, binary: glb.bin })
+    }
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Root, Error> {
+    let text = as_utf8(bytes);
+    // Some writers pad with zeros instead of spaces.
+    let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    if !text.trim_ascii_start().starts_with(b"{") {
+        return Err(Error::NotGltf);
+    }
+    let root = serde_json::from_slice::<Root>(text);
+    let version = match &root {
+        Ok(root) => root.asset.as_ref().map(|asset| asset.version.clone()),
+        Err(_) => serde_json::from_slice(text).ok().map(|old: Versioned| old.asset.version),
+    };
+    match (root, version) {
+        (_, Some(found)) if found.split('.').next() != Some("2") => Err(Error::Version { found }),
+        (Err(error), _) => Err(invalid("the JSON", error)),
+        (Ok(_), None) => Err(invalid("the JSON", "it has no `asset`, so it is not glTF")),
+        (Ok(root), Some(_)) => Ok(root),
+    }
+}

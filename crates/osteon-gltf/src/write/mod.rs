@@ -1,0 +1,193 @@
+//! From a skeleton and clips to GLB.
+
+mod animation;
+mod binary;
+
+use osteon_anim::Clip;
+use osteon_motion::Take;
+use osteon_rotation::nalgebra::{Matrix4, Vector3};
+use osteon_rotation::{AxisTurn, SignedAxis};
+use osteon_skeleton::{Node, Skeleton, Transform};
+use serde_json::{Value, json};
+
+use self::binary::Binary;
+use crate::extras::{self, FileExtras, NodeExtras};
+use crate::{Error, Warning};
+
+/// Writes GLB: a node for each joint and end site, one skin, and an animation for each clip.
+///
+/// By default every position stays as it is. glTF's conventions are +y up and metres, which
+/// [`Self::y_up`] and [`Self::scale`] bring a motion to.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Writer {
+    y_up: bool,
+    scale: f64,
+}
+
+/// What a [`Writer`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Written {
+    /// The whole `.glb` file.
+    pub bytes: Vec<u8>,
+    /// What it does not hold as given.
+    pub warnings: Vec<Warning>,
+}
+
+impl Default for Writer {
+    fn default() -> Self {
+        Self { y_up: false, scale: 1.0 }
+    }
+}
+
+impl Writer {
+    /// Keeps every position as it is.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Turns the world so that the skeleton's up axis is +y (default off).
+    pub fn y_up(mut self, y_up: bool) -> Self {
+        self.y_up = y_up;
+        self
+    }
+
+    /// Multiplies every length, as by 0.01 from centimetres to metres (default 1).
+    pub fn scale(mut self, factor: f64) -> Self {
+        self.scale = factor;
+        self
+    }
+
+    /// A skeleton and its clips. End sites, Euler orders, axes, frame rates and events go in
+    /// `extras`, from where [`Reader`](crate::Reader) restores them.
+    ///
+    /// # Invariants
+    ///
+    /// - `clips_survive_glb`: read back, the skeleton has the same nodes, and a clip of any
+    ///   interpolation the same duration and, within 1e-4 at unit scale, the same world
+    ///   transforms at any time.
+    /// - `y_up_and_scale_move_the_world`: they turn every position by [`AxisTurn::between`] and
+    ///   scale it, within 1e-4 at unit scale.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unwritable`] for a key before time 0, a number beyond `f32`, a scale that is not
+    /// positive or a file beyond 4 GiB; and those of [`Clip::nodes`].
+    pub fn write(&self, skeleton: &Skeleton, clips: &[Clip]) -> Result<Written, Error> {
+        self.encode(skeleton, clips, None)
+    }
+
+    /// A take, as one animation of this name with a key at each frame.
+    ///
+    /// # Invariants
+    ///
+    /// - `takes_survive_glb`: read back, it has the same joints, end sites, Euler orders, axes,
+    ///   frame count and rate, and world positions within 1e-4 at unit scale.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Clip::from_take`] and [`Self::write`].
+    pub fn write_take(&self, name: &str, take: &Take) -> Result<Written, Error> {
+        match take.frame_count() {
+            0 => self.encode(take.skeleton(), &[], Some(take.fps())),
+            _ => self.write(take.skeleton(), &[Clip::from_take(name, take)?]),
+        }
+    }
+
+    fn encode(
+        &self,
+        skeleton: &Skeleton,
+        clips: &[Clip],
+        empty_take_fps: Option<f64>,
+    ) -> Result<Written, Error> {
+        if !(self.scale > 0.0 && (self.scale as f32).is_normal()) {
+            let what = format!("a scale of {}", self.scale);
+            return Err(Error::Unwritable {
+                what,
+                reason: "pass a positive number that f32 holds",
+            });
+        }
+        let (axes, mut warnings) = (skeleton.axes(), Vec::new());
+        let up = if self.y_up { SignedAxis::PosY } else { axes.up() };
+        warnings.extend((up != SignedAxis::PosY).then_some(Warning::NotYUp { up }));
+        let turn = AxisTurn::between(axes.up(), up);
+        let world = Transform {
+            translation: Vector3::zeros(),
+            rotation: turn.to_quaternion(),
+            scale: Vector3::repeat(self.scale),
+        };
+
+        let mut nodes = nodes(skeleton)?;
+        let mut tops: Vec<_> = skeleton.roots().map(|root| root.index()).collect();
+        // A skin's joints must have one root between them.
+        if tops.len() > 1 || up != axes.up() || self.scale != 1.0 {
+            nodes.push(node(&Node::joint("Armature", None, world), &tops)?);
+            tops = vec![nodes.len() - 1];
+        }
+        let mut binary = Binary::default();
+        let joints: Vec<_> = skeleton.joint_nodes().iter().map(|joint| joint.index()).collect();
+        let mut skin = json!({ "joints": joints, "skeleton": tops[0] });
+        if let Some(matrices) = inverse_binds(skeleton, &world)? {
+            skin["inverseBindMatrices"] = binary.push("MAT4", 16, &matrices).into();
+        }
+        let animations =
+            clips.iter().map(|clip| animation::encode(skeleton, clip, &mut binary, &mut warnings));
+        let animations = animations.collect::<Result<Vec<_>, _>>()?;
+
+        let axes = [up, turn.apply_to_axis(axes.lateral())].map(|axis| axis.to_string());
+        let mut root = json!({
+            "asset": { "version": "2.0", "generator": "Osteon" },
+            "extras": extras::write(FileExtras { axes: Some(axes), empty_take_fps }),
+            "scene": 0,
+            "scenes": [{ "nodes": tops }],
+            "nodes": nodes,
+            "skins": [skin],
+        });
+        if !animations.is_empty() {
+            root["animations"] = animations.into();
+        }
+        Ok(Written { bytes: binary.into_glb(root)?, warnings })
+    }
+}
+
+fn nodes(skeleton: &Skeleton) -> Result<Vec<Value>, Error> {
+    let mut children = vec![Vec::new(); skeleton.node_count()];
+    for (index, node) in skeleton.nodes().iter().enumerate() {
+        if let Some(parent) = node.parent() {
+            children[parent.index()].push(index);
+        }
+    }
+    skeleton.nodes().iter().zip(&children).map(|(own, children)| node(own, children)).collect()
+}
+
+fn node(node: &Node, children: &[usize]) -> Result<Value, Error> {
+    let Transform { translation, rotation, scale } = node.rest().cast::<f32>();
+    if !translation.iter().chain(&scale).all(|number| number.is_finite()) {
+        let what = format!("node `{}`", node.name());
+        return Err(Error::Unwritable { what, reason: "it has a number beyond the range of f32" });
+    }
+    let euler_order = (!node.is_end_site()).then(|| node.euler_order().to_string());
+    let mut object = json!({
+        "name": node.name(),
+        "translation": translation.as_slice(),
+        "rotation": rotation.coords.map(|number| number.clamp(-1.0, 1.0)).as_slice(),
+        "scale": scale.as_slice(),
+        "extras": extras::write(NodeExtras { end_site: node.is_end_site(), euler_order }),
+    });
+    if !children.is_empty() {
+        object["children"] = children.into();
+    }
+    Ok(object)
+}
+
+/// Those of the rest pose, column by column; `None` if it has none that `f32` holds.
+fn inverse_binds(skeleton: &Skeleton, world: &Transform) -> Result<Option<Vec<f32>>, Error> {
+    let rest = skeleton.forward(&skeleton.rest_pose())?;
+    let inverses = skeleton.joint_nodes().iter().map(|joint| {
+        let inverse: Matrix4<f32> =
+            (world.to_affine() * rest[joint.index()]).inverse()?.to_matrix().cast();
+        inverse.iter().all(|number| number.is_finite()).then_some(inverse)
+    });
+    Ok(inverses.collect::<Option<Vec<_>>>().map(|all| all.iter().flatten().copied().collect()))
+}
