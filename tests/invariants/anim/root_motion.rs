@@ -25,7 +25,7 @@ proptest! {
         let nodes = [Node::joint("armature", None, above), Node::joint("hips", Some(0), hips)];
         let rig = Arc::new(Skeleton::new(nodes)?.with_axes(Axes::from_up(up)));
         let (up, parent) = (up.vector(), above.to_matrix());
-        let (level, rest) = (|v: [f64; 3]| Vector3::from(v) - up * up.dot(&v.into()), parent.transform_point(&hips.translation.into()));
+        let (level, rest) = (|v: [f64; 3]| Vector3::from(v) - up * up.dot(&Vector3::from(v)), parent.transform_point(&hips.translation.into()));
 
         // Each key stands somewhere on the ground, facing some way, and then bobs and leans.
         let stances: Vec<_> = keys.iter().map(|&(at, yaw, _)| Isometry3::new(level(at), up * if turning { yaw } else { 0.0 })).collect();
