@@ -1,5 +1,7 @@
 //! Lane-wide vectors, quaternions and trigonometry for the Osteon crates.
 //!
+//! The top level has four `f64` lanes, for arrays; [`wide`] has eight of either type, for poses.
+//!
 //! Internal: its siblings pin it exactly and keep it out of their signatures.
 //!
 //! Every function that takes lanes is `#[inline(always)]`, because it must be compiled inside

@@ -3,6 +3,7 @@
 use osteon::anim::{
     BlendSpace, Clip, Event, Layer, Mask, NodeId, Player, Real, RootMotion, Skin, Wrap,
 };
+use osteon::ik::{Chain, Target};
 
 use crate::common::sample;
 
@@ -27,6 +28,9 @@ fn play_without_allocating<T: Real>(cloned: bool) {
     let (mut pose, mut world) = (player.current_pose().unwrap(), player.world_matrices().unwrap());
     let (mut transforms, mut skinning) = (pose.transforms(), skin.matrices(&world).unwrap());
 
+    let mut leg = Chain::between(rig, "LeftUpLeg", "LeftFoot").unwrap();
+    let step = Target::new([0.1, 0.3, 0.2].map(T::narrow));
+
     let mut events = 0;
     let used = allocation_counter::measure(|| {
         for frame in 0..600 {
@@ -35,6 +39,7 @@ fn play_without_allocating<T: Real>(cloned: bool) {
             }
             player.set_parameter(f64::from(frame) / 600.0).unwrap();
             player.advance(1.0 / 60.0).unwrap().transforms_into(&mut transforms).unwrap();
+            leg.solve_in_place(&mut transforms, &step).unwrap();
             pose.set_transforms(&transforms).unwrap();
             pose.world_matrices_into(rig, &mut world).unwrap();
             skin.matrices_into(&world, &mut skinning).unwrap();
@@ -46,7 +51,7 @@ fn play_without_allocating<T: Real>(cloned: bool) {
 }
 
 #[test]
-fn blends_fades_layers_events_root_motion_and_skinning_do_not_allocate() {
+fn blends_fades_layers_events_root_motion_ik_and_skinning_do_not_allocate() {
     for cloned in [false, true] {
         play_without_allocating::<f32>(cloned);
         play_without_allocating::<f64>(cloned);

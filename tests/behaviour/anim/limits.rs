@@ -140,3 +140,19 @@ fn a_chain_of_100_000_joints_plays() {
     let take = clip.to_take(rig, &Bake::new().fps(1.0)).unwrap().take;
     assert_eq!(Clip::from_take("", &take).unwrap().tracks().len(), JOINTS);
 }
+
+#[test]
+fn binding_refuses_what_memory_or_the_float_type_cannot_hold() {
+    let times: Vec<_> = (0..100_000).map(f64::from).collect();
+    let values: Vec<_> = times.iter().map(|&time| [time; 3]).collect();
+    let shared = Curve::linear(times, values).unwrap();
+    let rig = Arc::new(Skeleton::chain(&vec![[0.0; 3]; 20_000]).unwrap());
+    // The second has few enough keys, but each track is alone in its block of eight.
+    for (count, apart) in [(20_000, 1), (200, 8)] {
+        let track = |nth| Track::new(format!("bone_{}", nth * apart)).with_scale(shared.clone());
+        let clip = Clip::from_tracks("", (0..count).map(track)).unwrap();
+        refused(clip.bind::<f32>(rig.clone()), "beyond the limit");
+    }
+    let vast = Skeleton::chain(&[[1e39; 3]]).unwrap();
+    refused(slide(1.0, 1.0).bind::<f32>(vast), "node 0 is not finite");
+}

@@ -111,3 +111,17 @@ fn only_replacing_layers_that_cover_the_root_move_the_character() {
     );
     assert_eq!(travel(dash().additive(Pose::rest(&rig)).unwrap()), [2.5, 3.0]);
 }
+
+#[test]
+fn a_loop_can_be_told_to_finish_and_to_go_on() {
+    let mut player = Player::playing(on_torso(with_step(slide(1.0, 1.0), 0.0)), Wrap::Loop);
+    player.advance(3.25).unwrap();
+    player.set_wrap(Wrap::Clamp);
+    assert_eq!((player.time(), player.wrap()), (0.25, Wrap::Clamp));
+    close(root_x(player.advance(2.0).unwrap()), 1.0);
+    assert!(player.is_finished() && player.events().count() == 0);
+
+    player.set_wrap(Wrap::Loop);
+    close(root_x(player.advance(0.5).unwrap()), 0.5);
+    assert_eq!((player.time(), player.events().count()), (1.5, 1));
+}

@@ -45,7 +45,8 @@ impl Clip {
     ///
     /// # Errors
     ///
-    /// Those of [`Self::nodes`], or if a spline goes beyond 1e18.
+    /// Those of [`Self::nodes`], or if the rest pose is not finite in `T`, a spline goes beyond
+    /// 1e18, or the keys would take over [`MAX_VALUES`](osteon_motion::MAX_VALUES) numbers.
     pub fn bind<T: Real>(&self, skeleton: impl Into<Arc<Skeleton>>) -> Result<BoundClip<T>, Error> {
         let skeleton: Arc<Skeleton> = skeleton.into();
         let (mut tracks, mut still) = (vec![None; skeleton.node_count()], Pose::rest(&skeleton));
@@ -59,6 +60,7 @@ impl Clip {
             still.write(node, &track.at(f64::MIN, skeleton.nodes()[node].rest()).cast());
             found.push((node, track));
         }
+        still.check_finite()?;
         let sheets = sheet::lay_out(&found)?;
         Ok(BoundClip(Arc::new(Bound {
             clip: self.clone(),

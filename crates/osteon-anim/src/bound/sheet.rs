@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use osteon_motion::checked_len;
 use osteon_rotation::Real;
 use osteon_simd::wide::{Row, WIDTH};
 
@@ -78,7 +79,10 @@ fn sort_and_merge(times: &mut Vec<f64>) {
 
 /// The sheets of the curves that are not constant. `tracks` come with their node indices.
 pub(super) fn lay_out<T: Real>(tracks: &[(usize, &Track)]) -> Result<Vec<Sheet<T>>, Error> {
-    let mut sheets = Vec::new();
+    // Tracks can share their curves, so a small clip can ask for any amount of memory.
+    let timelines = tracks.iter().flat_map(|(_, track)| track.timelines());
+    checked_len(&[timelines.map(<[f64]>::len).fold(0, usize::saturating_add), 3])?;
+    let (mut sheets, mut rows) = (Vec::new(), 0);
     for &interpolation in Interpolation::ALL {
         let mut drafts = drafts(tracks, interpolation);
         let mut all_times = drafts.iter().flat_map(|draft| &draft.times).copied().collect();
@@ -86,12 +90,12 @@ pub(super) fn lay_out<T: Real>(tracks: &[(usize, &Track)]) -> Result<Vec<Sheet<T
         // One sheet is the fastest, and worth up to twice the memory.
         let keys_apart: usize = drafts.iter().map(|draft| draft.times.len()).sum();
         if !drafts.is_empty() && all_times.len().saturating_mul(drafts.len()) <= 2 * keys_apart {
-            sheets.push(sheet(interpolation, all_times, &drafts)?);
+            sheets.push(sheet(interpolation, all_times, &drafts, &mut rows)?);
             continue;
         }
         drafts.sort_by(|a, b| a.times.partial_cmp(&b.times).expect("key times are finite"));
         for alike in drafts.chunk_by(|a, b| a.times == b.times) {
-            sheets.push(sheet(interpolation, alike[0].times.clone(), alike)?);
+            sheets.push(sheet(interpolation, alike[0].times.clone(), alike, &mut rows)?);
         }
     }
     Ok(sheets)
@@ -131,6 +135,7 @@ fn sheet<T: Real>(
     interpolation: Interpolation,
     times: Vec<f64>,
     drafts: &[Draft<'_>],
+    rows_so_far: &mut usize,
 ) -> Result<Sheet<T>, Error> {
     let (rotations, vectors): (Vec<_>, Vec<_>) =
         drafts.iter().partition(|draft| draft.block.row == ROTATION);
@@ -142,7 +147,10 @@ fn sheet<T: Real>(
         vectors: blocks(&vectors),
         rows: Vec::new(),
     };
-    sheet.rows = vec![Row::default(); sheet.times.len() * sheet.rows_per_key()];
+    let rows = checked_len(&[sheet.times.len(), sheet.rows_per_key()])?;
+    *rows_so_far += rows;
+    checked_len(&[*rows_so_far, WIDTH])?;
+    sheet.rows = vec![Row::default(); rows];
     let mut first_row = 0;
     for draft in rotations.into_iter().chain(vectors) {
         for &(lane, name, channel) in &draft.curves {

@@ -205,7 +205,7 @@ impl Clip {
 
     /// The local transform of every node at `time`. Those with no track rest.
     ///
-    /// This looks the names up on each call.
+    /// This looks the names up on each call; for playback, [bind](Self::bind) the clip.
     ///
     /// # Invariants
     ///

@@ -125,11 +125,15 @@ impl Track {
         self.scale.as_ref()
     }
 
+    /// The key times of each of its curves.
+    pub(crate) fn timelines(&self) -> impl Iterator<Item = &[f64]> {
+        let vectors = self.translation.iter().chain(&self.scale).map(Curve::times);
+        vectors.chain(self.rotation().map(Curve::times))
+    }
+
     /// The time of its last key; `None` if it has no curves.
     pub(crate) fn end(&self) -> Option<f64> {
-        let vectors = self.translation.iter().chain(&self.scale).map(Curve::times);
-        let times = vectors.chain(self.rotation().map(Curve::times));
-        times.filter_map(|times| times.last().copied()).reduce(f64::max)
+        self.timelines().filter_map(|times| times.last().copied()).reduce(f64::max)
     }
 
     pub(crate) fn at(&self, time: f64, rest: &Transform) -> Transform {

@@ -87,7 +87,7 @@ impl<T: Real> Deck<T> {
         }
         for playhead in self.playheads.iter_mut().rev() {
             let cover = playhead.fade.step(seconds.abs());
-            playhead.step(seconds, |clip, sweep, share| {
+            playhead.step(seconds, listener.ground.is_some(), |clip, sweep, share| {
                 let weight = share * cover * uncovered;
                 if weight * listener.weight > 0.0 {
                     let passed = Passed::new(clip, sweep, weight * listener.weight, listener.layer);
@@ -162,6 +162,13 @@ macro_rules! controls {
             self.deck.playheads.last().map_or(Wrap::default(), |playhead| playhead.wrap)
         }
 
+        /// Changes whether it loops. A loop that is clamped plays to the end of its present cycle.
+        pub fn set_wrap(&mut self, wrap: Wrap) {
+            if let Some(playhead) = self.deck.playheads.last_mut() {
+                playhead.set_wrap(wrap);
+            }
+        }
+
         /// Seconds into the source. Looping, it runs on past the duration and below zero; clamped,
         /// it stops at both.
         pub fn time(&self) -> f64 {
@@ -175,7 +182,9 @@ macro_rules! controls {
         /// If it is not finite.
         pub fn seek(&mut self, time: f64) -> Result<(), Error> {
             let time = crate::error::finite("the time", time)?;
-            self.deck.playheads.last_mut().into_iter().for_each(|playhead| playhead.seek(time));
+            if let Some(playhead) = self.deck.playheads.last_mut() {
+                playhead.seek(time);
+            }
             Ok(())
         }
 

@@ -146,9 +146,10 @@ impl<T: Real> Player<T> {
 
     /// Switches root motion on or off (default off), and zeroes [`Self::root_total`].
     ///
-    /// While it is on, poses stay in place, and the travel goes to [`Self::root_delta`]. Each loop
-    /// starts where the last one ended. In a blend, a crossfade or a replacing layer, each clip
-    /// adds its travel by its weight; that is a good mean only for steps that turn little.
+    /// While it is on, the node stays over its rest position, facing as it rests, and the travel
+    /// goes to [`Self::root_delta`]. Each loop starts where the last one ended. In a blend, a
+    /// crossfade or a replacing layer, each clip adds its travel by its weight; that is a good mean
+    /// only for steps that turn little.
     ///
     /// # Invariants
     ///
@@ -178,7 +179,8 @@ impl<T: Real> Player<T> {
         self.root_total
     }
 
-    /// Moves time on by `dt` seconds times the speed, and returns the pose. It does not allocate.
+    /// Moves time on by `dt` seconds times the speed, and returns the pose. It does not allocate,
+    /// unless over four sources are fading at once and fire events.
     ///
     /// # Invariants
     ///

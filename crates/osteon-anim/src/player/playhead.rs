@@ -4,7 +4,7 @@ use osteon_rotation::Real;
 
 use super::Ground;
 use super::events::Sweep;
-use crate::wrap::saturate;
+use crate::wrap::{Place, saturate};
 use crate::{BoundClip, Pose, Source, Wrap};
 
 /// A number that moves to a target at a steady rate.
@@ -78,22 +78,36 @@ impl<T: Real> Playhead<T> {
         (self.elapsed, self.fresh) = (time, true);
     }
 
+    pub(super) fn set_wrap(&mut self, wrap: Wrap) {
+        if wrap == self.wrap {
+            return;
+        }
+        let Place { cycle, time: position } = Wrap::Loop.place(self.position, self.end());
+        // From the end of a clamped source, looping starts it again.
+        self.fresh |= wrap == Wrap::Loop && cycle > 0;
+        (self.elapsed, self.position, self.wrap) = (self.time(), position, wrap);
+    }
+
     pub(super) fn is_finished(&self, forward: bool) -> bool {
         let at_end = self.position == if forward { self.end() } else { 0.0 };
         self.wrap == Wrap::Clamp && (at_end || self.source.duration() == 0.0)
     }
 
-    /// Moves on, and tells `moved` about each clip that shows, with its weight.
-    pub(super) fn step(&mut self, seconds: f64, mut moved: impl FnMut(&BoundClip<T>, Sweep, f64)) {
+    /// Moves on, and tells `moved` about each clip that shows, with its weight. Clips with no
+    /// events are left out unless `every_clip`.
+    pub(super) fn step(
+        &mut self,
+        seconds: f64,
+        every_clip: bool,
+        mut moved: impl FnMut(&BoundClip<T>, Sweep, f64),
+    ) {
         let (mix, start, wrap) = (self.source.mix(), self.position, self.wrap);
-        let end = self.limited(start + mix.distance(seconds));
+        let (end, forward) = (self.limited(start + mix.distance(seconds)), seconds > 0.0);
         for (clip, weight) in mix.clips() {
-            let (from, to) = (mix.place(clip, start, wrap), mix.place(clip, end, wrap));
-            moved(
-                clip,
-                Sweep { from, to, wrap, forward: seconds > 0.0, fresh: self.fresh },
-                weight,
-            );
+            if every_clip || !clip.clip().events().is_empty() {
+                let (from, to) = (mix.place(clip, start, wrap), mix.place(clip, end, wrap));
+                moved(clip, Sweep { from, to, wrap, forward, fresh: self.fresh }, weight);
+            }
         }
         (self.position, self.elapsed, self.fresh) = (end, saturate(self.elapsed + seconds), false);
     }

@@ -79,6 +79,10 @@ impl<T: Real> Pose<T> {
         check_length(buffer, self.count, nodes, "one per node")
     }
 
+    pub(crate) fn check_finite(&self) -> Result<(), Error> {
+        self.iter().enumerate().try_for_each(|(node, transform)| check_transform(node, &transform))
+    }
+
     #[inline]
     pub(crate) fn read(&self, node: usize) -> Transform<T> {
         let group = &self.groups[node / WIDTH];

@@ -40,10 +40,8 @@ impl Clip {
             (0..take.frame_count()).map(|frame| frame as f64 / take.fps()).collect();
 
         let mut tracks = Vec::new();
-        for (joint, &node) in skeleton.joint_nodes().iter().enumerate() {
-            if times.is_empty() {
-                break;
-            }
+        let keyed = if times.is_empty() { &[] } else { skeleton.joint_nodes() };
+        for (joint, &node) in keyed.iter().enumerate() {
             let source = &skeleton.nodes()[node.index()];
             let rest: [f64; 3] = source.rest().translation.into();
             let translations = match joint {
