@@ -57,7 +57,7 @@ pub fn clip(skeleton: &Skeleton, seconds: f64, fps: f64, keys: Keys) -> Clip {
             times.iter().map(|&time| [0, 1, 2].map(|axis| wave(time, axis))).collect()
         };
         let turns = waves([0.0; 3], 0.6).into_iter();
-        let turns: Vec<_> = turns.map(|turn| to_wxyz(&from_axis_angle(turn.into()))).collect();
+        let turns: Vec<_> = turns.map(|turn| to_wxyz(&from_axis_angle(turn))).collect();
         let vectors = |around| Curve::linear(&times[..], waves(around, 0.02)).unwrap();
         let shifts = keys == Keys::Full || joint == 0;
         Track::for_node(skeleton, NodeId::new(joint))
