@@ -1,9 +1,10 @@
 //! From an asset to frames.
 
-use osteon_anim::{Bake, Clip, Wrap};
+use osteon_anim::{Bake, Clip, Track};
 use osteon_motion::{Array, Take, checked_len};
 use osteon_rotation::SignedAxis;
-use osteon_skeleton::{Affine, NodeId, Space};
+use osteon_rotation::nalgebra::{Quaternion, UnitQuaternion};
+use osteon_skeleton::{Affine, Node, NodeId, Space, Transform};
 
 use crate::error::invalid;
 use crate::read::USUAL_FPS;
@@ -82,13 +83,15 @@ impl Asset {
     ///
     /// # Errors
     ///
-    /// If there is no such clip, or the rate is not positive or gives too many frames.
+    /// If there is no such clip, the rate is not positive or gives too many frames, or a
+    /// position is too large for `f64`.
     pub fn take(&self, options: &Sampling) -> Result<Sampled, Error> {
         let (clip, mut warnings) = self.chosen(options)?;
         let baked =
             clip.to_take(self.skeleton.clone(), &Bake::new().even_scales(options.even_scales))?;
         warnings.extend(baked.warnings.into_iter().map(Warning::Baking));
         let mut take = if self.has_no_frames() { baked.take.slice(0..0)? } else { baked.take };
+        check_finite(&take.world_positions(Space::Node)?.values())?;
         if options.up.is_some() || !self.axes_stated {
             let axes = take.guess_axes(options.up.or(Some(SignedAxis::PosY)))?.axes;
             take = take.with_axes(axes);
@@ -97,7 +100,7 @@ impl Asset {
     }
 
     /// The world positions of [`Self::joints`] in each frame of a clip, exact under any scale.
-    /// [`Space::Node`] adds the end sites, each after the joint before it in the skeleton.
+    /// [`Space::Node`] adds the end sites, and lists everything in the skeleton's order.
     ///
     /// # Invariants
     ///
@@ -106,7 +109,7 @@ impl Asset {
     ///
     /// # Errors
     ///
-    /// Those of [`Self::take`], or if a position is too large for `f64`.
+    /// Those of [`Self::take`].
     pub fn positions(&self, options: &Sampling, space: Space) -> Result<Positions, Error> {
         let (clip, warnings) = self.chosen(options)?;
         let (skeleton, fps) = (&self.skeleton, clip.fps().unwrap_or(USUAL_FPS));
@@ -115,17 +118,19 @@ impl Asset {
         let frames = if self.has_no_frames() { 0 } else { (last as usize).saturating_add(1) };
         checked_len(&[frames, skeleton.node_count(), 3])?;
 
-        let points = self.points(space);
+        let (points, tracked, mut pose) =
+            (self.points(space), clip.nodes(skeleton)?, skeleton.rest_pose());
         let mut world = vec![Affine::identity(); skeleton.node_count()];
         let mut values = Vec::with_capacity(frames * points.len() * 3);
         for frame in 0..frames {
-            let pose = clip.pose(skeleton, frame as f64 / fps, Wrap::Clamp)?;
+            let time = (frame as f64 / fps).min(clip.duration());
+            for (track, node) in clip.tracks().iter().zip(&tracked) {
+                node.map_or(Ok(()), |node| apply(track, time, &mut pose[node.index()]))?;
+            }
             skeleton.forward_into(&pose, &mut world)?;
             values.extend(points.iter().flat_map(|node| world[node.index()].position()));
         }
-        if !values.iter().all(|value| value.is_finite()) {
-            return Err(invalid("the nodes", "their scales multiply to more than f64 holds"));
-        }
+        check_finite(&values)?;
         let name = |node: &NodeId| skeleton.nodes()[node.index()].name().to_owned();
         let positions = Array::new(values, [frames, points.len(), 3])?;
         Ok(Positions { names: points.iter().map(name).collect(), positions, fps, warnings })
@@ -136,14 +141,12 @@ impl Asset {
     }
 
     fn points(&self, space: Space) -> Vec<NodeId> {
-        let nodes = self.skeleton.nodes();
-        let is_tip = |&index: &usize| {
-            space == Space::Node && nodes.get(index).is_some_and(|node| node.is_end_site())
-        };
-        let with_tips = |&joint: &NodeId| {
-            [joint].into_iter().chain((joint.index() + 1..).take_while(is_tip).map(NodeId::new))
-        };
-        self.joints.iter().flat_map(with_tips).collect()
+        if space == Space::Joint {
+            return self.joints.clone();
+        }
+        let mut chosen: Vec<_> = self.skeleton.nodes().iter().map(Node::is_end_site).collect();
+        self.joints.iter().for_each(|joint| chosen[joint.index()] = true);
+        (0..chosen.len()).filter(|&index| chosen[index]).map(NodeId::new).collect()
     }
 
     /// The clip, with the rate to sample it at.
@@ -164,5 +167,28 @@ impl Asset {
         };
         let fps = options.fps.or(clip.fps());
         Ok((clip.with_fps(fps)?, warnings))
+    }
+}
+
+/// Sets the channels that `track` has. [`Clip::pose`] would look every name up in every frame.
+fn apply(track: &Track, time: f64, local: &mut Transform) -> Result<(), Error> {
+    for (curve, vector) in
+        [(track.translation(), &mut local.translation), (track.scale(), &mut local.scale)]
+    {
+        if let Some(curve) = curve {
+            *vector = curve.sample(time)?.into();
+        }
+    }
+    if let Some(curve) = track.rotation() {
+        let [w, x, y, z] = curve.sample(time)?;
+        local.rotation = UnitQuaternion::new_unchecked(Quaternion::new(w, x, y, z));
+    }
+    Ok(())
+}
+
+fn check_finite(positions: &[f64]) -> Result<(), Error> {
+    match positions.iter().all(|value| value.is_finite()) {
+        true => Ok(()),
+        false => Err(invalid("the nodes", "their scales multiply to more than f64 holds")),
     }
 }

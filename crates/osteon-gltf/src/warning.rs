@@ -52,6 +52,12 @@ pub enum Warning {
         /// Their names.
         names: Vec<String>,
     },
+    /// Keys before time 0, which glTF cannot hold, were replaced. The clip plays the same.
+    #[non_exhaustive]
+    EarlyKeysCut {
+        /// The clip.
+        clip: String,
+    },
     /// The motion was written as it is, though glTF has +y up.
     /// See [`Writer::y_up`](crate::Writer::y_up).
     #[non_exhaustive]
@@ -99,6 +105,9 @@ impl fmt::Display for Warning {
                 "the tracks {} of `{clip}` were left out: there are no such nodes",
                 listed(names)
             ),
+            Self::EarlyKeysCut { clip } => {
+                write!(f, "the keys of `{clip}` before time 0 were cut; it plays the same")
+            }
             Self::NotYUp { up } => {
                 write!(f, "up is {up} and was left so; viewers of glTF take +y as up")
             }

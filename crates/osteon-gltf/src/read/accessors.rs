@@ -67,15 +67,26 @@ impl<'a> Accessors<'a> {
                 count,
                 number,
             )?,
-            None => vec![
-                [0.0; N];
-                spend(&mut self.values_read, self.buffers.bytes_read(), index, count, N)?
-            ],
+            None => vec![[0.0; N]; self.spend(index, count.0, N)?],
         };
         if let Some(sparse) = &accessor.sparse {
             self.substitute(index, sparse, number, &mut elements)?;
         }
         Ok(elements)
+    }
+
+    /// Counts `count` elements of `width` values against the size of the file, and returns the
+    /// count. With no buffer, or used over and over, a few bytes could otherwise ask for gigabytes.
+    pub fn spend(&mut self, index: usize, count: u64, width: usize) -> Result<usize, Error> {
+        self.values_read = self.values_read.saturating_add(count.saturating_mul(width as u64));
+        let allowed = self.buffers.bytes_read().saturating_mul(16).saturating_add(1 << 22);
+        let allowed = allowed.min(MAX_VALUES as u64);
+        if self.values_read > allowed {
+            let problem =
+                format!("it brings the file's numbers beyond the {allowed} allowed at its size");
+            return Err(faulty(index, &problem));
+        }
+        Ok(count as usize)
     }
 
     fn substitute<const N: usize>(
@@ -123,7 +134,7 @@ impl<'a> Accessors<'a> {
         } else if offset.0.saturating_add(span) > bytes.len() as u64 {
             return Err(faulty(index, "it runs past the end of its buffer view"));
         }
-        let count = spend(&mut self.values_read, self.buffers.bytes_read(), index, count, N)?;
+        let count = self.spend(index, count.0, N)?;
         let element = |bytes: &[u8]| std::array::from_fn(|at| number.decode(&bytes[at * size..]));
         let bytes = &self.buffers.view(view)?.0[offset.0 as usize..];
         Ok(bytes.chunks(stride).take(count).map(element).collect())
@@ -132,23 +143,4 @@ impl<'a> Accessors<'a> {
 
 fn faulty(index: usize, problem: &str) -> Error {
     invalid(format!("accessor {index}"), problem)
-}
-
-/// Counts an accessor's values against the size of the file, and returns its element count. With
-/// no buffer, or used over and over, a few bytes could otherwise ask for gigabytes.
-fn spend(
-    spent: &mut u64,
-    bytes: u64,
-    index: usize,
-    count: USize64,
-    width: usize,
-) -> Result<usize, Error> {
-    *spent = spent.saturating_add(count.0.saturating_mul(width as u64));
-    let allowed = bytes.saturating_mul(16).saturating_add(1 << 22).min(MAX_VALUES as u64);
-    if *spent > allowed {
-        let problem =
-            format!("it brings the file's numbers beyond the {allowed} allowed at its size");
-        return Err(faulty(index, &problem));
-    }
-    Ok(count.0 as usize)
 }

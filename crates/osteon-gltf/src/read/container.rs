@@ -27,10 +27,9 @@ pub fn is_gltf(bytes: &[u8]) -> bool {
         "nodes",
         "scenes",
     ];
-    let has_keys = |text: &[u8]| {
-        let text = String::from_utf8_lossy(text);
-        text.starts_with('{') && KEYS.iter().any(|key| text.contains(&format!("\"{key}\"")))
-    };
+    let names_a_key = |text: Cow<str>| KEYS.iter().any(|key| text.contains(&format!("\"{key}\"")));
+    let has_keys =
+        |text: &[u8]| text.starts_with(b"{") && names_a_key(String::from_utf8_lossy(text));
     bytes.starts_with(MAGIC) || has_keys(as_utf8(bytes).trim_ascii_start())
 }
 

@@ -140,7 +140,7 @@ impl Reader {
         };
         let tree = Tree::new(&root)?;
         let mut joints = Vec::new();
-        if self.whole_scene || skins.is_empty() {
+        if self.whole_scene || root.skins[skins.clone()].iter().all(|skin| skin.joints.is_empty()) {
             joints = tree.scene_nodes(&root)?;
         }
         joints.extend(

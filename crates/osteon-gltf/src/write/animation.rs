@@ -6,6 +6,7 @@ use osteon_skeleton::Skeleton;
 use serde_json::{Value, json};
 
 use super::binary::Binary;
+use super::trim;
 use crate::extras::{self, ClipExtras};
 use crate::{Error, Warning};
 
@@ -19,10 +20,18 @@ struct Channel {
     times: Vec<f32>,
     /// For a spline, each key's in-tangent, value and out-tangent.
     output: Vec<f32>,
+    /// Whether it had keys before time 0.
+    trimmed: bool,
 }
 
 impl Channel {
-    fn new<const N: usize>(node: usize, path: &'static str, curve: &Curve<N>) -> Self {
+    fn new<const N: usize>(
+        node: usize,
+        path: &'static str,
+        curve: &Curve<N>,
+    ) -> Result<Self, Error> {
+        let trimmed = curve.times()[0] < 0.0;
+        let curve = &if trimmed { trim::from_zero(curve)? } else { curve.clone() };
         // A spline needs two keys.
         let tangents =
             curve.in_tangents().zip(curve.out_tangents()).filter(|(all, _)| all.len() > 1);
@@ -44,7 +53,7 @@ impl Channel {
         for key in 1..times.len() {
             times[key] = times[key].max(times[key - 1].next_up());
         }
-        Self { node, path, width: N, interpolation, times, output }
+        Ok(Self { node, path, width: N, interpolation, times, output, trimmed })
     }
 
     fn end(&self) -> f32 {
@@ -88,9 +97,16 @@ pub(super) fn encode(
             names.push(track.name().to_owned());
             continue;
         };
-        channels.extend(track.translation().map(|curve| Channel::new(node, "translation", curve)));
-        channels.extend(track.rotation().map(|curve| Channel::new(node, "rotation", curve)));
-        channels.extend(track.scale().map(|curve| Channel::new(node, "scale", curve)));
+        channels.extend(
+            track
+                .translation()
+                .map(|curve| Channel::new(node, "translation", curve))
+                .transpose()?,
+        );
+        channels.extend(
+            track.rotation().map(|curve| Channel::new(node, "rotation", curve)).transpose()?,
+        );
+        channels.extend(track.scale().map(|curve| Channel::new(node, "scale", curve)).transpose()?);
     }
     if !names.is_empty() {
         warnings.push(Warning::TracksIgnored { clip: clip.name().to_owned(), names });
@@ -98,19 +114,19 @@ pub(super) fn encode(
     // An animation needs a channel, and ends at its last key.
     if channels.is_empty() {
         let rest = Curve::constant(to_wxyz(&skeleton.nodes()[0].rest().rotation))?;
-        channels.push(Channel::new(0, "rotation", &rest));
+        channels.push(Channel::new(0, "rotation", &rest)?);
     }
     let (end, duration) =
         (channels.iter().map(Channel::end).fold(0.0, f32::max), clip.duration() as f32);
     if end < duration {
         channels[0].hold_until(duration);
     }
-    let unwritable =
-        |reason| Err(Error::Unwritable { what: format!("clip `{}`", clip.name()), reason });
-    if channels.iter().any(|channel| channel.times[0] < 0.0) {
-        return unwritable("it has a key before time 0");
-    } else if !end.max(duration).is_finite() {
-        return unwritable("its length is beyond the range of f32");
+    if !end.max(duration).is_finite() {
+        let what = format!("clip `{}`", clip.name());
+        return Err(Error::Unwritable { what, reason: "its length is beyond the range of f32" });
+    }
+    if channels.iter().any(|channel| channel.trimmed) {
+        warnings.push(Warning::EarlyKeysCut { clip: clip.name().to_owned() });
     }
 
     let target = |(sampler, channel): (usize, &Channel)| json!({ "sampler": sampler, "target": { "node": channel.node, "path": channel.path } });

@@ -2,6 +2,7 @@
 
 mod animation;
 mod binary;
+mod trim;
 
 use osteon_anim::Clip;
 use osteon_motion::Take;
@@ -72,7 +73,7 @@ impl Writer {
     ///
     /// # Errors
     ///
-    /// [`Error::Unwritable`] for a key before time 0, a number beyond `f32`, a scale that is not
+    /// [`Error::Unwritable`] for a number beyond `f32`, a scale that is not
     /// positive or a file beyond 4 GiB; and those of [`Clip::nodes`].
     pub fn write(&self, skeleton: &Skeleton, clips: &[Clip]) -> Result<Written, Error> {
         self.encode(skeleton, clips, None)

@@ -175,7 +175,8 @@ impl Chain {
         &self.nodes
     }
 
-    /// Turns the bones of `pose`, without allocating.
+    /// Turns the bones of `pose`, without allocating. Under a parent that is scaled to nothing
+    /// they stay as they are, limits or not, because no turn would show.
     ///
     /// # Invariants
     ///
