@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use osteon::bvh::{self, Extracted, PositionChannels};
+use osteon::gltf::{self, Asset, Sampling};
 use osteon::prelude::*;
 use osteon::tracks;
 
@@ -13,8 +14,14 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A BVH file, or tracked points: DeepLabCut, Lightning Pose, SLEAP, Anipose, long CSV, TRC, C3D or NTU
+    /// BVH, glTF, or tracked points: DeepLabCut, Lightning Pose, SLEAP, Anipose, long CSV, TRC, C3D or NTU
     pub file: PathBuf,
+    /// The animation to use, in a glTF file [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    pub clip: Option<String>,
+    /// The skin to use, in a glTF file, from 0 [default: all]
+    #[arg(long, value_name = "N", help_heading = "Reading")]
+    pub skin: Option<usize>,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -42,6 +49,7 @@ pub struct Reading {
 /// What a file holds.
 pub enum Opened {
     Bvh(Document),
+    Gltf(Asset),
     Tracks(Tracks),
 }
 
@@ -78,11 +86,13 @@ fn is_bvh(head: &[u8]) -> bool {
 }
 
 /// Reads a file of any format, which its content tells.
-fn open(path: &Path) -> Result<Opened> {
+fn open(path: &Path, skin: Option<usize>) -> Result<Opened> {
     const HEAD: u64 = 1 << 14;
     let (mut file, mut head) = (File::open(path)?, Vec::new());
     (&mut file).take(HEAD).read_to_end(&mut head)?;
-    if is_bvh(&head) {
+    if gltf::is_gltf(&head) {
+        return Ok(Opened::Gltf(gltf::Reader::new().skin(skin).open(path)?));
+    } else if is_bvh(&head) {
         file.read_to_end(&mut head)?;
         return Ok(Opened::Bvh(Document::from_bytes(&head)?));
     }
@@ -130,17 +140,40 @@ impl Input {
     }
 
     pub fn open(&self) -> Result<Opened> {
-        let opened = open(&self.file).with_context(|| self.label())?;
-        match (&opened, self.reading.flag_for_bvh(), &self.reading.individual) {
-            (Opened::Tracks(_), Some(flag), _) => bail!(
-                "{}: it holds tracked points, so {flag} does not apply; a structure file gives their root and pairs",
-                self.label()
+        let opened = open(&self.file, self.skin).with_context(|| self.label())?;
+        let for_gltf = self.clip.as_ref().map(|_| "--clip").or(self.skin.map(|_| "--skin"));
+        let for_tracks = self.reading.individual.as_ref().map(|_| "--individual");
+        let (what, stray) = match opened {
+            Opened::Bvh(_) => ("is BVH", for_gltf.or(for_tracks)),
+            Opened::Gltf(_) => (
+                "is glTF",
+                self.reading.flag_for_bvh().filter(|flag| *flag != "--pair").or(for_tracks),
             ),
-            (Opened::Bvh(_), _, Some(_)) => {
-                bail!("{}: it holds a rig, so --individual does not apply", self.label())
-            }
-            _ => Ok(opened),
+            Opened::Tracks(_) => (
+                "holds tracked points, whose root and pairs come from a structure",
+                self.reading.flag_for_bvh().or(for_gltf),
+            ),
+        };
+        stray.map_or(Ok(opened), |flag| {
+            bail!("{}: {flag} does not apply, since it {what}", self.label())
+        })
+    }
+
+    pub fn sampling(&self, fps: Option<f64>) -> Sampling {
+        Sampling::new().clip(self.clip.as_deref()).fps(fps).up(self.reading.up)
+    }
+
+    /// A glTF clip as a take, with its warnings.
+    pub fn sample(&self, asset: &Asset, options: &Sampling) -> Result<(Take, Vec<gltf::Warning>)> {
+        let gltf::Sampled { mut take, warnings, .. } =
+            asset.take(options).with_context(|| self.label())?;
+        if !self.reading.pairs.is_empty() {
+            let paired = Skeleton::clone(take.skeleton())
+                .with_named_pairs(&self.reading.pairs)
+                .with_context(|| self.label())?;
+            take = take.with_skeleton(paired)?.with_fitted_mirror()?;
         }
+        Ok((take, warnings))
     }
 
     pub fn extract(&self, document: &Document, options: &Extract) -> Result<Extracted> {
@@ -153,11 +186,18 @@ impl Input {
 
     /// The take, with its warnings reported. An assumed up axis is worth one only if `uses_up`.
     pub fn take(&self, opened: &Opened, fps: Option<f64>, uses_up: bool) -> Result<Take> {
-        let Opened::Bvh(document) = opened else {
-            bail!(
+        let document = match opened {
+            Opened::Bvh(document) => document,
+            Opened::Gltf(asset) => {
+                // Even scales are all that BVH can hold, and a tensor holds none.
+                let (take, warnings) = self.sample(asset, &self.sampling(fps).even_scales(true))?;
+                report::warnings(&self.file, warnings);
+                return Ok(take);
+            }
+            Opened::Tracks(_) => bail!(
                 "{}: it holds tracked points, and this needs a rig; `osteon fit` makes one",
                 self.label()
-            );
+            ),
         };
         let Extracted { take, warnings, .. } =
             self.extract(document, &self.reading.options(Some(document)).fps(fps))?;
@@ -170,6 +210,9 @@ impl Input {
 
     /// The points, with the file's warnings reported. A rig gives those of `space`.
     pub fn points(&self, opened: Opened, fps: Option<f64>, space: Space) -> Result<PointTable> {
+        if let Opened::Gltf(asset) = &opened {
+            return self.gltf_points(asset, fps, space).with_context(|| self.label());
+        }
         let Opened::Tracks(Tracks { mut table, warnings, .. }) = opened else {
             return osteon::fit::point_table(&self.take(&opened, fps, false)?, space)
                 .with_context(|| self.label());
@@ -179,5 +222,17 @@ impl Input {
             table = table.select("individual", &[individual]).with_context(|| self.label())?;
         }
         fps.into_iter().try_fold(table, PointTable::at_fps).with_context(|| self.label())
+    }
+
+    fn gltf_points(&self, asset: &Asset, fps: Option<f64>, space: Space) -> Result<PointTable> {
+        let gltf::Positions { names, positions, fps, warnings, .. } =
+            asset.positions(&self.sampling(fps), space)?;
+        report::warnings(&self.file, warnings);
+        let structure = Structure::from_skeleton(asset.skeleton(), space);
+        let mut table =
+            osteon::fit::table_of_positions(&structure.points()[0], &names, &positions, Some(fps))?;
+        // Nodes between a skin's joints are in the skeleton alone, which is no news.
+        table.attach(structure)?;
+        Ok(table)
     }
 }

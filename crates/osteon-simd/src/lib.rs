@@ -1,5 +1,7 @@
 //! Lane-wide vectors, quaternions and trigonometry for the Osteon crates.
 //!
+//! The top level has four `f64` lanes, for arrays; [`wide`] has eight of either type, for poses.
+//!
 //! Internal: its siblings pin it exactly and keep it out of their signatures.
 //!
 //! Every function that takes lanes is `#[inline(always)]`, because it must be compiled inside
@@ -15,6 +17,7 @@ mod lanes;
 mod quat;
 mod trig;
 mod vector;
+pub mod wide;
 
 pub use dispatch::{Kernel, on_each_level, run};
 pub use fearless_simd::prelude;

@@ -15,7 +15,7 @@ use crate::{output, report};
 #[command(
     after_help = "Example:\n  osteon augment walk.bvh -o turned.bvh --rotate 90 --mirror --noise 1 --smooth --speed 1.2"
 )]
-#[command(mut_arg("file", |file| file.help("A BVH file")))]
+#[command(mut_arg("file", |file| file.help("A BVH or glTF file")))]
 pub struct Args {
     /// The .bvh file to write
     #[arg(short, long, value_name = "OUT")]

@@ -4,19 +4,21 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use osteon::bvh::PositionChannels;
+use osteon::gltf::Asset;
 use osteon::prelude::*;
 
 use crate::input::{Input, Opened, positive};
+use crate::report::Usage;
 use crate::{output, report};
 
-/// Write a rig as standard BVH, or any file's positions as CSV or TRC
+/// Write a rig as standard BVH or GLB, or any file's positions as CSV or TRC
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  osteon convert walk.bvh -o walk30.bvh --fps 30\n  osteon convert walk.bvh -o walk.csv --end-sites\n  \
-    osteon convert trial.c3d -o trial.trc"
+    osteon convert fox.glb -o run.bvh --clip Run\n  osteon convert trial.c3d -o trial.trc"
 )]
 pub struct Args {
-    /// The file to write: .bvh, .csv or .trc
+    /// The file to write: .bvh, .glb, .csv or .trc
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Resample to this many frames a second, or give this rate to a file that has none
@@ -29,14 +31,17 @@ pub struct Args {
     #[arg(long, value_parser = ["mm", "cm", "dm", "m", "in"])]
     unit: Option<String>,
     #[command(flatten)]
+    world: output::World,
+    #[command(flatten)]
     input: Input,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let input = &args.input;
-    let target = output::Target::file(&args.output, &["bvh", "csv", "trc"], &input.file)?;
+    let target = output::Target::file(&args.output, &["bvh", "glb", "csv", "trc"], &input.file)?;
     let opened = input.open()?;
-    if target.extension != Some("bvh") {
+    if matches!(target.extension, Some("csv" | "trc")) {
+        args.world.refuse_for_points()?;
         let table = input.points(
             opened,
             args.fps,
@@ -48,17 +53,48 @@ pub fn run(args: &Args) -> Result<()> {
             (None, _) => table,
         });
     }
-    let unchanged = args.fps.is_none()
-        && input.reading.root.is_none()
-        && input.reading.position_channels == PositionChannels::Auto;
-    let document = match opened {
+    if args.unit.is_some() {
+        return Err(Usage("--unit is for CSV and TRC; --scale resizes a rig".to_owned()).into());
+    }
+    let reads_as_is =
+        input.reading.root.is_none() && input.reading.position_channels == PositionChannels::Auto;
+    match (&opened, target.extension) {
         // Without a take in between, every channel, root and digit is kept.
-        Opened::Bvh(document) if unchanged => {
+        (Opened::Bvh(document), Some("bvh"))
+            if args.fps.is_none() && reads_as_is && args.world.is_kept() =>
+        {
             report::warnings(&input.file, document.warnings());
-            document
+            target.write(|out| Ok(document.write(out)?))
         }
-        _ => Document::from_take(&input.take(&opened, args.fps, false)?)
+        (Opened::Gltf(asset), Some("glb")) if args.fps.is_none() => {
+            copy_clips(args, asset, &target)
+        }
+        (_, extension) => target.write_take(
+            &input.take(&opened, args.fps, extension == Some("glb") || args.world.y_up)?,
+            input.clip.as_deref(),
+            &args.world,
+        ),
+    }
+}
+
+/// With their own keys and interpolation, but no meshes.
+fn copy_clips(args: &Args, asset: &Asset, target: &output::Target<'_>) -> Result<()> {
+    let input = &args.input;
+    let chosen = input
+        .clip
+        .as_deref()
+        .map(|name| asset.clip(name))
+        .transpose()
+        .with_context(|| input.label())?;
+    let skeleton =
+        input.reading.up.into_iter().fold(Skeleton::clone(asset.skeleton()), |skeleton, up| {
+            skeleton.with_axes(Axes::from_up(up))
+        });
+    report::warnings(&input.file, asset.warnings());
+    target.write_glb(
+        args.world
+            .writer()
+            .write(&skeleton, chosen.map_or(asset.clips(), std::slice::from_ref))
             .with_context(|| input.label())?,
-    };
-    target.write(|out| Ok(document.write(out)?))
+    )
 }

@@ -1,5 +1,6 @@
 //! Output files, which appear whole or not at all.
 
+mod rig;
 mod target;
 
 use std::fs::{self, File};
@@ -7,6 +8,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+pub use rig::World;
 pub use target::Target;
 
 use crate::report::Usage;

@@ -13,7 +13,7 @@ use crate::structure::Measured;
 
 pub struct Target<'a> {
     path: Option<&'a Path>,
-    input: &'a Path,
+    pub(super) input: &'a Path,
     /// `None` for standard output.
     pub extension: Option<&'static str>,
 }

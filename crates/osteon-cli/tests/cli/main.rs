@@ -4,6 +4,7 @@ mod augment;
 mod convert;
 mod datasets;
 mod files;
+mod gltf;
 mod info;
 mod measure;
 mod pack;

@@ -20,7 +20,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     match args.input.open()? {
-        Opened::Bvh(document) => rig::describe(args, &document),
+        Opened::Bvh(document) => rig::bvh(args, &document),
+        Opened::Gltf(asset) => rig::gltf(args, &asset),
         Opened::Tracks(tracks) => points::describe(args, tracks),
     }
 }

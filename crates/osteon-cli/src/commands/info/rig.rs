@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use osteon::bvh::Extracted;
+use osteon::gltf::{self, Asset};
 use osteon::prelude::*;
 use osteon::skeleton::BodyPart;
 use serde::Serialize;
@@ -17,7 +18,10 @@ struct Info<'a> {
     joints: Vec<&'a str>,
     parents: Vec<i64>,
     end_sites: usize,
-    channels: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    channels: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clips: Option<Vec<ClipInfo<'a>>>,
     frames: usize,
     fps: f64,
     frame_time: Option<f64>,
@@ -35,7 +39,35 @@ struct Info<'a> {
     warnings: Vec<String>,
 }
 
-pub fn describe(args: &Args, document: &Document) -> Result<()> {
+#[derive(Serialize)]
+struct ClipInfo<'a> {
+    name: &'a str,
+    duration: f64,
+    fps: Option<f64>,
+    tracks: usize,
+}
+
+pub fn gltf(args: &Args, asset: &Asset) -> Result<()> {
+    let (take, mut warnings) = args.input.sample(asset, &args.input.sampling(None))?;
+    // The clips are listed, and the skeleton is described as the file has it.
+    warnings.retain(|warning| !matches!(warning, gltf::Warning::ClipAssumed { .. }));
+    let is_whole = take.skeleton().joint_count() == asset.skeleton().joint_count();
+    let clips = asset.clips().iter().map(|clip| ClipInfo {
+        name: clip.name(),
+        duration: clip.duration(),
+        fps: clip.fps(),
+        tracks: clip.tracks().len(),
+    });
+    let info = facts(
+        args,
+        &take,
+        if is_whole { take.skeleton() } else { asset.skeleton() },
+        warnings.iter().map(ToString::to_string).collect(),
+    )?;
+    print(args, &Info { format: "gltf", clips: Some(clips.collect()), ..info })
+}
+
+pub fn bvh(args: &Args, document: &Document) -> Result<()> {
     let whole = document.skeleton().with_context(|| args.input.label())?;
     let roots: Vec<_> = whole.roots().map(|root| whole.nodes()[root.index()].name()).collect();
     let every_root = roots.len() > 1 && args.input.reading.root.is_none();
@@ -47,8 +79,25 @@ pub fn describe(args: &Args, document: &Document) -> Result<()> {
     if every_root {
         warnings.push(format!("the file has {} roots; axes and size are those of {}, and other commands need --root NAME", roots.len(), roots[0]));
     }
-    let skeleton = if every_root { &whole } else { take.skeleton() };
-    let info = Info {
+    let info = facts(args, &take, if every_root { &whole } else { take.skeleton() }, warnings)?;
+    print(
+        args,
+        &Info {
+            channels: Some(document.channel_count()),
+            frame_time: document.frame_time(),
+            ..info
+        },
+    )
+}
+
+/// The motion is that of `take`, and the joints those of `skeleton`, which may have other roots.
+fn facts<'a>(
+    args: &Args,
+    take: &Take,
+    skeleton: &'a Skeleton,
+    warnings: Vec<String>,
+) -> Result<Info<'a>> {
+    Ok(Info {
         format: "bvh",
         joints: skeleton.names(Space::Joint),
         parents: skeleton
@@ -57,10 +106,11 @@ pub fn describe(args: &Args, document: &Document) -> Result<()> {
             .map(|parent| parent.map_or(-1, |parent| parent as i64))
             .collect(),
         end_sites: skeleton.node_count() - skeleton.joint_count(),
-        channels: document.channel_count(),
+        channels: None,
+        clips: None,
         frames: take.frame_count(),
         fps: take.fps(),
-        frame_time: document.frame_time(),
+        frame_time: None,
         duration: take.duration(),
         up: take.skeleton().axes().up(),
         lateral: take.skeleton().axes().lateral(),
@@ -78,14 +128,16 @@ pub fn describe(args: &Args, document: &Document) -> Result<()> {
         body_parts: skeleton.body_parts(),
         streams: take.arrays().present_streams().iter().collect(),
         warnings,
-    };
+    })
+}
 
+fn print(args: &Args, info: &Info<'_>) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.json {
-        writeln!(out, "{}", serde_json::to_string(&info)?)?;
+        writeln!(out, "{}", serde_json::to_string(info)?)?;
     } else {
         report::warnings(&args.input.file, &info.warnings);
-        summarise(&info, &mut out)?;
+        summarise(info, &mut out)?;
     }
     Ok(out.flush()?)
 }
@@ -114,6 +166,9 @@ fn summarise(info: &Info<'_>, out: &mut impl Write) -> io::Result<()> {
     }
     if info.calibration_pose {
         writeln!(out, "frame 0    a calibration pose")?;
+    }
+    for clip in info.clips.iter().flatten() {
+        writeln!(out, "clip       {} ({:.2} s)", printable(clip.name), clip.duration)?;
     }
     writeln!(out, "streams    {}\n", streams.join(", "))?;
     let mut depths = Vec::new();
