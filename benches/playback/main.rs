@@ -9,7 +9,7 @@ mod scene;
 
 use std::hint::black_box;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::{Affine3A, Mat4};
 use osteon::anim::nalgebra::Matrix4;
@@ -20,15 +20,20 @@ use plain::{Local, PlainClip, forward_affine, forward_mat4};
 use scene::Keys;
 
 const ROUNDS: usize = 201;
-const CALLS: usize = 2048;
+const ROUND: Duration = Duration::from_millis(1);
+/// Calls between looks at the clock.
+const BATCH: usize = 128;
 const DT: f64 = 1.0 / 61.0;
 const WEIGHT: f64 = 0.4;
 
-/// Nanoseconds a call.
+/// Nanoseconds a call. Every round lasts as long, so that none is likelier to be interrupted.
 fn timed(mut call: impl FnMut(usize)) -> f64 {
-    let start = Instant::now();
-    (0..CALLS).for_each(&mut call);
-    start.elapsed().as_secs_f64() * 1e9 / CALLS as f64
+    let (start, mut calls) = (Instant::now(), 0);
+    while calls == 0 || start.elapsed() < ROUND {
+        (calls..calls + BATCH).for_each(&mut call);
+        calls += BATCH;
+    }
+    start.elapsed().as_secs_f64() * 1e9 / calls as f64
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
