@@ -1,30 +1,31 @@
 //! What a user would write without Osteon.
 
-use glam::{Affine3A, Quat, Vec3};
+use std::ops::Mul;
+
+use glam::{Quat, Vec3};
 use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
 
-/// A pose in glam's types, and the loop that defines G.
-pub struct GlamRig {
-    parents: Vec<Option<usize>>,
-    locals: Vec<(Vec3, Quat, Vec3)>,
-    world: Vec<Affine3A>,
-}
-
-impl GlamRig {
-    pub fn new(skeleton: &Skeleton) -> Self {
-        let locals = skeleton.rest_pose::<f32>().into_iter().map(|local| {
-            let [scale, translation] = [local.scale, local.translation].map(|v| v.data.0[0].into());
-            (scale, Quat::from_array(local.rotation.coords.into()), translation)
-        });
-        let world = vec![Affine3A::IDENTITY; skeleton.node_count()];
-        Self { parents: skeleton.parents(Space::Node), locals: locals.collect(), world }
-    }
-
-    pub fn forward(&mut self) {
-        for (joint, &(scale, rotation, translation)) in self.locals.iter().enumerate() {
-            let local = Affine3A::from_scale_rotation_translation(scale, rotation, translation);
-            self.world[joint] = self.parents[joint].map_or(local, |up| self.world[up] * local);
+/// The loop that defines G, over the skeleton's rest pose. `matrix` takes a scale, a rotation and
+/// a translation.
+pub fn glam_forward<M: Copy + Default + Mul<Output = M>>(
+    skeleton: &Skeleton,
+    matrix: impl Fn(Vec3, Quat, Vec3) -> M,
+) -> impl FnMut() {
+    let locals = skeleton.rest_pose::<f32>().into_iter().map(|local| {
+        let [scale, shift] = [local.scale, local.translation].map(|it| Vec3::from_array(it.into()));
+        (scale, Quat::from_array(local.rotation.coords.into()), shift)
+    });
+    let (parents, locals) = (skeleton.parents(Space::Node), Vec::from_iter(locals));
+    let mut world = vec![M::default(); parents.len()];
+    move || {
+        let world = std::hint::black_box(&mut world[..]);
+        for (joint, (parent, at)) in parents.iter().zip(&locals).enumerate() {
+            let local = matrix(at.0, at.1, at.2);
+            world[joint] = match parent {
+                Some(parent) => world[*parent] * local,
+                None => local,
+            };
         }
     }
 }

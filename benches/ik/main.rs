@@ -1,7 +1,8 @@
 //! Inverse kinematics beside plain code in the same run: `cargo bench --bench ik`.
 //!
 //! The sides take turns in short rounds, and each figure is a median over the rounds, so that
-//! other load on the machine falls on both alike.
+//! other load on the machine falls on both alike. G is the time per joint of a plain glam FK
+//! loop, with the faster of `Affine3A` and `Mat4`.
 #![allow(clippy::print_stdout)]
 
 mod baselines;
@@ -9,35 +10,32 @@ mod baselines;
 use std::hint::black_box;
 use std::time::Instant;
 
+use glam::{Affine3A, Mat4};
 use osteon::ik::{Fabrik, Target, TwoBone};
 use osteon::nalgebra::{UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::skeleton::{Node, NodeId, Transform};
 
-use crate::baselines::{GlamRig, plain_fabrik};
+use crate::baselines::{glam_forward, plain_fabrik};
 
 const ROUNDS: usize = 301;
 const CASES: usize = 256;
 
-fn seconds(work: &mut impl FnMut()) -> f64 {
+fn nanoseconds(mut work: impl FnMut()) -> f64 {
     let start = Instant::now();
     work();
-    start.elapsed().as_secs_f64()
+    start.elapsed().as_secs_f64() * 1e9
 }
 
-/// The median time of each side in nanoseconds, and the median of `first` over `second`.
-fn race(mut first: impl FnMut(), mut second: impl FnMut()) -> [f64; 3] {
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| (seconds(&mut first), seconds(&mut second))).collect();
+/// The median of each side's time in a round, and of the first over the second.
+fn race(mut round: impl FnMut() -> (f64, f64)) -> [f64; 3] {
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
     let median = |figure: fn(&(f64, f64)) -> f64| {
         let mut figures: Vec<_> = rounds.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);
         figures[ROUNDS / 2]
     };
-    [
-        median(|round| round.0 * 1e9),
-        median(|round| round.1 * 1e9),
-        median(|round| round.0 / round.1),
-    ]
+    [median(|round| round.0), median(|round| round.1), median(|round| round.0 / round.1)]
 }
 
 fn direction(rng: &mut KeyedRng) -> Vector3<f64> {
@@ -56,7 +54,8 @@ fn rig(rng: &mut KeyedRng) -> Skeleton {
 
 fn two_bone(rng: &mut KeyedRng) {
     let skeleton = rig(rng);
-    let mut glam_rig = GlamRig::new(&skeleton);
+    let mut by_affine = glam_forward(&skeleton, Affine3A::from_scale_rotation_translation);
+    let mut by_mat4 = glam_forward(&skeleton, Mat4::from_scale_rotation_translation);
     println!("Two-bone in f32, with a pole, on a pose of 64 joints (the aim is at most 19 G)");
     for (limb, base) in [("leg, 1 ancestor", 1), ("arm, 5 ancestors", 5)] {
         let solver = TwoBone::from_nodes(&skeleton, [0, 1, 2].map(|at| NodeId::new(base + at)));
@@ -65,16 +64,17 @@ fn two_bone(rng: &mut KeyedRng) {
         let mut near = || (origin + direction(rng) * (0.1 + 0.65 * rng.uniform())).cast::<f32>();
         let cases: Vec<_> = (0..CASES).map(|_| (Target::new(near()), near())).collect();
         let mut pose = rest.clone();
-        let [ours, plain, ratio] = race(
-            || {
+        let [ours, plain, ratio] = race(|| {
+            let ours = nanoseconds(|| {
                 for (target, pole) in &cases {
                     pose[base..base + 2].copy_from_slice(&rest[base..base + 2]);
                     let report = solver.solve_in_place(black_box(&mut pose), target, Some(*pole));
                     assert!(report.is_ok_and(|report| report.reached));
                 }
-            },
-            || (0..CASES).for_each(|_| black_box(&mut glam_rig).forward()),
-        );
+            });
+            let affine = nanoseconds(|| (0..CASES).for_each(|_| by_affine()));
+            (ours, affine.min(nanoseconds(|| (0..CASES).for_each(|_| by_mat4()))))
+        });
         let (ours, unit) = (ours / CASES as f64, plain / (CASES * 64) as f64);
         println!("  {limb:<17} {ours:6.1} ns   G = {unit:.2} ns   {:5.1} G", ratio * 64.0);
     }
@@ -104,13 +104,12 @@ fn fabrik(rng: &mut KeyedRng) {
             100.0 * cases.iter().filter(meets).count() as f64 / CASES as f64
         };
         let (mut plain_met, mut ours_met, mut lengths) = (0.0, 0.0, Vec::new());
-        let [plain, ours, ratio] = race(
-            || plain_met = met(&mut |points, target| plain_fabrik(points, target, &mut lengths)),
-            || {
-                ours_met =
-                    met(&mut |points, target| _ = Fabrik::new().solve_in_place(points, target))
-            },
-        );
+        let [plain, ours, ratio] = race(|| {
+            let mut plain = |points: &mut [_], target| plain_fabrik(points, target, &mut lengths);
+            let mut ours =
+                |points: &mut [_], target| _ = Fabrik::new().solve_in_place(points, target);
+            (nanoseconds(|| plain_met = met(&mut plain)), nanoseconds(|| ours_met = met(&mut ours)))
+        });
         let [plain, ours] = [plain, ours].map(|time| time / CASES as f64);
         println!(
             "  {links} links   plain {plain:5.0} ns, {plain_met:3.0}% met   \

@@ -11,7 +11,7 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// It is neither GLB nor the JSON of glTF.
-    #[error("this is not glTF: it starts with neither `glTF` nor `{{`")]
+    #[error("this is not glTF: it is empty, or starts with neither `glTF` nor `{{`")]
     NotGltf,
     /// It is another version of glTF.
     #[error("this is glTF {found}; convert it to glTF 2")]

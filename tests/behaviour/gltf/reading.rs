@@ -282,6 +282,13 @@ fn up_is_y_unless_given() {
 }
 
 #[test]
+fn integers_may_have_a_point() {
+    let file = File::arm().with("/nodes/0/children", [1.0]).with("/accessors/0/count", 2.0);
+    assert_is_the_arm(&file.read().unwrap());
+    refused(file.with("/accessors/0/count", 1.5).read(), "the JSON: invalid type: floating point");
+}
+
+#[test]
 fn text_as_editors_save_it() {
     let text =
         "\r\n {\"asset\": {\"version\": \"2.0\"},\r\n\"nodes\": [{\"name\": \"Hüfte\"}]}\r\n";

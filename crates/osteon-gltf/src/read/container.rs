@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
+use serde_json::Value;
 
 use super::schema::{Root, Versioned};
 use crate::Error;
@@ -77,7 +78,8 @@ fn parse_json(bytes: &[u8]) -> Result<Root, Error> {
     if !text.trim_ascii_start().starts_with(b"{") {
         return Err(Error::NotGltf);
     }
-    let root = serde_json::from_slice::<Root>(text);
+    let root =
+        serde_json::from_slice::<Root>(text).or_else(|error| with_integers(text).ok_or(error));
     let version = match &root {
         Ok(root) => root.asset.as_ref().map(|asset| asset.version.clone()),
         Err(_) => serde_json::from_slice(text).ok().map(|old: Versioned| old.asset.version),
@@ -88,4 +90,21 @@ fn parse_json(bytes: &[u8]) -> Result<Root, Error> {
         (Ok(_), None) => Err(invalid("the JSON", "it has no `asset`, so it is not glTF")),
         (Ok(root), Some(_)) => Ok(root),
     }
+}
+
+/// A second try, because glTF lets an integer be written as `1.0` or `1e0`.
+fn with_integers(text: &[u8]) -> Option<Root> {
+    let mut json: Value = serde_json::from_slice(text).ok()?;
+    let mut pending = vec![&mut json];
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Array(items) => pending.extend(items),
+            Value::Object(fields) => pending.extend(fields.values_mut()),
+            _ => {
+                let whole = value.as_f64().filter(|&number| f64::from(number as u32) == number);
+                whole.inspect(|&number| *value = (number as u32).into());
+            }
+        }
+    }
+    serde_json::from_str(&json.to_string()).ok()
 }
