@@ -173,8 +173,8 @@ fn following_a_target_from_the_last_answer_has_no_pops() {
 fn following_a_target_within_limits_has_no_pops() {
     let (mut frames, mut missed) = (0, 0);
     assert_below(0.03, 2..=8, |sample, rng| {
-        let (chain, [mut pose, end]) = sample.limited(rng);
-        let (mut chain, start) = (chain.restarts(false), pose.clone());
+        let (mut chain, [start, end]) = sample.limited(rng);
+        let mut pose = start.clone();
         largest_step(|time| {
             let mut moving = start.clone();
             for (local, end) in moving.iter_mut().zip(&end) {

@@ -15,6 +15,8 @@ use crate::{Fabrik, Limit};
 const MOST_ITERATIONS: u32 = 1000;
 /// The poses compared to choose where to start again.
 const CANDIDATES: u32 = 16;
+/// A tip within this share of the reach of its goal is being corrected, and must not jump.
+const SMALL_CORRECTION: f64 = 0.1;
 /// The most that one step changes an angle.
 const LONGEST_STEP: f64 = 1.0;
 
@@ -128,7 +130,7 @@ impl Descent {
         search.move_to(|joint| joint.angles);
         if search.miss.norm() >= settings.tolerance && reach * reach > TINY && allowed > 0 {
             let within_reach = (goal - search.locals[0].translation).norm() < reach;
-            search.solve(restarts && within_reach);
+            search.solve(restarts && within_reach && search.miss.norm() > SMALL_CORRECTION * reach);
         }
         allowed - search.left
     }

@@ -127,8 +127,9 @@ impl Chain {
     }
 
     /// Whether a chain that is stuck against its limits starts again from other poses (default
-    /// yes), within the same iterations. Such an answer is used only if it reaches the target, but
-    /// it can be far from the input: turn this off where a jump is worse than a miss.
+    /// yes), within the same iterations. That happens only if the tip began more than a tenth of
+    /// the reach from the target, and is used only if it arrives. The answer can still be far from
+    /// the input: turn this off where a jump is worse than a miss.
     #[must_use]
     pub fn restarts(mut self, allowed: bool) -> Self {
         self.restarts = allowed;
