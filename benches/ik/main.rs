@@ -18,6 +18,8 @@ use osteon::skeleton::{Node, NodeId, Transform};
 
 use crate::baselines::{glam_forward, plain_fabrik};
 
+type Point = Vector3<f64>;
+
 const ROUNDS: usize = 301;
 const CASES: usize = 256;
 
@@ -38,7 +40,7 @@ fn race(mut round: impl FnMut() -> (f64, f64)) -> [f64; 3] {
     [median(|round| round.0), median(|round| round.1), median(|round| round.0 / round.1)]
 }
 
-fn direction(rng: &mut KeyedRng) -> Vector3<f64> {
+fn direction(rng: &mut KeyedRng) -> Point {
     Vector3::from_fn(|_, _| rng.normal()).normalize()
 }
 
@@ -94,9 +96,9 @@ fn fabrik(rng: &mut KeyedRng) {
             (points, direction(rng) * (nearest + (0.99 * reach - nearest) * rng.uniform()))
         };
         let cases: Vec<_> = (0..CASES).map(case).collect();
-        let met = |solve: &mut dyn FnMut(&mut [Vector3<f64>], Vector3<f64>)| {
+        let met = |solve: &mut dyn FnMut(&mut [Point], Point)| {
             let mut points = [Vector3::zeros(); 9];
-            let meets = |(start, target): &&(Vec<_>, Vector3<f64>)| {
+            let meets = |(start, target): &&(Vec<_>, Point)| {
                 points[..=links].copy_from_slice(start);
                 solve(black_box(&mut points[..=links]), *target);
                 (points[links] - target).norm() < 1e-4
