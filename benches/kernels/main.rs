@@ -94,5 +94,27 @@ fn euler_to_quaternion(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, parse, forward_kinematics, euler_to_quaternion);
+/// The throughput is in seconds of motion, and so is the multiple of real time.
+fn fit(criterion: &mut Criterion) {
+    let whole =
+        Document::from_bytes(&file()).unwrap().extract(&Extract::new().fps(120.0)).unwrap().take;
+    let seconds = (whole.duration() as usize).max(1);
+    let take = whole.slice(..whole.frame_count().min(120 * seconds)).unwrap();
+    let (size, mut rng) = (take.body_size().unwrap(), KeyedRng::from_seed(0));
+
+    let mut group = criterion.benchmark_group("fit_seconds_at_120_fps");
+    group.throughput(Throughput::Elements(seconds as u64));
+    for (name, noise) in [("exact", 0.0), ("noise_of_1_percent", 0.01)] {
+        let mut points = osteon::fit::point_table(&take, Space::Joint).unwrap();
+        points.series_mut().for_each(|mut series| {
+            series.columns_mut().flatten().for_each(|value| *value += noise * size * rng.normal())
+        });
+        let run =
+            || osteon::fit::Fitter::new().to_rig(black_box(&points), take.skeleton()).unwrap();
+        assert!(run().mean_error < (2.0 * noise + 1e-3) * size);
+        group.bench_function(name, |b| b.iter(run));
+    }
+}
+
+criterion_group!(benches, parse, forward_kinematics, euler_to_quaternion, fit);
 criterion_main!(benches);

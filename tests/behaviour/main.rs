@@ -10,6 +10,7 @@ mod bvh_quirks;
 mod bvh_spellings;
 #[path = "../common/mod.rs"]
 mod common;
+mod fit;
 mod gltf;
 mod ik;
 mod keypoints;

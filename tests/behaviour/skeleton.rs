@@ -191,3 +191,13 @@ fn a_subtree_keeps_its_own_pairs() {
     );
     assert_eq!(chest.pairs(Space::Joint)[0], Pair { left: 3, right: 7 });
 }
+
+#[test]
+fn serial_numbers_do_not_hide_a_pair() {
+    use osteon::skeleton::{Pair, find_pairs};
+    assert_eq!(
+        find_pairs(&["root", "Hip_01", "RightHand_08", "LeftHand_011"]),
+        [Pair { left: 3, right: 2 }]
+    );
+    assert_eq!(find_pairs(&["root", "Hip", "RightFinger_1", "LeftFinger_2"]), []);
+}

@@ -1,6 +1,7 @@
 //! Helpers that the test binaries share. Each uses only some.
 #![allow(dead_code)]
 
+pub mod fit;
 pub mod tracks;
 
 use std::path::{Path, PathBuf};

@@ -5,6 +5,7 @@ mod augment;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
+mod fit;
 mod gltf;
 mod tracks;
 

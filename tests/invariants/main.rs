@@ -2,11 +2,13 @@
 
 mod anim;
 mod augment;
+#[cfg(feature = "bevy")]
 mod bevy;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
 mod dataset;
+mod fit;
 mod gltf;
 mod ik;
 mod measure;

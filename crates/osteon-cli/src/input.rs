@@ -26,7 +26,7 @@ pub struct Input {
     pub reading: Reading,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
     /// The root to use, in a BVH file that has several: its name, or its number from 0
@@ -134,6 +134,11 @@ impl Reading {
 }
 
 impl Input {
+    /// A second file, read with no flags.
+    pub fn of(file: &Path) -> Self {
+        Self { file: file.to_owned(), clip: None, skin: None, reading: Reading::default() }
+    }
+
     /// The file's name, as the context of an error.
     pub fn label(&self) -> String {
         self.file.display().to_string()

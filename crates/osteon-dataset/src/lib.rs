@@ -37,7 +37,7 @@ pub use clip::{Clip, ClipInfo, Motion, Skipped};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use loader::{Batch, Batches, Epoch, Length, Loader};
-pub use npz::write_npy;
+pub use npz::{read_npy, write_npy};
 pub use prepare::{Bones, Labels, Plan, Prepare, Prepared, Progress, ShardReport};
 pub use warning::Warning;
 

@@ -36,6 +36,57 @@ pub enum Error {
         /// The number of the first frame with one.
         first_frame: i64,
     },
+    /// A mapping names a point that is not there.
+    #[error("there is no point `{name}`; there are {}", listed(.known))]
+    #[non_exhaustive]
+    NoSuchPoint {
+        /// The name in the mapping.
+        name: String,
+        /// Those that there are.
+        known: Vec<String>,
+    },
+    /// Too few joints have a point that is ever seen.
+    #[error("too few joints match a point ({}); map them, since the rig has {} and the points are {}", listed(.matched), listed(.joints), listed(.points))]
+    #[non_exhaustive]
+    TooFewMatches {
+        /// Those that do.
+        matched: Vec<String>,
+        /// The rig's joints.
+        joints: Vec<String>,
+        /// The table's points.
+        points: Vec<String>,
+    },
+    /// A structure's point cannot be given a bone.
+    #[error(
+        "too few points: `{point}` is never seen together with a point that a segment joins it to"
+    )]
+    #[non_exhaustive]
+    Unplaced {
+        /// Which.
+        point: String,
+    },
+    /// The rig is not one that can be fitted.
+    #[error("the rig's `{joint}` {problem}; fitting needs one tree with even scales")]
+    #[non_exhaustive]
+    Rig {
+        /// Where.
+        joint: String,
+        /// What is wrong.
+        problem: &'static str,
+    },
+    /// A scale is not positive.
+    #[error("the scale is {factor}; pass a positive number")]
+    #[non_exhaustive]
+    Scale {
+        /// The scale.
+        factor: f64,
+    },
+    /// The arithmetic overflowed.
+    #[error("the points or the rig are too large to compute with; scale them down")]
+    TooLarge,
+    /// A limit is not valid.
+    #[error(transparent)]
+    Limit(#[from] osteon_ik::Error),
     /// An operation on a table failed.
     #[error(transparent)]
     Structure(#[from] osteon_structure::Error),
@@ -55,6 +106,24 @@ pub enum Warning {
     OthersLeftOut,
     /// Nothing shows which way is up, so it is taken to be +y.
     UpAssumed,
+    /// Joints have no point, and turn only as those below them need.
+    #[non_exhaustive]
+    JointsUnmatched {
+        /// Which.
+        joints: Vec<String>,
+    },
+    /// The points were scaled to the rig's size.
+    #[non_exhaustive]
+    Scaled {
+        /// By how much.
+        factor: f64,
+    },
+    /// The points have no frame rate.
+    #[non_exhaustive]
+    RateAssumed {
+        /// The one that is used.
+        fps: f64,
+    },
     /// From attaching the structure.
     Structure(osteon_structure::Warning),
 }
@@ -68,6 +137,13 @@ impl fmt::Display for Warning {
             ),
             Self::UpAssumed => {
                 write!(f, "the points do not show which way is up, so it is taken to be +y")
+            }
+            Self::JointsUnmatched { joints } => write!(f, "no point matches {}", listed(joints)),
+            Self::Scaled { factor } => {
+                write!(f, "the points are multiplied by {factor:.4} to match the rig's size")
+            }
+            Self::RateAssumed { fps } => {
+                write!(f, "the points have no frame rate, so it is taken to be {fps}")
             }
             Self::Structure(warning) => write!(f, "{warning}; such points are left out"),
         }

@@ -1,6 +1,7 @@
 //! Clips, players and the Bevy plugin: worked examples, known pitfalls and bad input.
 
 mod allocation;
+#[cfg(feature = "bevy")]
 mod bevy;
 mod clips;
 mod examples;

@@ -6,6 +6,7 @@ pub mod batches;
 pub mod check;
 pub mod clean;
 pub mod convert;
+pub mod fit;
 pub mod info;
 pub mod pack;
 pub mod prepare;

@@ -4,6 +4,7 @@ mod augment;
 mod convert;
 mod datasets;
 mod files;
+mod fit;
 mod gltf;
 mod info;
 mod measure;

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::{BufReader, Read};
+use std::path::Path;
 
 use npyz::{DType, NpyHeader, Order};
 use osteon_motion::{Array, MAX_VALUES, checked_len};
 use zip::ZipArchive;
 
+use crate::Error;
 use crate::error::Cause;
 
 pub(super) struct Reader(ZipArchive<BufReader<File>>);
@@ -16,6 +18,66 @@ struct Raw {
     kind: String,
     shape: Vec<usize>,
     bytes: Vec<u8>,
+}
+
+impl Raw {
+    fn parse(mut bytes: Vec<u8>) -> Result<Self, Cause> {
+        // NumPy writes a short header for any plain array; the parser recurses on a nested one.
+        if !matches!(bytes.get(6..10), Some(&[1, _, _, 0..=1])) {
+            return Err("it is not a plain NumPy array".into());
+        }
+        let mut rest = &bytes[..];
+        let header = NpyHeader::from_reader(&mut rest)?;
+        let shape = header
+            .shape()
+            .iter()
+            .map(|&size| usize::try_from(size))
+            .collect::<Result<Vec<_>, _>>()?;
+        let (DType::Plain(kind), Order::C) = (header.dtype(), header.order()) else {
+            return Err(
+                "it is not a plain row-major array; save it through `numpy.ascontiguousarray`"
+                    .into(),
+            );
+        };
+        let expected = kind
+            .num_bytes()
+            .filter(|&size| size > 0)
+            .and_then(|size| size.checked_mul(checked_len(&shape).ok()?));
+        if expected != Some(rest.len()) {
+            return Err(
+                format!("{} bytes do not fill the shape {shape:?} of {kind}", rest.len()).into()
+            );
+        }
+        bytes.drain(..bytes.len() - expected.unwrap_or(0));
+        Ok(Self { kind: kind.to_string(), shape, bytes })
+    }
+
+    fn floats(self) -> Result<Array, Cause> {
+        let Self { kind, shape, bytes } = self;
+        match kind.as_str() {
+            "<f8" => Ok(Array::new(
+                bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect::<Vec<_>>(),
+                shape,
+            )?),
+            "<f4" => Ok(Array::new(
+                bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect::<Vec<_>>(),
+                shape,
+            )?),
+            _ => Err(format!("it holds {kind}, not floats").into()),
+        }
+    }
+}
+
+/// Reads a row-major NumPy array of `f32` or `f64`.
+///
+/// # Errors
+///
+/// If the file cannot be read, is cut short, or holds anything else, such as a pickle.
+pub fn read_npy(path: impl AsRef<Path>) -> Result<Array, Error> {
+    let path = path.as_ref();
+    Raw::parse(std::fs::read(path).map_err(Error::io(path))?)
+        .and_then(Raw::floats)
+        .map_err(|problem| Error::damaged(path, problem))
 }
 
 impl Reader {
@@ -45,45 +107,11 @@ impl Reader {
             .by_name(&format!("{key}.npy"))?
             .take(MAX_VALUES as u64 * 8)
             .read_to_end(&mut bytes)?;
-        // NumPy writes a short header for any plain array; the parser recurses on a nested one.
-        if !matches!(bytes.get(6..10), Some(&[1, _, _, 0..=1])) {
-            return Err("it is not a plain NumPy array".into());
-        }
-        let mut rest = &bytes[..];
-        let header = NpyHeader::from_reader(&mut rest)?;
-        let shape = header
-            .shape()
-            .iter()
-            .map(|&size| usize::try_from(size))
-            .collect::<Result<Vec<_>, _>>()?;
-        let (DType::Plain(kind), Order::C) = (header.dtype(), header.order()) else {
-            return Err("it is not a plain row-major array".into());
-        };
-        let expected = kind
-            .num_bytes()
-            .filter(|&size| size > 0)
-            .and_then(|size| size.checked_mul(checked_len(&shape).ok()?));
-        if expected != Some(rest.len()) {
-            return Err(
-                format!("{} bytes do not fill the shape {shape:?} of {kind}", rest.len()).into()
-            );
-        }
-        bytes.drain(..bytes.len() - expected.unwrap_or(0));
-        Ok(Raw { kind: kind.to_string(), shape, bytes })
+        Raw::parse(bytes)
     }
 
     pub(super) fn floats(&mut self, key: &str) -> Result<Array, Cause> {
-        self.decode(key, |Raw { kind, shape, bytes }| match kind.as_str() {
-            "<f8" => Ok(Array::new(
-                bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect::<Vec<_>>(),
-                shape,
-            )?),
-            "<f4" => Ok(Array::new(
-                bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect::<Vec<_>>(),
-                shape,
-            )?),
-            _ => Err(format!("it holds {kind}, not floats").into()),
-        })
+        self.decode(key, Raw::floats)
     }
 
     /// Integers, or booleans as 0 and 1.

@@ -4,7 +4,7 @@ mod fit;
 mod markers;
 mod mirror;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use mirror::Reflection;
 
@@ -42,7 +42,8 @@ pub struct Pair {
 /// | a letter run into a body word | `lfemur`, `handr`; not `lib` and `rib` |
 ///
 /// A namespace (through the last `:`) must match as it stands. A repeated name is never paired,
-/// nor is `Bone_L` in a series that has `Bone_K` and `Bone_Q`.
+/// nor is `Bone_L` in a series that has `Bone_K` and `Bone_Q`. Where nearly every name ends in
+/// a serial number, as in `LeftHand_011`, that is passed over.
 ///
 /// ```
 /// use osteon_skeleton::{Pair, find_pairs};
@@ -65,7 +66,23 @@ pub(crate) fn detect(skeleton: &Skeleton) -> Vec<Pair> {
     pair_up(&skeleton.names(Space::Joint), &skeleton.parents(Space::Joint))
 }
 
+/// Some exporters end every name with a number of its own, as in `LeftHand_011` and `RightHand_08`.
 fn pair_up(names: &[&str], parents: &[Option<usize>]) -> Vec<Pair> {
+    let pairs = pair_exactly(names, parents);
+    let numbered: Vec<_> = names
+        .iter()
+        .map(|name| name.rsplit_once('_').filter(|(_, serial)| serial.parse::<u32>().is_ok()))
+        .collect();
+    let serials: HashSet<_> = numbered.iter().flatten().map(|(_, serial)| serial).collect();
+    if !pairs.is_empty() || 4 * serials.len() < 3 * names.len() {
+        return pairs;
+    }
+    let bare =
+        numbered.iter().zip(names).map(|(numbered, name)| numbered.map_or(*name, |(bare, _)| bare));
+    pair_exactly(&bare.collect::<Vec<_>>(), parents)
+}
+
+fn pair_exactly(names: &[&str], parents: &[Option<usize>]) -> Vec<Pair> {
     // A repeated name maps to `None`.
     let mut unique = HashMap::with_capacity(names.len());
     for (index, name) in names.iter().enumerate() {

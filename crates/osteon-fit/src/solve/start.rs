@@ -1,0 +1,260 @@
+//! A first rotation for each joint, from the root outward and over the whole clip at once.
+
+use super::twist::{self, Bend, Swing};
+use super::{Matrix, Model, Rotation, Solution, Target, Vector, best_rotation};
+
+/// A bone shorter than this part of body size has no length.
+const NO_LENGTH: f64 = 1e-5;
+/// Points within this part of body size of one line say too little about the twist around it.
+const ON_A_LINE: f64 = 0.015;
+/// How far below a joint to look for points, in nodes.
+const FURTHEST_SEARCH: usize = 64;
+
+/// A point below a joint, and where it is in that joint's frame while those between are at rest.
+struct Aim<'a> {
+    node: usize,
+    target: &'a Target,
+    local: Vector,
+    weight: f64,
+}
+
+struct Joint<'a> {
+    model: &'a Model,
+    targets: &'a [Option<Target>],
+    node: usize,
+    aims: Vec<Aim<'a>>,
+}
+
+impl<'a> Joint<'a> {
+    fn new(model: &'a Model, targets: &'a [Option<Target>], node: usize) -> Self {
+        let below = |parent: usize, turn: Rotation, at: Vector, weight: f64| {
+            model.nodes[parent].children.iter().map(move |&child| (child, turn, at, weight))
+        };
+        let (mut aims, mut pending) = (
+            Vec::new(),
+            below(node, Rotation::identity(), Vector::zeros(), 1.0)
+                .collect::<std::collections::VecDeque<_>>(),
+        );
+        for _ in 0..FURTHEST_SEARCH + pending.len() {
+            let Some((child, turn, at, weight)) = pending.pop_front() else { break };
+            let (part, local) = (&model.nodes[child], at + turn * model.nodes[child].offset);
+            let has_length = local.norm() > NO_LENGTH * model.size;
+            if let Some(target) = targets[child].as_ref().filter(|_| has_length) {
+                aims.push(Aim { node: child, target, local, weight });
+                continue;
+            }
+            // A joint on the way turns too, so what is past it says less. Those that only start a left
+            // and a right bone from one place, as hips often do, are as good as fixed.
+            let is_fork = !has_length && part.is_sided && !model.nodes[node].is_sided;
+            pending.extend(
+                below(
+                    child,
+                    turn * part.rest,
+                    local,
+                    if is_fork { weight } else { weight * 0.02 }.max(1e-3),
+                )
+                .take(FURTHEST_SEARCH),
+            );
+        }
+        Self { model, targets, node, aims }
+    }
+
+    /// The sum of `seen · localᵀ` about the joint, or about the points' centre if that is unknown.
+    fn covariance(
+        &self,
+        origin: Option<Vector>,
+        seen: impl Fn(&Aim<'_>) -> Option<Vector>,
+    ) -> Matrix {
+        let seen = || self.aims.iter().filter_map(|aim| Some((aim, seen(aim)?)));
+        let [center, local_center] =
+            origin.map(|origin| [origin, Vector::zeros()]).unwrap_or_else(|| {
+                let total: f64 = seen().map(|(aim, _)| aim.weight).sum();
+                seen().fold([Vector::zeros(); 2], |[center, local], (aim, at)| {
+                    [center + at * (aim.weight / total), local + aim.local * (aim.weight / total)]
+                })
+            });
+        seen()
+            .map(|(aim, at)| (at - center) * (aim.local - local_center).transpose() * aim.weight)
+            .sum()
+    }
+
+    /// The direction that all the aims lie along, if they do.
+    fn line(&self, has_origin: bool) -> Option<Vector> {
+        let first = self.aims.first()?.local;
+        let from_origin =
+            || self.aims.iter().map(|aim| if has_origin { aim.local } else { aim.local - first });
+        let axis = from_origin()
+            .max_by(|a, b| a.norm().total_cmp(&b.norm()))?
+            .try_normalize(0.0)
+            .unwrap_or_else(|| first.normalize());
+        let furthest = from_origin().map(|local| local.cross(&axis).norm()).fold(0.0, f64::max);
+        (furthest < ON_A_LINE * self.model.size).then_some(axis)
+    }
+
+    /// The only point below it, if there is just one.
+    fn only_aim(&self) -> Option<&Aim<'a>> {
+        if let [only] = &self.aims[..] { Some(only) } else { None }
+    }
+
+    /// Its only point and the next, if it is the upper bone of an arm or a leg: a long bone that a
+    /// bone nearly as long follows, and a far shorter one or none after that.
+    fn limb(&self) -> Option<(&Aim<'a>, Aim<'a>)> {
+        const COMPARABLE: f64 = 0.55;
+        let middle =
+            self.only_aim().filter(|aim| self.model.nodes[aim.node].parent == self.node)?;
+        let [end] =
+            <[Aim<'a>; 1]>::try_from(Joint::new(self.model, self.targets, middle.node).aims)
+                .ok()?;
+        let (upper, lower) = (middle.local.norm(), end.local.norm());
+        let after = Joint::new(self.model, self.targets, end.node)
+            .only_aim()
+            .map_or(0.0, |aim| aim.local.norm());
+        let least =
+            if self.model.nodes[self.node].is_sided { 0.05 } else { 0.15 } * self.model.size;
+        let is_limb = upper.min(lower) >= (COMPARABLE * upper.max(lower)).max(least)
+            && after < COMPARABLE * upper.min(lower);
+        (is_limb || self.model.nodes[middle.node].limit.is_some_and(|limit| limit.is_hinge()))
+            .then_some((middle, end))
+    }
+
+    /// Its local rotation in each frame that shows it.
+    fn rotations(
+        &self,
+        parents: &[Rotation],
+        origins: &[Option<Vector>],
+        fps: f64,
+    ) -> Vec<Option<Rotation>> {
+        let (part, has_origin) =
+            (&self.model.nodes[self.node], origins.iter().any(Option::is_some));
+        let covariance =
+            |frame: usize| self.covariance(origins[frame], |aim| aim.target.clear(frame));
+        if self.aims.is_empty() {
+            return vec![None; parents.len()];
+        }
+        let Some(axis) = self.line(has_origin) else {
+            let (_, whole) = best_rotation(
+                &self.covariance(has_origin.then(Vector::zeros), |aim| Some(aim.local)),
+            );
+            let rotation = |(frame, parent): (usize, &Rotation)| {
+                Some(best_rotation(&covariance(frame)))
+                    .filter(|(_, second)| *second > 0.02 * whole)
+                    .map(|(world, _)| parent.inverse() * world)
+            };
+            return parents.iter().enumerate().map(rotation).collect();
+        };
+        // Where joints share a place, the one whose bone it is does the pointing.
+        let starts_here =
+            |child: &usize| self.model.nodes[*child].offset.norm() <= NO_LENGTH * self.model.size;
+        if self.node > 0 && part.children.iter().all(starts_here) {
+            return vec![None; parents.len()];
+        }
+        let limb = self.limb();
+        let swing = |(frame, parent): (usize, &Rotation)| {
+            let to_rest = (parent * part.rest).inverse();
+            let lower = limb.as_ref().and_then(|(middle, end)| {
+                (end.target.clear(frame)? - middle.target.clear(frame)?).try_normalize(0.0)
+            });
+            Some(Swing {
+                direction: to_rest * (covariance(frame) * axis).try_normalize(0.0)?,
+                lower: lower.map(|lower| to_rest * lower),
+            })
+        };
+        let bend = limb.as_ref().map(|(middle, end)| {
+            let (middle, lower) = (&self.model.nodes[middle.node], end.local.normalize());
+            match middle.limit.filter(|limit| limit.is_hinge()) {
+                Some(hinge) => {
+                    let way =
+                        if hinge.twist().start() + hinge.twist().end() < 0.0 { -1.0 } else { 1.0 };
+                    Bend::Toward(hinge.neutral() * hinge.axis().cross(&lower) * way)
+                }
+                None => Bend::AtRest(middle.rest * lower),
+            }
+        });
+        let swings: Vec<_> = parents.iter().enumerate().map(swing).collect();
+        twist::rotations(&axis, &swings, bend, fps)
+            .into_iter()
+            .map(|turn| turn.map(|turn| part.rest * turn))
+            .collect()
+    }
+
+    /// Where the root must be for its points to be where they are seen.
+    fn root_position(&self, frame: usize, rotation: &Rotation) -> Option<Vector> {
+        let placed = self
+            .aims
+            .iter()
+            .filter_map(|aim| Some((aim.target.clear(frame)? - rotation * aim.local, aim.weight)));
+        let (sum, total) = placed.fold((Vector::zeros(), 0.0), |(sum, total), (at, weight)| {
+            (sum + at * weight, total + weight)
+        });
+        (total > 0.0).then(|| sum / total)
+    }
+}
+
+/// The values with each gap interpolated, or held at an end; all `fallback` if there are none.
+fn bridged<T: Copy>(values: &[Option<T>], fallback: T, mix: impl Fn(T, T, f64) -> T) -> Vec<T> {
+    let mut filled = Vec::with_capacity(values.len());
+    for (frame, value) in
+        values.iter().enumerate().filter_map(|(frame, value)| Some((frame, (*value)?)))
+    {
+        let (last, gap) = (filled.last().copied(), frame - filled.len());
+        filled.extend((1..=gap).map(|step| {
+            last.map_or(value, |last| mix(last, value, step as f64 / (gap + 1) as f64))
+        }));
+        filled.push(value);
+    }
+    filled.resize(values.len(), filled.last().copied().unwrap_or(fallback));
+    filled
+}
+
+pub(super) fn start(
+    model: &Model,
+    targets: &[Option<Target>],
+    frames: usize,
+    fps: f64,
+) -> Solution {
+    let count = model.nodes.len();
+    let mut solution =
+        Solution { root: Vec::new(), rotations: vec![Rotation::identity(); frames * count] };
+    // Each node's world rotations and positions, until its last child has used them.
+    let mut world: Vec<(Vec<Rotation>, Vec<Vector>)> = vec![Default::default(); count];
+    world[0].0 = vec![Rotation::identity(); frames];
+    for (node, part) in model.nodes.iter().enumerate() {
+        let (joint, (parents, parent_positions)) =
+            (Joint::new(model, targets, node), &world[part.parent]);
+        let mut positions: Vec<_> = parents
+            .iter()
+            .zip(parent_positions)
+            .map(|(turn, at)| at + turn * part.offset)
+            .collect();
+        let seen = |frame: usize| targets[node].as_ref().and_then(|target| target.clear(frame));
+        let origins: Vec<_> =
+            (0..frames).map(|frame| seen(frame).or(positions.get(frame).copied())).collect();
+        let mut local =
+            bridged(&joint.rotations(parents, &origins, fps), part.rest, |from, to, share| {
+                from.try_slerp(&to, share, 1e-9).unwrap_or(from)
+            });
+        local.iter_mut().for_each(|rotation| *rotation = part.clamp(*rotation));
+        if node == 0 {
+            let known: Vec<_> = (0..frames)
+                .map(|frame| seen(frame).or_else(|| joint.root_position(frame, &local[frame])))
+                .collect();
+            positions = bridged(&known, part.offset, |from, to, share| from.lerp(&to, share));
+            solution.root.clone_from(&positions);
+        }
+        let turned = parents.iter().zip(&local).map(|(parent, local)| parent * local).collect();
+        solution
+            .rotations
+            .iter_mut()
+            .skip(node)
+            .step_by(count)
+            .zip(local)
+            .for_each(|(slot, rotation)| *slot = rotation);
+        if model.nodes[part.parent].children.last() == Some(&node) {
+            world[part.parent] = Default::default();
+        }
+        if !part.children.is_empty() {
+            world[node] = (turned, positions);
+        }
+    }
+    solution
+}
