@@ -59,18 +59,31 @@ fn two_bone(rng: &mut KeyedRng) {
     let mut by_affine = glam_forward(&skeleton, Affine3A::from_scale_rotation_translation);
     let mut by_mat4 = glam_forward(&skeleton, Mat4::from_scale_rotation_translation);
     println!("Two-bone in f32, with a pole, on a pose of 64 joints (the aim is at most 19 G)");
-    for (limb, base) in [("leg, 1 ancestor", 1), ("arm, 5 ancestors", 5)] {
+    for (limb, base, given) in [
+        ("given its parent", 5, true),
+        ("under 1 ancestor", 1, false),
+        ("under 5 ancestors", 5, false),
+    ] {
         let solver = TwoBone::from_nodes(&skeleton, [0, 1, 2].map(|at| NodeId::new(base + at)));
         let (solver, rest) = (solver.expect("a line of bones"), skeleton.rest_pose::<f32>());
         let origin = Vector3::from(skeleton.rest_positions(Space::Node)[base]);
         let mut near = || (origin + direction(rng) * (0.1 + 0.65 * rng.uniform())).cast::<f32>();
         let cases: Vec<_> = (0..CASES).map(|_| (Target::new(near()), near())).collect();
-        let mut pose = rest.clone();
+        let (mut pose, parent) =
+            (rest.clone(), skeleton.forward(&rest).expect("a whole pose")[base - 1]);
         let [ours, plain, ratio] = race(|| {
             let ours = nanoseconds(|| {
                 for (target, pole) in &cases {
                     pose[base..base + 2].copy_from_slice(&rest[base..base + 2]);
-                    let report = solver.solve_in_place(black_box(&mut pose), target, Some(*pole));
+                    let report = match given {
+                        true => solver.solve_under(
+                            black_box(&parent),
+                            black_box(&mut pose),
+                            target,
+                            Some(*pole),
+                        ),
+                        false => solver.solve_in_place(black_box(&mut pose), target, Some(*pole)),
+                    };
                     assert!(report.is_ok_and(|report| report.reached));
                 }
             });

@@ -271,10 +271,8 @@ fn a_structure_becomes_a_rig_with_median_lengths() {
 #[test]
 fn rest_rotations_and_scales_are_honoured() {
     let (take, points) = walk();
-    let turns: Vec<_> = osteon::rotation::AxisTurn::all()
-        .cycle()
-        .skip(3)
-        .take(take.skeleton().node_count())
+    let turns: Vec<_> = (0..take.skeleton().node_count())
+        .map(|node| osteon::rotation::AxisTurn::all().nth((node + 3) % 24).unwrap())
         .collect();
     let mut pose = take.skeleton().rest_pose::<f64>();
     for (index, node) in take.skeleton().nodes().iter().enumerate() {

@@ -92,6 +92,27 @@ fn a_folder_of_ntu_recordings_becomes_augmented_st_gcn_input() {
 }
 
 #[test]
+fn a_ghost_that_stands_still_is_not_the_main_individual() {
+    let frames = ntu_frames(&sample("straight/adult"));
+    let bodies = |(frame, joints): (usize, &Vec<_>)| {
+        [(1, frames[0].clone())]
+            .into_iter()
+            .chain((frame > 9).then(|| (2, joints.clone())))
+            .collect()
+    };
+    let table = Tracks::from_bytes(
+        ntu_file(&frames.iter().enumerate().map(bodies).collect::<Vec<_>>()).as_bytes(),
+    )
+    .unwrap()
+    .table;
+    let gathered = Gather::new().run(&table).unwrap();
+    assert!(
+        gathered.keypoints.arrays().frame_count() == 110
+            && gathered.warnings[0].to_string().contains("only `2`")
+    );
+}
+
+#[test]
 fn keypoints_mirror_as_their_rig_does() {
     let (take, keypoints) =
         (sample("turning/adult"), Gather::new().run(&walk()).unwrap().keypoints);
@@ -126,6 +147,7 @@ fn a_root_of_zeros_is_neither_centred_on_nor_packed() {
         Packer::new().features([Feature::RootPos, Feature::JointPos]).pack::<f32>(&rootless),
         "packing `root_pos` needs a root",
     );
+    refused(Packer::new().features([Feature::JointBone]).pack::<f32>(&rootless), "edges");
     refused(rootless.with_centering(Centering::Skeleton), "needs a root");
 
     let take = sample("turning/adult");
@@ -165,9 +187,11 @@ fn midpoints_give_a_root_but_no_vertices() {
         ),
         (17, "NOSE", vec![11.5, 0.0, 0.0])
     );
+    // PySKL's graph for COCO.
+    let parents = [0, 0, 1, 2, 0, 0, 5, 6, 7, 8, 5, 6, 11, 12, 13, 14];
     assert_eq!(
-        clip.set().graph().parents().unwrap().iter().filter(|parent| parent.is_none()).count(),
-        1
+        clip.set().graph().parents().unwrap(),
+        [None].into_iter().chain(parents.map(Some)).collect::<Vec<_>>()
     );
 }
 

@@ -9,7 +9,7 @@ use osteon::structure::{
 };
 
 use crate::common::sample;
-use crate::common::tracks::{close, moved, path};
+use crate::common::tracks::{close, moved, path, position};
 use crate::refused;
 
 const NAN: f64 = f64::NAN;
@@ -355,7 +355,7 @@ fn angles_unwrap_and_differentiate_between_gaps() {
             && close(angles.clone().unwrapped().find(&[]).unwrap().angles(), &turning, 1e-12)
     );
     assert!(close(
-        angles.velocities().find(&[]).unwrap().angles(),
+        angles.velocities().find(&[]).unwrap().velocities(),
         &[2.0, 3.0, 4.0, NAN, NAN, NAN, 1.0, 1.0],
         1e-9
     ));
@@ -365,6 +365,75 @@ fn angles_unwrap_and_differentiate_between_gaps() {
             .abs()
             < 1e-9
     );
+}
+
+#[test]
+fn a_glitch_does_not_add_a_turn_to_the_range_of_motion() {
+    let angles = bending(knee(), &[0.2, 0.4, -2.7, 0.5, 0.7]).angles().unwrap();
+    let summary = angles.find(&[]).unwrap().range_of_motion().unwrap();
+    assert!(summary.range() < PI + 0.5 && (summary.median - 0.45).abs() < 0.06, "{summary:?}");
+}
+
+#[test]
+fn frames_that_were_labelled_now_and_then_are_not_consecutive() {
+    let step = |frames: &[usize]| path(frames.iter().map(|&frame| (frame, 0.0))).time_step();
+    assert_eq!(
+        [step(&[0, 5, 10, 20]), step(&[11, 200, 420, 600]), step(&[0, 1, 3, 5, 7]), step(&[4])],
+        [5.0, 1.0, 1.0, 1.0]
+    );
+}
+
+#[test]
+fn faults_are_placed_at_the_ends_across_gaps_and_in_a_side_view() {
+    let walk = osteon::fit::point_table(&sample("straight/adult"), Space::Joint).unwrap();
+    let frames_of = |table: &PointTable, kind: FindingKind| {
+        table
+            .check()
+            .unwrap()
+            .findings
+            .iter()
+            .filter(|finding| finding.kind == kind)
+            .map(|finding| (finding.first_frame, finding.last_frame))
+            .collect::<Vec<_>>()
+    };
+    let displaced = |away: std::ops::Range<i64>, lost: &[i64]| {
+        moved(&walk, |name, frame, point| {
+            if name != "Head" {
+                point
+            } else if lost.contains(&frame) {
+                point * NAN
+            } else {
+                point.add_scalar(if away.contains(&frame) { 60.0 } else { 0.0 })
+            }
+        })
+    };
+    assert_eq!(
+        [displaced(0..3, &[]), displaced(117..120, &[]), displaced(50..51, &[49, 51])]
+            .map(|table| frames_of(&table, FindingKind::Jump)),
+        [[(0, 2)], [(117, 119)], [(50, 50)]]
+    );
+
+    // From the side, each left point passes in front of its right one twice a stride.
+    let lateral = sample("straight/adult").skeleton().axes().lateral().vector();
+    let side = moved(&walk, |_, _, point| point - lateral * lateral.dot(&point));
+    assert_eq!(frames_of(&side, FindingKind::Swap), []);
+    for first in 30..60 {
+        let other =
+            |name: &str| name.replace("Left", "?").replace("Right", "Left").replace('?', "Right");
+        let swapped = moved(&side, |name, frame, point| {
+            if (first..first + 6).contains(&frame) {
+                position(&side, &other(name), frame)
+            } else {
+                point
+            }
+        });
+        let found = frames_of(&swapped, FindingKind::Swap);
+        assert!(
+            found.contains(&(first, first + 5))
+                && found.iter().all(|(from, to)| *from > first - 20 && *to < first + 25),
+            "{first}: {found:?}"
+        );
+    }
 }
 
 #[test]
@@ -437,6 +506,14 @@ fn presets_are_whole_trees_with_their_sides_paired() {
     ]);
     let spellings = [0, 11, 12, 13, 14].map(|point| respelled.points()[point].as_str());
     assert_eq!(spellings, ["Nose", "L_Hip", "hip.R", "left_knee", "rig:RightKnee"]);
+    assert_eq!(
+        Preset::Coco17
+            .structure()
+            .respelled(&(0..17).rev().map(|point| point.to_string()).collect::<Vec<_>>())
+            .midpoints()[0]
+            .of(),
+        ["11", "12"]
+    );
     assert_eq!(respelled.to_builder().build().unwrap(), respelled);
 }
 
@@ -486,6 +563,8 @@ fn a_check_reports_limits_expected_lengths_and_absent_frames() {
     );
     assert_eq!(found(&bending(knee().with_limits(2.0, 4.0), &[2.5, 3.5]), Check::new()), []);
 
+    refused(bending(knee().with_limits(0.0, 150.0), &[0.0]).check(), "radians, not degrees");
+
     let expecting =
         Structure::builder().segment(Segment::new("a", "b").with_length(2.0)).build().unwrap();
     let short = posed(expecting, &[[[0.0, 0.0], [1.7, 0.0]]; 3]);
@@ -501,7 +580,12 @@ fn a_check_reports_limits_expected_lengths_and_absent_frames() {
     sparse.attach(Structure::builder().points(["p"]).build().unwrap()).unwrap();
     assert_eq!(
         (found(&sparse, Check::new()), found(&sparse, Check::new().allowed_gap(3))),
-        (vec![(FindingKind::Gap, 3, 5, 3.0)], vec![])
+        (
+            [(0, 0, 1.0), (3, 5, 3.0), (8, 8, 1.0)]
+                .map(|(first, last, count)| (FindingKind::Gap, first, last, count))
+                .to_vec(),
+            vec![]
+        )
     );
     sparse.attach(leg(knee())).unwrap();
     refused(sparse.check(), "none of the structure's points");

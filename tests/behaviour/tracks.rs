@@ -188,6 +188,19 @@ fn long_tables_come_in_several_shapes() {
         .map(|frame| format!("{:.3},1,2\n", frame as f64 / 60.0))
         .collect();
     assert_eq!(read(&format!("time,x,y\n{rounded}")).unwrap().table.fps(), Some(60.0));
+    let both = read("video,frame,time,x,y,visibility\nv,100,0.0,1,2,0.5\nv,101,0.04,1,2,0.5\nw,100,0.0,1,2,0.5\n").unwrap().table;
+    assert_eq!(
+        (both.fps(), both.frame_at(0.04), both.has_confidence(), both.keys()[2].is_context()),
+        (Some(25.0), 101, true, true)
+    );
+    refused(read("frame,time,x,y\n0,0,1,2\n1,33.3,1,2\n"), "`time (ms)`");
+    refused(read("frame,x,y\n0,\"1,234\",987\n"), "are ambiguous");
+    refused(read("frame;x;y\n999;1;2\n1.001;1;2\n"), "1.001 is not whole");
+    assert_eq!(
+        long(&read("Of nose x, tail y\n,a_x (mm),a_y (mm)\n100,1,2\n").unwrap().table),
+        "individual1,a,100,1.0,2.0"
+    );
+    warned(read("shot,a_x,a_y\n100,1,2\n"), "numbered from 0");
     warned(edited(LONG, "m1,café", ",café"), "line 4 has no `individual`");
     warned(edited(LONG, "m1,café", "Ｍ1.,café"), "`m1` and `Ｍ1.` are kept apart");
     refused(read(&format!("{SLEAP}Total,2,1,1,1,1,1,1,1\n")), "line 5: the row is a `Total`");
@@ -221,6 +234,11 @@ fn a_trc_header_is_checked_against_its_rows() {
     assert_eq!(warned(edited(TRC, "L.ASIS", "R.ASIS"), "renamed `R.ASIS.1`").series().len(), 2);
     assert_eq!(edited(TRC, "R.ASIS,,,L.ASIS,,", "R.ASIS,L.ASIS").unwrap().table, clean);
     refused(read(TRC.split("\n13").next().unwrap()), "cut short: it stops within frame 2 of 3");
+    refused(
+        edited(TRC, "0.050,7.5,8.5,9.5,,,\n", "0.050,7.50,8.50,9.50,1.25,2.25,3.2"),
+        "stops within a point",
+    );
+    refused(edited(TRC, "9.5,,,\n", "9.5,1,2,"), "stops within a point");
     refused(edited(TRC, "12,0.033", "11,0.017"), "remove the repeated rows");
 }
 

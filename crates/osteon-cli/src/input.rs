@@ -90,7 +90,13 @@ fn open(path: &Path, skin: Option<usize>) -> Result<Opened> {
     const HEAD: u64 = 1 << 14;
     let (mut file, mut head) = (File::open(path)?, Vec::new());
     (&mut file).take(HEAD).read_to_end(&mut head)?;
-    if gltf::is_gltf(&head) {
+    if head.windows(15).any(|word| word == b"sleap.skeleton.")
+        && head.trim_ascii_start().starts_with(b"{")
+    {
+        bail!(
+            "it is a SLEAP skeleton, which has no motion; `osteon structure` shows it, and --structure uses it"
+        );
+    } else if gltf::is_gltf(&head) {
         return Ok(Opened::Gltf(gltf::Reader::new().skin(skin).open(path)?));
     } else if is_bvh(&head) {
         file.read_to_end(&mut head)?;

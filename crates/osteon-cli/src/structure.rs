@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use osteon::fit::Gather;
 use osteon::prelude::*;
 
@@ -42,7 +42,7 @@ impl StructureFlag {
         self.source.as_deref().map(open).transpose()
     }
 
-    /// Attaches the structure in place of the table's own. A preset takes the table's spelling.
+    /// Attaches the structure in place of the table's own. A preset, or a file made of one, takes the table's spelling.
     pub fn attach(
         &self,
         structure: Option<Structure>,
@@ -50,7 +50,7 @@ impl StructureFlag {
         file: &Path,
     ) -> Result<()> {
         let Some(mut structure) = structure else { return Ok(()) };
-        if self.source.as_deref().and_then(preset).is_some() {
+        if structure.source().is_some_and(|source| source.parse::<Preset>().is_ok()) {
             structure = structure.respelled(table.point_key().levels());
         }
         let levels = table.point_key().levels();
@@ -101,6 +101,12 @@ impl Measured {
             if self.end_sites || names_end_site { Space::Node } else { Space::Joint },
         )?;
         self.structure.attach(structure, &mut table, &self.input.file)?;
+        if self.min_confidence.is_some() && !table.has_confidence() {
+            report::warnings(
+                &self.input.file,
+                ["it has no confidences, so --min-confidence does nothing"],
+            );
+        }
         if needs_structure && table.structures().len() == 0 {
             return Err(Usage(format!(
                 "{} has no structure of its own; pass --structure with a file or one of {}",
@@ -112,9 +118,19 @@ impl Measured {
         Ok(table)
     }
 
-    /// The points with a structure attached, less those of low confidence.
-    pub fn table(&self) -> Result<PointTable> {
-        let table = self.unmasked(true)?;
+    /// Refuses a result with no rows, which would look like success.
+    pub fn require_rows(&self, rows: usize, what: &str) -> Result<()> {
+        ensure!(
+            rows > 0,
+            "{}: no {what} can be measured, since the structure has none whose points are all in the file",
+            self.input.label()
+        );
+        Ok(())
+    }
+
+    /// The points, less those of low confidence.
+    pub fn table(&self, needs_structure: bool) -> Result<PointTable> {
+        let table = self.unmasked(needs_structure)?;
         let Some(least) = self.min_confidence else { return Ok(table) };
         Ok(table.clean(&Cleaning::new().min_confidence(least))?.table)
     }

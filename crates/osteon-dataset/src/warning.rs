@@ -49,6 +49,8 @@ pub enum Warning {
         /// Their names.
         names: [String; 2],
     },
+    /// The folder has BVH files, so its marker and NTU files are not used.
+    KeypointsLeftOut,
     /// pybvh-ml's format holds one skeleton, but the clips have different bones.
     BonesShared,
     /// From the pipeline.
@@ -79,6 +81,10 @@ impl fmt::Display for Warning {
             Self::NoFolderLabels { loose } => {
                 write!(f, "there are no labels, because {loose} is in no folder")
             }
+            Self::KeypointsLeftOut => write!(
+                f,
+                "the folder has BVH files, so its files of keypoints are left out; give those a folder of their own"
+            ),
             Self::BonesShared => write!(
                 f,
                 "the clips have different bones, but pybvh-ml will give them all the first clip's"

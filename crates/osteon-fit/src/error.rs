@@ -102,8 +102,13 @@ pub enum Error {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// There are several individuals, and only the one that is seen most, or else moves most, is used.
-    OthersLeftOut,
+    /// There are several individuals, and only the main one is used: of those that are seen at least half
+    /// as much as any, the one that moves most.
+    #[non_exhaustive]
+    OthersLeftOut {
+        /// Its name.
+        used: String,
+    },
     /// Nothing shows which way is up, so it is taken to be +y.
     UpAssumed,
     /// Joints have no point, and turn only as those below them need.
@@ -131,10 +136,9 @@ pub enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OthersLeftOut => write!(
-                f,
-                "there are several individuals; only the one that is seen most, or else moves most, is used"
-            ),
+            Self::OthersLeftOut { used } => {
+                write!(f, "there are several individuals; only `{used}`, which moves most, is used")
+            }
             Self::UpAssumed => {
                 write!(f, "the points do not show which way is up, so it is taken to be +y")
             }

@@ -62,7 +62,7 @@ impl Gather {
         Self { structure: structure.into(), ..self }
     }
 
-    /// Whose points (default the individual that is seen most, or else moves most).
+    /// Whose points (default [the main individual](Warning::OthersLeftOut)).
     pub fn individual(self, name: impl Into<String>) -> Self {
         Self { individual: Some(name.into()), ..self }
     }
@@ -187,7 +187,8 @@ fn describe(structure: &Structure, names: &[&String]) -> Result<(KeypointSet, Ve
         .segments()
         .iter()
         .filter_map(|segment| Some([sources(segment.from())?, sources(segment.to())?]));
-    let edges = edges(names.len(), links.collect(), root.as_ref().map(|(_, sources)| sources[0]));
+    let edges =
+        edges(names.len(), links.collect(), root.as_ref().map_or(&[], |(_, sources)| sources));
     let vertex = |point: usize| vertices.get(structure.points()[point].as_str()).copied();
     let pairs = structure
         .pairs()
@@ -201,41 +202,52 @@ fn describe(structure: &Structure, names: &[&String]) -> Result<(KeypointSet, Ve
     })
 }
 
-/// `(child, parent)` edges, running away from `root`. A midpoint is no vertex, so a link to one goes to
-/// its first point instead, and only if that joins two parts that would otherwise be apart.
-fn edges(
-    count: usize,
-    mut links: Vec<[Vec<usize>; 2]>,
-    root: Option<usize>,
-) -> Vec<(usize, usize)> {
+/// `(child, parent)` edges. A midpoint is no vertex, so a link to one goes to each of its points instead,
+/// where that joins parts that would otherwise be apart.
+///
+/// They run away from the root. If that is a midpoint, they run from the nearest vertex that is as far
+/// from each of its points, so that left and right stay alike.
+fn edges(count: usize, mut links: Vec<[Vec<usize>; 2]>, root: &[usize]) -> Vec<(usize, usize)> {
     let is_virtual = |link: &[Vec<usize>; 2]| link.iter().any(|end| end.len() > 1);
-    links.sort_by_key(is_virtual);
+    links.sort_by_key(|link @ [from, to]| {
+        (is_virtual(link), from.iter().any(|vertex| to.contains(vertex)))
+    });
     let (mut parts, mut edges, mut neighbours) =
         ((0..count).collect::<Vec<_>>(), Vec::new(), vec![Vec::new(); count]);
-    for link in links {
-        let (from, to) = (link[0][0], link[1][0]);
-        let [a, b] = [from, to].map(|mut vertex| {
-            while parts[vertex] != vertex {
-                parts[vertex] = parts[parts[vertex]];
-                vertex = parts[vertex];
+    for link @ [from, to] in &links {
+        for (from, to) in (0..from.len().max(to.len()))
+            .map(|index| (from[index % from.len()], to[index % to.len()]))
+        {
+            let [a, b] = [from, to].map(|mut vertex| {
+                while parts[vertex] != vertex {
+                    parts[vertex] = parts[parts[vertex]];
+                    vertex = parts[vertex];
+                }
+                vertex
+            });
+            if a != b || !is_virtual(link) {
+                parts[b] = a;
+                edges.push((to, from));
+                neighbours[from].push(to);
+                neighbours[to].push(from);
             }
-            vertex
-        });
-        if a != b || !is_virtual(&link) {
-            parts[b] = a;
-            edges.push((to, from));
-            neighbours[from].push(to);
-            neighbours[to].push(from);
         }
     }
-    let (mut hops, mut queue) =
-        (vec![usize::MAX; count], root.map(|root| (root, 0)).into_iter().collect::<VecDeque<_>>());
-    while let Some((vertex, distance)) = queue.pop_front() {
-        if hops[vertex] == usize::MAX {
-            hops[vertex] = distance;
-            queue.extend(neighbours[vertex].iter().map(|&next| (next, distance + 1)));
-        }
-    }
+    let from_each: Vec<_> = root.iter().map(|&start| hops(&neighbours, start)).collect();
+    let distance = |vertex: &usize| {
+        from_each
+            .first()
+            .map(|hops| hops[*vertex])
+            .filter(|&first| first < count && from_each.iter().all(|hops| hops[*vertex] == first))
+    };
+    let Some(center) = (0..count)
+        .filter(|vertex| distance(vertex).is_some())
+        .min_by_key(distance)
+        .or(root.first().copied())
+    else {
+        return edges;
+    };
+    let hops = hops(&neighbours, center);
     edges
         .into_iter()
         .map(
@@ -244,4 +256,16 @@ fn edges(
             },
         )
         .collect()
+}
+
+/// `usize::MAX` where there is no way.
+fn hops(neighbours: &[Vec<usize>], start: usize) -> Vec<usize> {
+    let (mut hops, mut queue) = (vec![usize::MAX; neighbours.len()], VecDeque::from([(start, 0)]));
+    while let Some((vertex, distance)) = queue.pop_front() {
+        if hops[vertex] == usize::MAX {
+            hops[vertex] = distance;
+            queue.extend(neighbours[vertex].iter().map(|&next| (next, distance + 1)));
+        }
+    }
+    hops
 }

@@ -5,17 +5,26 @@ use osteon_structure::Figure;
 
 use crate::{Error, Warning};
 
-/// The points that are seen, and how far they move.
+/// How many of its positions are seen, and their mean distance from each point's own mean.
 fn activity(figure: &Figure) -> (usize, f64) {
-    let points = figure.positions.as_chunks::<3>().0;
-    let steps = points
-        .iter()
-        .zip(&points[figure.points.len().min(points.len())..])
-        .map(|(&a, &b)| (Vector3::from(b) - Vector3::from(a)).norm());
-    (
-        points.iter().filter(|point| !point[0].is_nan()).count(),
-        steps.filter(|step| !step.is_nan()).sum(),
-    )
+    let (mut seen, mut spread) = (0, 0.0);
+    for point in 0..figure.points.len() {
+        let path = || {
+            figure
+                .positions
+                .as_chunks::<3>()
+                .0
+                .iter()
+                .skip(point)
+                .step_by(figure.points.len())
+                .filter(|at| !at[0].is_nan())
+                .map(|&at| Vector3::from(at))
+        };
+        let (count, sum) = (path().count(), path().sum::<Vector3<f64>>());
+        (seen, spread) =
+            (seen + count, spread + path().map(|at| (at - sum / count as f64).norm()).sum::<f64>());
+    }
+    (seen, spread / seen as f64)
 }
 
 /// The figure that is named, or else the main one, without the frames before and after it is seen.
@@ -39,12 +48,12 @@ pub(crate) fn choose(
         .map(|figure| (activity(&figure), figure))
         .filter(|((seen, _), _)| *seen > 0)
         .collect();
-    warnings.extend((seen.len() > 1).then_some(Warning::OthersLeftOut));
-    let (_, mut figure) = seen
-        .into_iter()
-        .rev()
-        .max_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
-        .ok_or(Error::NothingSeen)?;
+    let (count, most) = (seen.len(), seen.iter().map(|((seen, _), _)| *seen).max().unwrap_or(0));
+    // A tracker's ghost, such as a chair, is always there but hardly moves.
+    let present = seen.into_iter().filter(|((seen, _), _)| 2 * seen >= most);
+    let (_, mut figure) =
+        present.rev().max_by(|(a, _), (b, _)| a.1.total_cmp(&b.1)).ok_or(Error::NothingSeen)?;
+    warnings.extend((count > 1).then(|| Warning::OthersLeftOut { used: figure.name() }));
 
     let width = figure.points.len();
     let is_seen = |frame: &[f64]| frame.iter().any(|value| !value.is_nan());

@@ -93,12 +93,19 @@ impl Ancestors {
         usable.then_some(([first, second], size.abs()))
     }
 
+    #[inline(always)]
+    pub fn check_length<T: Real>(&self, pose: &[Transform<T>]) -> Result<(), Error> {
+        if pose.len() == self.node_count {
+            Ok(())
+        } else {
+            Err(Error::PoseLength { expected: self.node_count, found: pose.len() })
+        }
+    }
+
     /// Checks the length of `pose`, and gives the frame of the first bone's parent.
     #[inline]
     pub fn frame<T: Real>(&self, pose: &[Transform<T>]) -> Result<Frame, Error> {
-        if pose.len() != self.node_count {
-            return Err(Error::PoseLength { expected: self.node_count, found: pose.len() });
-        }
+        self.check_length(pose)?;
         let Some((&root, below)) = self.nodes.split_first() else {
             return Ok(Frame(Affine::identity()));
         };

@@ -25,7 +25,7 @@ pub enum Error {
     },
     /// Bones need to know each vertex's parent.
     #[error(
-        "`{0}` needs each vertex's parent; pack a `Take`, or pass the edges with `Packer::graph`"
+        "`{0}` needs each vertex's parent; pack a take or keypoints with a structure, or pass the edges with `Packer::graph`"
     )]
     MissingGraph(Feature),
     /// A clip, graph or tensor is not what was described or measured.

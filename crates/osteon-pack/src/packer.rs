@@ -145,9 +145,10 @@ impl Packer {
                 .try_for_each(|(_, caller)| keypoints.require_root(caller))?;
         }
         let own_graph = |space| {
-            clip.rig()
-                .map(|rig| rig.graph(space))
-                .or_else(|| Some(clip.keypoints()?.set().graph().clone()))
+            clip.rig().map(|rig| rig.graph(space)).or_else(|| {
+                Some(clip.keypoints()?.set().graph().clone())
+                    .filter(|graph| !graph.edges().is_empty())
+            })
         };
         let uses = |wanted: fn(Stream) -> bool| {
             self.features.iter().any(|feature| wanted(feature.stream()))

@@ -3,16 +3,18 @@
 use std::f64::consts::TAU;
 
 use crate::angle::{length_and_direction, signed, unsigned};
-use crate::kind::{Angles, Points};
+use crate::kind::{Angles, Points, Velocities};
 use crate::nalgebra::Vector3;
+use crate::statistics::present;
 use crate::table::{Attachment, Header, Track, runs};
 use crate::{
     AngleTable, Attached, Error, Joint, JointAxis, PointTable, SegmentTable, Series, Structure,
-    Summary, Table,
+    Summary, Table, VelocityTable,
 };
 
 /// The unit of an [`AngleTable`]. Limits in a structure are always radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum AngleUnit {
     /// 2π to the turn.
     #[default]
@@ -268,13 +270,12 @@ impl AngleTable {
         self
     }
 
-    /// Each angle's rate of change: a second if the table has a frame rate, else a frame. The column is
-    /// still `angle`, in the same unit.
+    /// Each angle's rate of change: a second if the table has a frame rate, else a frame.
     ///
     /// It is the central difference of the unwrapped angles, one-sided beside a gap and missing for a
     /// row with gaps on both sides.
     #[must_use]
-    pub fn velocities(&self) -> Self {
+    pub fn velocities(&self) -> VelocityTable {
         let (step, mut table) = (self.time_step(), self.clone().unwrapped());
         for series in &mut table.data {
             let (times, angles) = (&series.times, &series.columns[0]);
@@ -288,7 +289,7 @@ impl AngleTable {
             }
             series.columns[0] = rates;
         }
-        table
+        Table::new(Header { columns: &["velocity"], ..table.header }, table.data)
     }
 }
 
@@ -298,11 +299,31 @@ impl<'a> Series<'a, Angles> {
         &self.data.columns[0]
     }
 
-    /// The spread of the [unwrapped](AngleTable::unwrapped) angles, whose [`Summary::range`] is the
-    /// range of motion; `None` if all are missing.
+    /// The spread of the angles, whose [`Summary::range`] is the range of motion; `None` if all are missing.
+    ///
+    /// They are [unwrapped](AngleTable::unwrapped), unless one step is over a quarter turn: a glitch
+    /// would then shift all that follows, so each is taken within half a turn of their circular mean.
     pub fn range_of_motion(&self) -> Option<Summary> {
-        let mut angles = self.angles().to_vec();
-        unwrap(&mut angles, self.header.angle_unit.turn());
+        let (turn, mut angles) =
+            (self.header.angle_unit.turn(), present(self.angles().iter().copied()));
+        unwrap(&mut angles, turn);
+        if angles.windows(2).any(|pair| (pair[1] - pair[0]).abs() > turn / 4.0) {
+            let [sin, cos] = [f64::sin, f64::cos]
+                .map(|wave| angles.iter().map(|angle| wave(angle * TAU / turn)).sum::<f64>());
+            let mean = sin.atan2(cos) * turn / TAU;
+            angles = present(
+                self.angles()
+                    .iter()
+                    .map(|angle| angle - turn * ((angle - mean) / turn).round_ties_even()),
+            );
+        }
         Summary::of(&angles)
+    }
+}
+
+impl<'a> Series<'a, Velocities> {
+    /// The angle's rate of change in each row.
+    pub fn velocities(&self) -> &'a [f64] {
+        &self.data.columns[0]
     }
 }

@@ -74,5 +74,5 @@ pub use structure::{
 };
 pub use table::{
     AngleTable, Attached, Figure, Key, PointTable, PointTableBuilder, SegmentTable, Series,
-    SeriesMut, Table, kind,
+    SeriesMut, Table, VelocityTable, kind,
 };

@@ -117,7 +117,7 @@ pub enum Warning {
         /// The labels.
         names: [String; 2],
     },
-    /// The images' names give no distinct frame numbers, so rows are numbered from 0.
+    /// No column gives distinct frame numbers, so rows are numbered from 0.
     RowsNumbered,
     /// The time column does not increase, so times come from frame numbers and the rate.
     TimesFromFrames,
@@ -158,10 +158,9 @@ impl fmt::Display for Warning {
             Self::SimilarLabels { names: [a, b] } => {
                 write!(f, "`{a}` and `{b}` are kept apart; if they are one, spell them alike")
             }
-            Self::RowsNumbered => write!(
-                f,
-                "the images' names give no distinct frame numbers, so rows are numbered from 0"
-            ),
+            Self::RowsNumbered => {
+                write!(f, "no column gives distinct frame numbers, so rows are numbered from 0")
+            }
             Self::TimesFromFrames => write!(
                 f,
                 "the time column does not increase, so times come from the frame numbers and the rate"

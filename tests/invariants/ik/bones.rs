@@ -255,6 +255,15 @@ proptest! {
     }
 
     #[test]
+    fn two_bone_under_its_parent_solves_alike(rig in rig(2..3, true), target in point(2.5), pole in point(2.0)) {
+        let (solver, target, mut pose) = (rig.two_bone(), Target::new(target), rig.pose.clone());
+        let report = solver.solve_under(&rig.skeleton.forward(&pose)?[BASE - 1], &mut pose, &target, Some(pole))?;
+        let walked = solver.solve(&rig.pose, &target, Some(pole))?;
+        prop_assert!((rig.joints(&pose)[2] - rig.joints(&walked.pose)[2]).norm() < 1e-7);
+        prop_assert!((report.residual - walked.report.residual).abs() < 1e-7);
+    }
+
+    #[test]
     fn aim_points_at_the_target(rig in any_rig(), target in point(2.5), pole in point(2.5)) {
         let pose = rig.aim().solve(&rig.pose, &Target::new(target), Some(pole))?.pose;
         let bone = rig.skeleton.forward(&pose)?[BASE];

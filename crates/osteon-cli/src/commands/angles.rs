@@ -37,10 +37,11 @@ pub fn run(args: &Args) -> Result<()> {
     let target = output::Target::new(args.output.as_deref(), &["csv"], &args.measured)?;
     let mut angles = args
         .measured
-        .table()?
+        .table(true)?
         .structure("keypoint")?
         .angles()
         .with_context(|| args.measured.input.label())?;
+    args.measured.require_rows(angles.row_count(), "joint")?;
     if args.measured.degrees {
         angles = angles.in_degrees();
     }

@@ -10,6 +10,7 @@ use osteon::prelude::*;
 
 use super::pack::Packing;
 use crate::folder::{self, Folder, counted};
+use crate::input::positive;
 use crate::report::Usage;
 use crate::{output, progress};
 
@@ -30,12 +31,15 @@ pub struct Args {
     /// Which frames
     #[arg(long, value_name = "HOW", value_enum, default_value_t = Fitting::Pad)]
     fit: Fitting,
-    /// Rotate, mirror half the time, add 1° of noise, and change the speed by up to a fifth
+    /// Rotate, mirror half the time, add 1° of noise to rotations, and change the speed by up to a fifth
     #[arg(long)]
     augment: bool,
     /// Make that noise smooth in time
     #[arg(long, requires = "augment")]
     smooth: bool,
+    /// Also move each keypoint at random, by this deviation in the files' unit
+    #[arg(long, value_name = "SIGMA", requires = "augment", conflicts_with_all = ["smooth", "pipeline"], value_parser = positive)]
+    jitter: Option<f64>,
     /// Augment with the steps in a JSON file instead
     #[arg(long, value_name = "FILE", conflicts_with = "smooth")]
     pipeline: Option<PathBuf>,
@@ -118,7 +122,9 @@ impl Args {
             Some(path) => {
                 options.pipeline(read_pipeline(path).with_context(|| path.display().to_string())?)
             }
-            None if self.augment => options.standard(Standard::new().smooth_noise(self.smooth)),
+            None if self.augment => options.standard(
+                Standard::new().smooth_noise(self.smooth).jitter(self.jitter.map(Into::into)),
+            ),
             None => options,
         })
     }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::input::positive;
 use crate::output;
-use crate::report::Failed;
+use crate::report::{self, Failed};
 use crate::structure::Measured;
 
 /// Report on tracking quality: lengths, limits, jumps, left/right swaps and gaps
@@ -50,12 +50,22 @@ pub fn run(args: &Args) -> Result<()> {
         .length_tolerance
         .into_iter()
         .fold(Check::new().allowed_gap(args.allowed_gap), Check::length_tolerance);
-    let (options, table) =
-        (args.jump.into_iter().fold(options, Check::jump), args.measured.table()?);
+    let (options, mut table) =
+        (args.jump.into_iter().fold(options, Check::jump), args.measured.table(false)?);
+    if table.structures().len() == 0 {
+        report::warnings(
+            &args.measured.input.file,
+            ["with no --structure, lengths and limits are not checked"],
+        );
+        table.attach(Structure::builder().points(table.point_key().levels()).build()?)?;
+    }
     let report = table
         .structure("keypoint")?
         .check(&options)
         .with_context(|| args.measured.input.label())?;
+    if report.findings.is_empty() && table.only_structure().is_ok() {
+        args.measured.require_rows(report.lengths.len(), "segment")?;
+    }
     let mut numbers = report.clone();
     for finding in numbers
         .findings

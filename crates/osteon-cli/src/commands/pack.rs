@@ -145,6 +145,11 @@ fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
             centering == Centering::First || **warning != fit::Warning::UpAssumed
         }),
     );
+    let is_only_labelled = args.fps.is_some() && keypoints.fps().is_none();
+    report::warnings(
+        &input.file,
+        is_only_labelled.then_some("it states no frame rate, so --fps does not resample it"),
+    );
     let resampled =
         args.fps.into_iter().try_fold(keypoints, |keypoints, fps| keypoints.at_fps(fps));
     resampled

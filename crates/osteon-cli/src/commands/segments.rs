@@ -24,9 +24,10 @@ pub fn run(args: &Args) -> Result<()> {
     let target = output::Target::new(args.output.as_deref(), &["csv"], &args.measured)?;
     let segments = args
         .measured
-        .table()?
+        .table(true)?
         .structure("keypoint")?
         .segments()
         .with_context(|| args.measured.input.label())?;
+    args.measured.require_rows(segments.row_count(), "segment")?;
     target.write_table(&segments)
 }

@@ -41,7 +41,14 @@ fn segments_and_angles_go_to_standard_output_or_a_file() {
     scratch.fails("angles leg.txt --structure koko", 1, "the presets are coco-17");
     scratch.fails("angles leg.txt --structure leg.toml --individual x", 1, "no label `x`");
     scratch.fails("angles leg.txt --structure leg.toml -o out.npy", 2, "end its name in .csv");
+    assert!(
+        scratch
+            .succeeds("angles leg.txt --structure leg.toml --min-confidence 0.5")
+            .err
+            .contains("does nothing")
+    );
     fs::write(scratch.path("typo.toml"), LEG.replace("\"ankle\"", "\"ancle\"")).unwrap();
+    scratch.fails("angles leg.txt --structure typo.toml", 1, "no joint can be measured");
     assert!(
         scratch
             .succeeds("segments leg.txt --structure typo.toml")
@@ -68,6 +75,7 @@ fn a_check_fails_only_with_findings() {
         "{report}"
     );
     assert!(scratch.text("found.csv").contains("\nindividual1,gap,ankle,1,1,1.0,1.0,1.0,0.0\n"));
+    assert!(scratch.run("check leg.txt").out.contains("gap      ankle"));
     assert!(scratch.run("check leg.txt --structure leg.toml").out.contains("-90°, under 0°"));
 }
 
@@ -145,9 +153,9 @@ fn a_folder_of_keypoints_is_refused_for_gaps_until_they_are_filled() {
     );
     assert!(
         scratch
-            .succeeds("batches set -o out.npz --augment --layout ctv")
+            .succeeds("batches set -o out.npz --augment --jitter 0.1 --layout ctv")
             .out
-            .contains("[2, 3, 64, 21], rotate + mirror + speed")
+            .contains("[2, 3, 64, 21], rotate + mirror + jitter + speed")
     );
     scratch.fails("batches set -o out.npz --structure ntu-25", 2, "already prepared");
 }

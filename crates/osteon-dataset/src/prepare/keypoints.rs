@@ -41,6 +41,7 @@ impl Prepare {
         let for_rigs = [
             (self.feet.is_some(), "foot contacts"),
             (self.bones != Bones::Own, "shared bones"),
+            (self.settings.drop_calibration, "finding a calibration pose"),
             (self.euler_order.is_some(), "an Euler order"),
             (self.positions == Some(Space::Node), "node positions"),
         ];
@@ -125,9 +126,20 @@ impl Recipe {
                     .filter(|_| !self.fps_given)
                     .map(|own| format!("resampled from {own} to {fps} fps, like most clips")),
             );
+            notes.extend(table.fps().is_none().then(|| {
+                format!(
+                    "it states no frame rate, so it is taken to have {fps} and is not resampled"
+                )
+            }));
             gathered.keypoints = gathered.keypoints.at_fps(fps)?;
         }
-        notes.extend(gathered.warnings.iter().map(ToString::to_string));
+        // Without the individual's name, so that one line covers every such clip.
+        notes.extend(gathered.warnings.iter().map(|warning| match warning {
+            Warning::OthersLeftOut { .. } => {
+                "there are several individuals; only the one that moves most is used".to_owned()
+            }
+            other => other.to_string(),
+        }));
         let mut keypoints = self
             .in_order(&gathered.keypoints)?
             .with_up(self.up)

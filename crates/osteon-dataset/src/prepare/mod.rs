@@ -182,8 +182,18 @@ impl Plan {
             && self.files.iter().any(|file| file.label.is_some());
         let loose = dataset.clips().iter().find(|clip| labels_lost && !clip.name.contains('/'));
         let loose = loose.map(|clip| Warning::NoFolderLabels { loose: clip.name.clone() });
+        // A table may well be labels, and HDF5 anything.
+        let mixed = (dataset.skeleton().is_some()
+            && files::holds_any(&self.source, &["c3d", "skeleton", "trc"]))
+        .then_some(Warning::KeypointsLeftOut);
         Prepared {
-            warnings: dataset.warnings().into_iter().chain(unused).chain(loose).collect(),
+            warnings: dataset
+                .warnings()
+                .into_iter()
+                .chain(unused)
+                .chain(loose)
+                .chain(mixed)
+                .collect(),
             dataset,
             reused_shards,
         }

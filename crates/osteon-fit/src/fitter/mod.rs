@@ -113,7 +113,7 @@ impl Fitter {
         Self { keep_jitter: !smooth, ..self }
     }
 
-    /// Whose points (default the individual that is seen most, or else moves most).
+    /// Whose points (default [the main individual](Warning::OthersLeftOut)).
     pub fn individual(self, name: impl Into<String>) -> Self {
         Self { individual: Some(name.into()), ..self }
     }

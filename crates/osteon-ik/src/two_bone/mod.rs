@@ -4,11 +4,11 @@ mod limb;
 
 use nalgebra::Vector3;
 use osteon_rotation::Real;
-use osteon_skeleton::{NodeId, Skeleton, Transform};
+use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
 
 use self::limb::{Hinge, Limb};
 use crate::bones::{Ancestors, carry, check_line, read};
-use crate::error::{check_axis, check_point, check_tolerance};
+use crate::error::{check_axis, check_point, check_tolerance, require};
 use crate::geometry::{
     Rotation, TINY, Vector, across, blend, cast, compose, is_usable, normalized, perpendicular,
     rotate, unit, widen,
@@ -133,6 +133,45 @@ impl TwoBone {
         let (goal, weight) = inward(&target).map_or((target, 0.0), |goal| (goal, weight));
         let end = self.reach_for(pose, goal, pole.and_then(|pole| inward(&pole)), weight)?;
         Ok(Report::new(frame.offset(&end, &target).norm(), self.tolerance, (weight > 0.0).into()))
+    }
+
+    /// [`Self::solve_in_place`], given the world transform of the base's parent, as after forward
+    /// kinematics. It reads no ancestor, so its time does not grow with their number.
+    ///
+    /// # Invariants
+    ///
+    /// - `two_bone_under_its_parent_solves_alike`: the tip lands within 1e-7 of the same place, at
+    ///   unit scale, with the same residual.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::solve_in_place`], or if `parent` is not finite or flattens space.
+    pub fn solve_under<T: Real>(
+        &self,
+        parent: &Affine<T>,
+        pose: &mut [Transform<T>],
+        target: &Target<T>,
+        pole: Option<Vector3<T>>,
+    ) -> Result<Report, Error> {
+        check_tolerance(self.tolerance)?;
+        self.ancestors.check_length(pose)?;
+        let (target, weight) = target.checked()?;
+        let [x, y, z] = [0, 1, 2].map(|axis| widen(parent.linear.column(axis).into_owned()));
+        let (origin, rows) = (widen(parent.translation), [y.cross(&z), z.cross(&x), x.cross(&y)]);
+        let shrink = x.dot(&rows[0]).recip();
+        let inward = |point: Vector| {
+            let offset = point - origin;
+            Vector::new(rows[0].dot(&offset), rows[1].dot(&offset), rows[2].dot(&offset)) * shrink
+        };
+        let (goal, pole) = (inward(target), pole.map(|pole| inward(widen(pole))));
+        let usable = is_usable(&goal) & pole.as_ref().is_none_or(is_usable);
+        require(usable, "the parent's transform and the pole", "finite, with no scale of zero")?;
+        let miss = goal - self.reach_for(pose, goal, pole, weight)?;
+        Ok(Report::new(
+            (x * miss.x + y * miss.y + z * miss.z).norm(),
+            self.tolerance,
+            (weight > 0.0).into(),
+        ))
     }
 
     /// Allocating form of [`Self::solve_in_place`].

@@ -5,6 +5,7 @@ mod report;
 mod swaps;
 
 use std::collections::HashSet;
+use std::f64::consts::TAU;
 use std::ops::Range;
 
 use osteon_skeleton::body_size;
@@ -77,6 +78,7 @@ struct Inspection<'a> {
     step: f64,
     /// The largest distance between two of the structure's points.
     size: f64,
+    is_alone: bool,
     report: &'a mut Report,
 }
 
@@ -104,22 +106,33 @@ impl Attached<'_, Points> {
     ///
     /// # Errors
     ///
-    /// For a threshold that is not positive, a table with none of the structure's points, or 2D data
+    /// For a threshold that is not positive, a limit of over a whole turn, a table with none of the structure's points, or 2D data
     /// with an axis other than z.
     pub fn check(&self, options: &Check) -> Result<Report, Error> {
         check_positive("the length tolerance", options.length_tolerance)?;
         check_positive("the least jump", options.jump)?;
         self.check_axes(self.table.dimensions())?;
+        if let Some(joint) = self.joints().iter().find(|joint| {
+            joint.min().into_iter().chain(joint.max()).any(|limit| limit.abs() > TAU + 0.01)
+        }) {
+            return Err(Error::invalid(
+                "joint",
+                joint.name(),
+                "has a limit of over a whole turn; limits are radians, not degrees",
+            ));
+        }
         let (mut report, step) =
             (Report { lengths: Vec::new(), findings: Vec::new() }, self.table.time_step());
-        for group in self.groups()? {
+        let groups = self.groups()?;
+        for group in &groups {
             let (tracks, labels, start) =
-                (self.tracks(&group), self.table.group_labels(&group), report.findings.len());
+                (self.tracks(group), self.table.group_labels(group), report.findings.len());
             let size = size_of(&tracks, group.times.len());
             let mut inspection = Inspection {
                 attached: *self,
                 options,
-                group: &group,
+                group,
+                is_alone: groups.len() == 1,
                 labels,
                 tracks: &tracks,
                 step,
@@ -252,11 +265,7 @@ impl<'a> Inspection<'a> {
             let wraps = joint.min().and(joint.max()).is_some()
                 && (joint.axis().is_some() || self.attached.table.dimensions() == 2);
             let turns = |angle: f64| {
-                if wraps {
-                    ((angle - min.midpoint(max)) / std::f64::consts::TAU).round()
-                } else {
-                    0.0
-                }
+                if wraps { ((angle - min.midpoint(max)) / TAU).round() } else { 0.0 }
             };
             let snapped = |angle: f64| {
                 if (angle - angle.clamp(min, max)).abs() < ROUNDING {
@@ -266,7 +275,7 @@ impl<'a> Inspection<'a> {
                 }
             };
             let nearest = |&angle: &f64| {
-                let turned = snapped(angle - turns(angle) * std::f64::consts::TAU);
+                let turned = snapped(angle - turns(angle) * TAU);
                 if (min..=max).contains(&turned) { turned } else { snapped(angle) }
             };
             self.outside(
@@ -303,9 +312,8 @@ impl<'a> Inspection<'a> {
             }
         }
         for (point, track) in self.recorded() {
-            let stretches = runs(times, self.step, |row| track.position(row).is_some());
             let (found, allowed) =
-                jumps::find(track, &stretches, self.options.jump * self.size, |row| {
+                jumps::find(track, times, self.step, self.options.jump * self.size, |row| {
                     explained.contains(&(point, row))
                 });
             for (rows, distance) in found {
@@ -317,9 +325,10 @@ impl<'a> Inspection<'a> {
     fn gaps(&mut self) {
         let (names, times, step) =
             (self.attached.structure().points(), &self.group.times, self.step);
-        // Before an individual appears and after it leaves, nothing is missing.
-        let is_seen =
-            |&row: &usize| self.recorded().any(|(_, track)| track.position(row).is_some());
+        // Where individuals come and go, nothing is missing before one appears or after it leaves.
+        let is_seen = |&row: &usize| {
+            self.is_alone || self.recorded().any(|(_, track)| track.position(row).is_some())
+        };
         let (first, last) = (
             (0..times.len()).find(is_seen).unwrap_or(0),
             (0..times.len()).rfind(is_seen).unwrap_or(times.len() - 1),

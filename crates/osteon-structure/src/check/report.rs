@@ -21,13 +21,14 @@ pub enum FindingKind {
     Limit,
     /// A point's step differs abruptly from those around it, by over [the least](crate::Check::jump)
     /// and eight times what is usual for it. If it jumps back within 30 frames, the frames are those
-    /// that it was away; otherwise they are the one that it lands in. The value is the distance.
+    /// that it was away, as are up to five at either end of its track; otherwise they are the one that it
+    /// lands in. Gaps of up to three frames are looked across. The value is the distance.
     Jump,
     /// A left and a right point probably traded places: each is far nearer where the other was
-    /// heading. The value is the distance between them.
+    /// heading. The value is the greatest distance between them.
     Swap,
-    /// A point is missing or absent, between the first and last frames in which its individual is
-    /// seen. The value is the number of frames.
+    /// A point is missing or absent, though not before or after one of several individuals is seen.
+    /// The value is the number of frames.
     Gap,
 }
 

@@ -1,20 +1,39 @@
 //! Finds where a left and a right point trade places.
+//!
+//! Only a change of sides can be seen, and not one that happens while the two are in one place. So each
+//! step gets a cost for being such a change, and the cheapest history is found. That puts an unseen end of
+//! a swap where the points last met.
 
 use std::ops::Range;
 
 use crate::nalgebra::Vector3;
+use crate::statistics::median;
 use crate::table::Track;
 
 /// Trading must at least halve how far the two are from where they were heading.
-const CLEARLY_NEARER: f64 = 0.5;
-/// And gain this part of body size, so that two points in one place do not trade on noise.
-const LEAST_GAIN: f64 = 0.04;
+const CLEARLY_NEARER: f64 = 2.0;
+/// In parts of body size, the cost of any change of sides, which also pays [`TIMES_NOISE`].
+const CHANGE: f64 = 0.02;
+/// How many times the usual distance from where they were heading.
+const TIMES_NOISE: f64 = 1.5;
+/// The cost of being swapped in the first or last frame.
+const AT_AN_END: f64 = 0.08;
+/// The cost of being swapped throughout, which makes the shorter of two histories the likelier.
+const THROUGHOUT: f64 = 0.05;
 /// After more frames unseen than this, where the two were says nothing.
 const LONGEST_MEMORY: f64 = 4.5;
 
 type Both = [Vector3<f64>; 2];
 
-/// The rows of each swap, and how far apart the points were when it began.
+fn apart(a: Both, b: Both) -> f64 {
+    (a[0] - b[0]).norm() + (a[1] - b[1]).norm()
+}
+
+fn traded([left, right]: Both) -> Both {
+    [right, left]
+}
+
+/// The rows of each swap, and how far apart the points were at most.
 pub(super) fn find(
     tracks: [&Track<'_>; 2],
     times: &[f64],
@@ -26,42 +45,51 @@ pub(super) fn find(
         .collect();
     let mut found = Vec::new();
     for stretch in seen.chunk_by(|a, b| times[b.0] - times[a.0] < LONGEST_MEMORY * step) {
-        let mut states: Vec<_> = swapped_states(stretch, size).into_iter().zip(stretch).collect();
-        // Only changes can be seen, so whichever way round they mostly are is taken to be right.
-        if 2 * states.iter().filter(|(swapped, _)| *swapped).count() > states.len() {
-            states.iter_mut().for_each(|(swapped, _)| *swapped ^= true);
-        }
+        let states: Vec<_> =
+            cheapest_history(&change_costs(stretch, size), size).into_iter().zip(stretch).collect();
         for swap in states.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0) {
-            let (&(first, [left, right]), (last, _)) = (swap[0].1, swap[swap.len() - 1].1);
-            found.push((first..last + 1, (left - right).norm()));
+            let distance = swap
+                .iter()
+                .map(|(_, (_, [left, right]))| (left - right).norm())
+                .fold(0.0, f64::max);
+            found.push((swap[0].1.0..swap[swap.len() - 1].1.0 + 1, distance));
         }
     }
     found
 }
 
-/// Whether each frame is the other way round from the first.
-fn swapped_states(stretch: &[(usize, Both)], size: f64) -> Vec<bool> {
-    let (mut swapped, mut last, mut before) = (false, stretch[0].1, stretch[0].1);
-    let state = |&(_, [left, right]): &(usize, Both)| {
-        let heading = [0, 1].map(|side| 2.0 * last[side] - before[side]);
-        let cost = |now: Both| {
-            [last, heading]
-                .map(|expected| (now[0] - expected[0]).norm() + (now[1] - expected[1]).norm())
-                .into_iter()
-                .fold(f64::INFINITY, f64::min)
+/// The cost of a change of sides in each step, which is negative where there seems to be one.
+fn change_costs(stretch: &[(usize, Both)], size: f64) -> Vec<f64> {
+    let misses = |to: usize| {
+        let [before, last, now] = [to.saturating_sub(2), to - 1, to].map(|row| stretch[row].1);
+        // The step before may have been a change too.
+        let before = if CLEARLY_NEARER * apart(traded(before), last) < apart(before, last) {
+            traded(before)
+        } else {
+            before
         };
-        let (mut now, mut traded) =
-            if swapped { ([right, left], [left, right]) } else { ([left, right], [right, left]) };
-        // Any sign that a swap is over is believed: one that starts is rare, but all of them end.
-        let (ratio, gain) = if swapped { (1.0, 0.0) } else { (CLEARLY_NEARER, LEAST_GAIN * size) };
-        if cost(traded) < ratio * cost(now) && cost(now) - cost(traded) > gain {
-            std::mem::swap(&mut now, &mut traded);
-            swapped ^= true;
-        }
-        // A leap says nothing of where they are heading.
-        let leapt = (now[0] - last[0]).norm() + (now[1] - last[1]).norm() > size;
-        (before, last) = (if leapt { now } else { last }, now);
-        swapped
+        let heading = [0, 1].map(|side| 2.0 * last[side] - before[side]);
+        [now, traded(now)].map(|now| apart(now, heading).min(apart(now, last)))
     };
-    stretch.iter().map(state).collect()
+    let misses: Vec<_> = (1..stretch.len()).map(misses).collect();
+    let least =
+        CHANGE * size + TIMES_NOISE * median(misses.iter().map(|[kept, traded]| kept.min(*traded)));
+    misses.iter().map(|[kept, traded]| CLEARLY_NEARER * traded - kept + least).collect()
+}
+
+/// Whether the points are swapped in each frame, by the Viterbi algorithm.
+fn cheapest_history(changes: &[f64], size: f64) -> Vec<bool> {
+    let (each_frame, mut costs) =
+        (THROUGHOUT * size / (changes.len() + 1) as f64, [0.0, AT_AN_END * size]);
+    let mut changed = Vec::with_capacity(changes.len());
+    for change in changes {
+        changed.push([0, 1].map(|state| costs[1 - state] + change < costs[state]));
+        costs = [0, 1]
+            .map(|state| costs[state].min(costs[1 - state] + change) + each_frame * state as f64);
+    }
+    let mut states = vec![costs[1] + AT_AN_END * size < costs[0]; changes.len() + 1];
+    for (step, changed) in changed.iter().enumerate().rev() {
+        states[step] = states[step + 1] ^ changed[usize::from(states[step + 1])];
+    }
+    states
 }

@@ -20,7 +20,12 @@ use crate::error::check_value;
 #[must_use]
 pub struct Butterworth {
     cutoff: f64,
+    #[cfg_attr(feature = "serde", serde(default = "usual_order"))]
     order: usize,
+}
+
+fn usual_order() -> usize {
+    4
 }
 
 /// `(b0 + b1 z⁻¹ + b2 z⁻²) / (1 + a1 z⁻¹ + a2 z⁻²)`, which passes a constant unchanged.
@@ -37,7 +42,7 @@ pub(super) struct Sections {
 impl Butterworth {
     /// With this cutoff in hertz, which must be below half the frame rate.
     pub fn new(cutoff: f64) -> Self {
-        Self { cutoff, order: 4 }
+        Self { cutoff, order: usual_order() }
     }
 
     /// The order of each pass, from 1 to 16 (default 4).

@@ -20,7 +20,7 @@ pub(crate) struct Track<'a> {
 }
 
 /// The lesser, or missing if either is.
-fn least(a: f64, b: f64) -> f64 {
+pub(super) fn least(a: f64, b: f64) -> f64 {
     if a < b || a.is_nan() { a } else { b }
 }
 

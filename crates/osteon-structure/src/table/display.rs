@@ -16,7 +16,7 @@ impl<K> fmt::Display for Table<K> {
             format!("{}D", self.dimensions()),
         ];
         facts.extend(match self.column_names() {
-            ["angle"] => Some(self.header.angle_unit.to_string()),
+            ["angle" | "velocity"] => Some(self.header.angle_unit.to_string()),
             _ => self.header.unit.clone(),
         });
         facts.extend(self.fps().map(|fps| format!("{} fps", short(fps))));

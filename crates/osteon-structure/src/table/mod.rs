@@ -40,6 +40,10 @@ pub mod kind {
     /// Joint angles.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Angles {}
+
+    /// Joint angles' rates of change.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Velocities {}
 }
 
 /// Where points were: the columns `x`, `y` and, in 3D, `z`.
@@ -50,6 +54,9 @@ pub type SegmentTable = Table<kind::Segments>;
 
 /// Joint angles: the column `angle`. It keeps no lengths, so there is no way back to points.
 pub type AngleTable = Table<kind::Angles>;
+
+/// Joint angles' rates of change, in their unit: the column `velocity`.
+pub type VelocityTable = Table<kind::Velocities>;
 
 /// A column that says whose a row is (identity) or when it was recorded (context).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,7 +101,7 @@ pub(crate) struct Header {
 }
 
 /// Rows of keys, a time, numbers and perhaps a confidence. Use it as a [`PointTable`], a
-/// [`SegmentTable`] or an [`AngleTable`].
+/// [`SegmentTable`], an [`AngleTable`] or a [`VelocityTable`].
 ///
 /// The rows that share all their keys make a [`Series`], whose columns are plain slices. Times need
 /// not be evenly spaced. They are seconds if the table has a [frame rate](Self::fps), and otherwise

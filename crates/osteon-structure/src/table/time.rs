@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::align::union;
+use super::align::{least, union};
 use super::{Data, Header, PointTable, Table};
 use crate::Error;
 use crate::error::{check_positive, check_spread, check_value};
@@ -57,20 +57,26 @@ impl<K> Table<K> {
         union(self.data.iter().map(|series| &series.times))
     }
 
-    /// The usual time from one row of a series to the next: the median, in whole frames if it is
-    /// near that. Rows that are 1.5 times as far apart have absent rows between them.
+    /// The time from one row of a series to the next, if none is absent between them.
+    ///
+    /// If the rows are whole frames apart, it is the most frames that all those distances are multiples
+    /// of. Otherwise it is the median distance, and rows 1.5 times as far apart have absent ones between.
     pub fn time_step(&self) -> f64 {
         let mut distinct: Vec<_> = self.data.iter().map(|series| &series.times).collect();
         distinct.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let mut steps: Vec<_> = distinct
-            .iter()
-            .flat_map(|times| times.windows(2).map(|pair| pair[1] - pair[0]))
-            .collect();
-        // One more of the least makes an even count's median a step that occurs.
-        steps.extend(steps.iter().copied().reduce(f64::min).filter(|_| steps.len() % 2 == 0));
-        let (usual, fps) = (median(steps), self.fps().unwrap_or(1.0));
-        let frames = (usual * fps).round().max(1.0);
-        if (usual * fps - frames).abs() > 0.25 { usual } else { frames / fps }
+        let (fps, steps) = (self.fps().unwrap_or(1.0), || {
+            distinct.iter().flat_map(|times| times.windows(2).map(|pair| pair[1] - pair[0]))
+        });
+        let common_frames = steps().try_fold(0, |mut common: u64, step| {
+            // Times may have been rounded.
+            let mut frames = Some((step * fps + 0.5) as u64)
+                .filter(|&frames| frames > 0 && (step * fps - frames as f64).abs() <= 0.25)?;
+            while common != 1 && frames > 0 {
+                (common, frames) = (frames, common % frames);
+            }
+            Some(common)
+        });
+        common_frames.map_or_else(|| median(steps()), |frames| frames.max(1) as f64 / fps)
     }
 }
 
@@ -104,7 +110,8 @@ impl PointTable {
     /// The table at `fps` frames a second.
     ///
     /// If it has no rate, its frame numbers become seconds and nothing else changes. If it has one,
-    /// it is resampled from its first time, linearly and never across a gap.
+    /// it is resampled from its first time, linearly and never across a gap. A new row has the lesser
+    /// confidence of the two beside it.
     ///
     /// # Errors
     ///
@@ -173,7 +180,9 @@ impl PointTable {
                 levels: series.levels.clone(),
                 times: picks.iter().map(|(time, _)| *time).collect(),
                 columns: series.columns.iter().map(column).collect(),
-                confidence: series.confidence.as_ref().map(column),
+                confidence: series.confidence.as_ref().map(|column| {
+                    picks.iter().map(|(_, [a, b])| least(column[*a], column[*b])).collect()
+                }),
             }
         };
         let header = Header {

@@ -3,6 +3,7 @@
 use osteon_structure::PointTable;
 
 use crate::Error;
+use crate::text::{Columns, Sheet};
 
 /// The column that orders a table's rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,7 @@ impl Index {
             ("time" | "t", _) => Some((3, Self::Unstated)),
             (
                 "frame" | "frames" | "frame#" | "frame_idx" | "frame_index" | "frame_number"
-                | "fnum",
+                | "frame_no" | "frame_num" | "frame_id" | "fnum",
                 _,
             ) => Some((2, Self::Frames)),
             ("timestamp", _) => Some((1, Self::Unstated)),
@@ -34,18 +35,35 @@ impl Index {
         }
     }
 
-    pub(super) fn time(self, value: f64) -> f64 {
-        if let Self::Seconds(parts) = self { value / parts } else { value }
+    /// The current record's time.
+    pub(super) fn time(
+        self,
+        sheet: &Sheet<'_>,
+        columns: &Columns,
+        column: usize,
+    ) -> Result<f64, Error> {
+        match self {
+            Self::Frames => sheet.frame(columns, column),
+            Self::Seconds(parts) => Ok(sheet.required(columns, column)? / parts),
+            Self::Unstated => sheet.required(columns, column),
+        }
     }
 
-    /// Gives a table whose times are seconds their rate, and the frame numbers that count from time 0.
-    pub(super) fn apply(self, table: PointTable) -> Result<PointTable, Error> {
+    /// Gives a table whose times are seconds their rate, and frame numbers that count from
+    /// `first_frame`, or else from time 0.
+    pub(super) fn apply(
+        self,
+        table: PointTable,
+        first_frame: Option<f64>,
+    ) -> Result<PointTable, Error> {
         let times = table.times();
         let in_frames = self == Self::Frames
             || (self == Self::Unstated && times.iter().all(|time| time.fract() == 0.0));
         let longest = table.series().map(|series| series.times()).max_by_key(|times| times.len());
         match longest.and_then(rate).or_else(|| rate(&times)).filter(|_| !in_frames) {
-            Some(fps) => Ok(table.in_seconds(fps, (times[0] * fps).round() as i64)?),
+            Some(fps) => {
+                Ok(table.in_seconds(fps, first_frame.unwrap_or(times[0] * fps).round() as i64)?)
+            }
             None => Ok(table),
         }
     }

@@ -1,5 +1,6 @@
 //! SLEAP's analysis HDF5.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use hdf5_pure::{Dataset, File};
@@ -13,7 +14,9 @@ use crate::{Error, Format};
 const MOST_COMPRESSION: u64 = 1032;
 
 fn damaged(error: hdf5_pure::Error) -> Error {
-    Error::invalid(format!("the HDF5 file is damaged or cut short: {error}"))
+    Error::invalid(format!(
+        "the HDF5 file is damaged or cut short, or stored in a way that cannot be read: {error}"
+    ))
 }
 
 struct Analysis(File);
@@ -46,26 +49,31 @@ impl Analysis {
         self.array(name)?
             .map_or(Ok(Vec::new()), |(dataset, _)| dataset.read_string().map_err(damaged))
     }
+}
 
-    fn numbers(&self, name: &str) -> Result<Option<(Vec<f64>, Vec<usize>)>, Error> {
-        let Some((dataset, shape)) = self.array(name)? else { return Ok(None) };
-        let values = dataset.read_f64().map_err(damaged)?;
-        let is_whole = values.len() == shape.iter().product::<usize>();
-        if is_whole {
-            Ok(Some((values, shape)))
-        } else {
-            Err(Error::invalid(format!(
-                "the HDF5 file is damaged: `{name}` does not have its stated size"
-            )))
-        }
+/// These entries along an array's first axis, which have `len` values in all.
+fn numbers(dataset: &Dataset, rows: Range<usize>, len: usize) -> Result<Vec<f64>, Error> {
+    let values = dataset.read_f64_rows(rows.start as u64, rows.len() as u64).map_err(damaged)?;
+    if values.len() == len {
+        Ok(values)
+    } else {
+        Err(Error::invalid("the HDF5 file is damaged: an array does not have its stated size"))
     }
+}
+
+/// The frames to keep of a track. Tracking breaks up into hundreds of short ones, whose empty frames would
+/// outweigh everything else.
+fn frames_to_keep(frames: usize, is_seen: impl Fn(&usize) -> bool) -> Range<usize> {
+    let span = (0..frames).find(&is_seen).unwrap_or(0)
+        ..(0..frames).rfind(&is_seen).map_or(0, |last| last + 1);
+    if span.len() < frames / 4 && frames > 1000 { span } else { 0..frames }
 }
 
 pub(super) fn read(bytes: Vec<u8>) -> Result<Tracks, Error> {
     let file = Analysis(File::from_bytes(bytes).map_err(damaged)?);
     let mut warnings = Vec::new();
     let nodes = renamed(&file.strings("node_names")?, &mut warnings);
-    let Some((values, shape)) = (if nodes.is_empty() { None } else { file.numbers("tracks")? })
+    let Some((positions, shape)) = (if nodes.is_empty() { None } else { file.array("tracks")? })
     else {
         let reason = "it is HDF5, but has no SLEAP `tracks` and `node_names`; from SLEAP export an analysis file, and from DeepLabCut a CSV";
         return Err(Error::Unrecognized { reason: reason.to_owned() });
@@ -90,32 +98,51 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Tracks, Error> {
             )));
         }
     };
-    let scores = file
-        .numbers("point_scores")?
-        .map(|(scores, _)| scores)
-        .filter(|scores| 2 * scores.len() == values.len());
+    let per_track = nodes.len() * frames;
+    let scores = file.array("point_scores")?.filter(|(_, own)| {
+        own.len() == 3
+            && own[0] == shape[0]
+            && own.iter().product::<usize>() == individuals.len() * per_track
+    });
 
-    let (mut builder, times) =
-        (PointTable::builder(KEYS), (0..frames).map(|frame| frame as f64).collect::<Arc<[f64]>>());
+    let mut builder = PointTable::builder(KEYS);
     builder.levels("individual", &individuals)?.levels("keypoint", &nodes)?;
-    for (track, individual) in individuals.iter().enumerate() {
-        for (node, name) in nodes.iter().enumerate() {
-            let column = |array: &[f64], axis: usize, axes: usize| -> Vec<f64> {
-                let at = |frame: usize| match frames_last {
-                    true => ((track * axes + axis) * nodes.len() + node) * frames + frame,
-                    false => {
-                        ((frame * individuals.len() + track) * nodes.len() + node) * axes + axis
-                    }
-                };
-                (0..frames).map(|frame| array[at(frame)]).collect()
+    // As few tracks at a time as the layout and the chunks allow.
+    let chunk = positions
+        .chunk_shape()
+        .map_err(damaged)?
+        .and_then(|chunk| chunk.first().copied())
+        .unwrap_or(1) as usize;
+    let at_once = if frames_last { chunk.max(1) } else { individuals.len() };
+    for (batch, names) in individuals.chunks(at_once).enumerate() {
+        let rows =
+            if frames_last { batch * at_once..batch * at_once + names.len() } else { 0..frames };
+        let values = numbers(&positions, rows.clone(), 2 * names.len() * per_track)?;
+        let scores = scores
+            .as_ref()
+            .map(|(scores, _)| numbers(scores, rows, names.len() * per_track))
+            .transpose()?;
+        for (track, individual) in names.iter().enumerate() {
+            let at = |node: usize, axis: usize, axes: usize, frame: usize| match frames_last {
+                true => ((track * axes + axis) * nodes.len() + node) * frames + frame,
+                false => ((frame * names.len() + track) * nodes.len() + node) * axes + axis,
             };
-            let coordinates = vec![column(&values, 0, 2), column(&values, 1, 2)];
-            builder.push_series(
-                &[individual, name],
-                times.clone(),
-                coordinates,
-                scores.as_ref().map(|scores| column(scores, 0, 1)),
-            )?;
+            let kept = frames_to_keep(frames, |&frame| {
+                (0..nodes.len()).any(|node| !values[at(node, 0, 2, frame)].is_nan())
+            });
+            let times: Arc<[f64]> = kept.clone().map(|frame| frame as f64).collect();
+            for (node, name) in nodes.iter().enumerate() {
+                let column = |array: &[f64], axis, axes| {
+                    kept.clone().map(|frame| array[at(node, axis, axes, frame)]).collect()
+                };
+                let coordinates = vec![column(&values, 0, 2), column(&values, 1, 2)];
+                builder.push_series(
+                    &[individual, name],
+                    times.clone(),
+                    coordinates,
+                    scores.as_ref().map(|scores| column(scores, 0, 1)),
+                )?;
+            }
         }
     }
     let (mut table, edges) = (builder.build()?, file.strings("edge_names")?);

@@ -11,7 +11,7 @@ use crate::text::{Columns, Sheet};
 use crate::{Error, Format, Warning};
 
 /// Each key, with the headings that it goes by.
-const KEYS: [(&str, &[&str]); 8] = [
+const KEYS: [(&str, &[&str]); 11] = [
     ("model", &["model"]),
     ("individual", &["individual", "individuals"]),
     ("subject", &["subject"]),
@@ -33,7 +33,12 @@ const KEYS: [(&str, &[&str]); 8] = [
     ("observation", &["observation"]),
     ("session", &["session"]),
     ("trial", &["trial"]),
+    ("video", &["video"]),
+    ("camera", &["camera"]),
+    ("view", &["view"]),
 ];
+
+const FIRST_CONTEXT: usize = 5;
 
 /// A heading in lower case, apart from any unit after it, as in `Time (s)`.
 pub(super) struct Heading {
@@ -87,7 +92,15 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         .map(|wanted| headings.iter().position(|heading| role(&heading.name) == Some(wanted)));
     let (coordinates, confidence): (Vec<_>, _) =
         (roles[..3].iter().flatten().copied().collect(), roles[3]);
-    let numeric: Vec<_> = roles.into_iter().flatten().chain([time]).collect();
+    let frame = headings.iter().position(|heading| {
+        Index::of(&heading.name, None).is_some_and(|(_, index)| index == Index::Frames)
+    });
+    let numeric: Vec<_> = roles
+        .into_iter()
+        .flatten()
+        .chain([time])
+        .chain(frame.filter(|&frame| frame != time))
+        .collect();
     for &column in numeric.iter().chain(keys.iter().filter_map(|(_, column)| column.as_ref())) {
         if headings.iter().filter(|heading| heading.name == headings[column].name).nth(1).is_some()
         {
@@ -100,7 +113,14 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
     let columns = Columns { names, numeric, has_text: true, breaks: Vec::new() };
 
     let mut builder = PointTable::builder(keys.iter().map(|(key, _)| *key));
-    let mut first_empty = vec![None; keys.len()];
+    for (key, _) in keys
+        .iter()
+        .filter(|(key, _)| KEYS[FIRST_CONTEXT..].iter().any(|(context, _)| context == key))
+    {
+        builder.context(key)?;
+    }
+    // The least and greatest frame numbers, where they stand beside the times.
+    let (mut first_empty, mut frames) = (vec![None; keys.len()], [f64::NAN; 2]);
     while sheet.next_record(&columns)? {
         let label = |&(key, column): &(&str, Option<usize>)| match column {
             Some(column) => sheet.cells.label(column),
@@ -113,11 +133,14 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
             }
             first_empty[key].get_or_insert(sheet.line());
         }
+        frames = frame.map_or(frames, |frame| {
+            [frames[0].min(sheet.values[frame]), frames[1].max(sheet.values[frame])]
+        });
         let position =
             [0, 1, 2].map(|axis| coordinates.get(axis).map_or(0.0, |&column| sheet.values[column]));
         let (labels, time) = (
             labels.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
-            index.time(sheet.required(&columns, time)?),
+            index.time(sheet, &columns, time)?,
         );
         builder.push(
             &labels,
@@ -135,8 +158,18 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
                 .map(|line| Warning::EmptyLabels { key: (*key).to_owned(), line }),
         );
     }
+    let (times, frame_span) = (table.times(), frames[1] - frames[0]);
+    if index == Index::Unstated
+        && frame_span > 0.0
+        && times[times.len() - 1] - times[0] > 1.5 * frame_span
+    {
+        return Err(Error::invalid(
+            "the times are too far apart to be seconds; head the column `time (ms)` or `time (s)`, or remove it",
+        ));
+    }
+    let table = index.apply(table, Some(frames[0]).filter(|first| !first.is_nan()))?;
     let unit = coordinates.first().and_then(|&x| headings[x].unit.clone());
-    Ok((unit.into_iter().fold(index.apply(table)?, PointTable::with_unit), Format::LongCsv))
+    Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::LongCsv))
 }
 
 /// Some programs write an empty `z` column for 2D data.

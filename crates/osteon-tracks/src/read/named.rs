@@ -1,6 +1,6 @@
 //! Tables with one header, of names like `nose.x` or `nose_x`: SLEAP's, Anipose's and others.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use osteon_structure::PointTable;
 
@@ -14,15 +14,26 @@ use crate::{Error, Format, Warning};
 
 /// A point's name and the column's role. Names may have separators of their own.
 fn split(heading: &str) -> Option<(&str, usize)> {
+    let heading = heading
+        .rsplit_once(['(', '['])
+        .filter(|_| heading.ends_with([')', ']']))
+        .map_or(heading, |(before_unit, _)| before_unit.trim_end());
     let (name, suffix) = heading.rsplit_once(['.', '_', ' '])?;
     Some((name, role(suffix)?))
 }
 
 pub(super) fn has_points(headings: &[String]) -> bool {
-    let with_role = |wanted: usize| {
-        headings.iter().filter_map(|heading| split(heading)).any(|(_, role)| role == wanted)
-    };
-    with_role(0) && with_role(1)
+    let named = || headings.iter().filter_map(|heading| split(heading));
+    let with_x: HashSet<_> = named().filter(|(_, role)| *role == 0).map(|(name, _)| name).collect();
+    named().any(|(name, role)| role == 1 && with_x.contains(name))
+}
+
+fn first_cell_is_a_count(sheet: &mut Sheet<'_>) -> Result<bool, Error> {
+    let has_row = sheet.next_row()?;
+    if has_row {
+        sheet.put_back();
+    }
+    Ok(has_row && sheet.cells.label(0).parse::<u64>().is_ok())
 }
 
 pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error> {
@@ -36,6 +47,17 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         _ => Format::WideCsv,
     };
     let (track, index) = (column_of(&["track", "individual", "subject"]), Heading::index(&known));
+    // pandas and R give their index no heading.
+    let is_unnamed = index.is_none()
+        && track.is_none()
+        && headings[0].is_empty()
+        && first_cell_is_a_count(sheet)?;
+    let index = index.or(is_unnamed.then_some((0, Index::Frames)));
+    sheet.warnings.extend(
+        (index.is_none()
+            && headings.iter().any(|heading| split(heading).is_none() && !heading.is_empty()))
+        .then_some(Warning::RowsNumbered),
+    );
     let mut points = Points::default();
     for (column, (name, role)) in
         headings.iter().enumerate().filter_map(|(column, heading)| Some((column, split(heading)?)))
@@ -48,7 +70,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         .map_err(|problem| sheet.error(problem))?;
     let mut rows = 0u64..;
     let time = |sheet: &Sheet<'_>| match index {
-        Some((column, index)) => sheet.required(&columns, column).map(|value| index.time(value)),
+        Some((column, index)) => index.time(sheet, &columns, column),
         None => Ok(rows.next().unwrap_or(0) as f64),
     };
     let table = match track {
@@ -60,7 +82,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         Some(track) => instances(sheet, &points, &columns, track, time)?,
         None => points.table(points.read(sheet, &columns, time)?)?,
     };
-    Ok((index.map_or(Index::Frames, |(_, index)| index).apply(table)?, format))
+    Ok((index.map_or(Index::Frames, |(_, index)| index).apply(table, None)?, format))
 }
 
 /// Reads rows that each hold one individual in one frame.

@@ -1,5 +1,7 @@
 //! NTU RGB+D's `.skeleton` files.
 
+use std::collections::HashSet;
+
 use osteon_structure::{PointTable, Preset};
 
 use super::{KEYS, Tracks};
@@ -67,10 +69,17 @@ pub(super) fn read(lines: Lines<'_>) -> Result<Tracks, Error> {
     file.must_advance()?;
     let declared = file.count("the number of frames")?;
     while file.advance()? {
+        let mut bodies = HashSet::new();
         for _ in 0..file.count("the number of bodies in a frame")? {
             file.must_advance()?;
             // It has 64 bits, so it stays text.
             let body = decode(file.fields::<BODY_FIELDS>("a body's 10 fields")?[0]).into_owned();
+            if !bodies.insert(body.clone()) {
+                return Err(Error::line(
+                    file.lines.number,
+                    format!("the body {} is in this frame twice", excerpt(&body)),
+                ));
+            }
             file.must_advance()?;
             if file.count("the number of joints")? != structure.points().len() {
                 return Err(if file.lines.is_ended() {

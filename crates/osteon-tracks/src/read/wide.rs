@@ -15,7 +15,7 @@ const CONFIDENCE: usize = 3;
 /// Which of x, y, z and confidence a heading is.
 pub(super) fn role(heading: &str) -> Option<usize> {
     match heading.to_ascii_lowercase().as_str() {
-        "likelihood" | "score" | "conf" => Some(CONFIDENCE),
+        "likelihood" | "score" | "conf" | "visibility" => Some(CONFIDENCE),
         other => ROLES.iter().position(|role| *role == other),
     }
 }

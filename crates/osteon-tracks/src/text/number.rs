@@ -24,6 +24,8 @@ const MISSING: [&str; 13] = [
 #[derive(Default)]
 pub(crate) struct Numbers {
     mark: Option<char>,
+    /// Whether a comma has come before other than three digits, and so is no thousands separator.
+    comma_is_decimal: bool,
 }
 
 impl Numbers {
@@ -63,6 +65,11 @@ impl Numbers {
         any && line.is_empty()
     }
 
+    /// Whether every comma so far could as well have separated thousands.
+    pub(super) fn has_doubtful_commas(&self) -> bool {
+        self.mark == Some(',') && !self.comma_is_decimal
+    }
+
     /// A cell's number, NaN if it is missing, or else what is wrong.
     #[inline]
     pub(crate) fn read(&mut self, cell: &[u8]) -> Result<f64, String> {
@@ -98,6 +105,9 @@ impl Numbers {
         if groups[1..].iter().any(|group| group.len() != 3) {
             return Err(not_a_number());
         }
+        self.comma_is_decimal |= mark == Some(',')
+            && (decimals.len() != 3
+                || !(1..=3).contains(&whole.trim_start_matches(['-', '0']).len()));
         let plain =
             format!("{}{}{decimals}", groups.concat(), if mark.is_some() { "." } else { "" });
         let value = fast_float2::parse::<f64, _>(plain).map_err(|_| not_a_number())?;

@@ -97,15 +97,24 @@ impl<'a> Sheet<'a> {
         self.values.resize(columns.names.len(), f64::NAN);
         while !std::mem::take(&mut self.held) {
             if !self.lines.advance()? {
-                return Ok(false);
+                // Between semicolons or tabs, a comma is the decimal mark that made them necessary.
+                let is_doubtful =
+                    self.cells.delimiter == b',' && self.numbers.has_doubtful_commas();
+                return if is_doubtful {
+                    Err(Error::invalid(
+                        "numbers such as \"1,234\" are ambiguous; save the file with decimal points and no thousands separators",
+                    ))
+                } else {
+                    Ok(false)
+                };
             } else if !columns.has_text
+                && self.lines.is_ended()
                 && self.numbers.read_plain_line(
                     self.lines.line(),
                     self.cells.delimiter,
                     &mut self.values,
                 )
             {
-                self.ended = self.lines.is_ended();
                 return Ok(true);
             }
             self.split()?;
@@ -113,6 +122,12 @@ impl<'a> Sheet<'a> {
         }
         self.ended = self.lines.is_ended();
         self.check_width(columns)?;
+        if !self.ended && self.last_cell_is_cut(columns) {
+            return Err(Error::truncated(format!(
+                "its last line, {}, stops within a point",
+                self.line()
+            )));
+        }
         for &column in &columns.numeric {
             self.values[column] = self.numbers.read(self.cells.get(column)).map_err(|problem| {
                 let place = if self.ended {
@@ -127,6 +142,35 @@ impl<'a> Sheet<'a> {
             })?;
         }
         Ok(true)
+    }
+
+    /// Whether the last cell is a coordinate that is empty beside one that is not, or has fewer decimals
+    /// than a row of numbers that are plainly all printed alike.
+    fn last_cell_is_cut(&self, columns: &Columns) -> bool {
+        const ALIKE: usize = 5;
+        let last = self.cells.len() - 1;
+        let decimals = |column: usize| {
+            self.cells.get(column).iter().rev().position(|byte| b".,".contains(byte))
+        };
+        let before = || last.saturating_sub(ALIKE)..last;
+        let is_fixed = last >= ALIKE
+            && before()
+                .all(|column| decimals(column).is_some() && decimals(column) == decimals(last - 1))
+            && before().any(|column| self.cells.get(column).ends_with(b"0"));
+        let is_coordinate = columns
+            .names
+            .get(last)
+            .is_some_and(|name| name.ends_with(" y") || name.ends_with(" z"));
+        match self.cells.is_blank(last) {
+            true => {
+                is_coordinate && self.cells.get(last - 1).last().is_some_and(u8::is_ascii_digit)
+            }
+            false => {
+                is_fixed
+                    && columns.breaks.last().is_some_and(|start| last < start + 3)
+                    && decimals(last) < decimals(last - 1)
+            }
+        }
     }
 
     fn check_width(&mut self, columns: &Columns) -> Result<(), Error> {
@@ -164,6 +208,15 @@ impl<'a> Sheet<'a> {
                 columns.names[column]
             ))),
             value => Ok(value),
+        }
+    }
+
+    /// The same, for a frame number.
+    #[inline]
+    pub(crate) fn frame(&self, columns: &Columns, column: usize) -> Result<f64, Error> {
+        match self.required(columns, column)? {
+            frame if frame as i64 as f64 == frame => Ok(frame),
+            other => Err(self.error(format!("the frame number {other} is not whole; if it has a thousands separator, save the file without"))),
         }
     }
 }

@@ -87,8 +87,15 @@ pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Er
             .collect::<String>()
     )?;
     let mut markers: Vec<_> = table.series().map(|series| (series, 0)).collect();
+    let mut frame = 0i64;
     for &time in times.iter() {
-        write!(out, "{}\t", table.frame_at(time).saturating_sub(first).saturating_add(start))?;
+        // Uneven times can round to one frame.
+        frame = table
+            .frame_at(time)
+            .saturating_sub(first)
+            .saturating_add(start)
+            .max(frame.saturating_add(1));
+        write!(out, "{frame}\t")?;
         write_number(&mut out, time, "")?;
         for (series, row) in &mut markers {
             let has_row = series.times().get(*row) == Some(&time);

@@ -166,6 +166,12 @@ impl<'a> Layout<'a> {
                 stated.into_iter().flatten().next().unwrap_or(frames),
             );
         }
+        if layout.frames + first_frame == usize::from(u16::MAX) + 1 {
+            // Some writers count no further anywhere, and go on writing frames.
+            let written =
+                data.iter().rposition(|&byte| byte != 0).map_or(0, |last| last / frame_bytes + 1);
+            layout.frames = layout.frames.max(written.min(data.len() / frame_bytes));
+        }
         match data.len() / frame_bytes {
             whole if whole < layout.frames => {
                 Err(Error::truncated(format!("it has {whole} of its {} frames", layout.frames)))
