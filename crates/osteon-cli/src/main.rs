@@ -35,6 +35,7 @@ enum Command {
     Check(commands::check::Args),
     Clean(commands::clean::Args),
     Structure(commands::structure::Args),
+    View(commands::view::Args),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         Command::Check(args) => commands::check::run(&args),
         Command::Clean(args) => commands::clean::run(&args),
         Command::Structure(args) => commands::structure::run(&args),
+        Command::View(args) => commands::view::run(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;

@@ -11,3 +11,4 @@ pub mod pack;
 pub mod prepare;
 pub mod segments;
 pub mod structure;
+pub mod view;

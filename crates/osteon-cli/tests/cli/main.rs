@@ -8,6 +8,7 @@ mod gltf;
 mod info;
 mod measure;
 mod pack;
+mod view;
 
 use std::fs;
 use std::path::{Path, PathBuf};
