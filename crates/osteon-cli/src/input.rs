@@ -26,7 +26,7 @@ pub struct Input {
     pub reading: Reading,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
     /// The root to use, in a BVH file that has several: its name, or its number from 0
