@@ -1,0 +1,126 @@
+// Mouse, touch and keys, as changes to the view and the time.
+
+/** @import { Player } from "./player.js" */
+import { clamp, element } from "./dom.js";
+
+/** Radians for a pixel of dragging, and for a key. */
+const TURN_A_PIXEL = 0.008;
+const TURN_A_KEY = Math.PI / 24;
+
+/** @type {(view: View, turn: number, tilt: number) => void} */
+function orbit(view, turn, tilt) {
+  view.turn += turn;
+  view.pitch = clamp(view.pitch + tilt, -Math.PI / 2, Math.PI / 2);
+}
+
+/**
+ * Zooms about a spot, which is in a panel's heights from its middle.
+ * @type {(view: View, factor: number, about?: Spot) => void}
+ */
+function zoomBy(view, factor, [x, y] = [0, 0]) {
+  const zoom = clamp(view.zoom * factor, 0.2, 50);
+  const change = zoom / view.zoom;
+  view.pan = [x + (view.pan[0] - x) * change, y + (view.pan[1] - y) * change];
+  view.zoom = zoom;
+}
+
+/**
+ * One pointer orbits, or moves a flat picture; two pinch and move; the wheel zooms.
+ * @type {(canvas: HTMLCanvasElement, flat: boolean, view: View, player: Player) => void}
+ */
+export function watchPointers(canvas, flat, view, player) {
+  /** @type {Map<number, Spot>} */
+  const down = new Map();
+  /** @type {(x: number, y: number) => Spot} */
+  const fromMiddle = (x, y) => {
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    return [(x - left - width / 2) / height, (y - top - height / 2) / height];
+  };
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    down.set(event.pointerId, [event.clientX, event.clientY]);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const [last, x, y] = [down.get(event.pointerId), event.clientX, event.clientY];
+    if (!last) return;
+    const other = [...down.values()].find((spot) => spot !== last);
+    const [across, along] = [x - last[0], y - last[1]];
+    down.set(event.pointerId, [x, y]);
+    if (other || flat || event.shiftKey || event.buttons > 1) {
+      const height = canvas.clientHeight * down.size;
+      view.pan = [view.pan[0] + across / height, view.pan[1] + along / height];
+    } else {
+      orbit(view, -across * TURN_A_PIXEL, along * TURN_A_PIXEL);
+    }
+    if (other) {
+      /** @param {Spot} spot */
+      const span = (spot) => Math.max(Math.hypot(spot[0] - other[0], spot[1] - other[1]), 1);
+      zoomBy(view, span([x, y]) / span(last), fromMiddle((x + other[0]) / 2, (y + other[1]) / 2));
+    }
+    player.redraw();
+  });
+  canvas.addEventListener("pointerup", (event) => down.delete(event.pointerId));
+  canvas.addEventListener("pointercancel", (event) => down.delete(event.pointerId));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      // A touchpad's pinch comes as small steps of the wheel with Ctrl held.
+      const factor = Math.exp(-clamp(pixels * (event.ctrlKey ? 0.01 : 0.0015), -0.3, 0.3));
+      zoomBy(view, factor, fromMiddle(event.clientX, event.clientY));
+      player.redraw();
+    },
+    { passive: false },
+  );
+}
+
+/** @type {(view: View, player: Player, reset: () => void) => void} */
+export function watchKeys(view, player, reset) {
+  addEventListener("keydown", (event) => {
+    const frames = event.shiftKey ? 10 : 1;
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      " ": () => player.play(!player.playing),
+      arrowleft: () => player.skip(-frames),
+      arrowright: () => player.skip(frames),
+      home: () => player.seek(0),
+      end: () => player.seek(player.duration),
+      a: () => orbit(view, TURN_A_KEY, 0),
+      d: () => orbit(view, -TURN_A_KEY, 0),
+      w: () => orbit(view, 0, -TURN_A_KEY),
+      s: () => orbit(view, 0, TURN_A_KEY),
+      "+": () => zoomBy(view, 1.2),
+      "=": () => zoomBy(view, 1.2),
+      "-": () => zoomBy(view, 1 / 1.2),
+      0: reset,
+    };
+    const { key, target } = event;
+    const action = actions[key.toLowerCase()];
+    const isTaken =
+      target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
+    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+    player.redraw();
+  });
+}
+
+/**
+ * A label beside a canvas that spans the timeline, and seeks when it is pressed or dragged on.
+ * @param {HTMLElement} label
+ * @param {Player} player
+ */
+export function timeLane(label, player) {
+  const canvas = element("canvas", "");
+  /** @param {PointerEvent} event */
+  const timeAt = (event) => (event.offsetX / canvas.clientWidth) * player.duration;
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    player.seek(timeAt(event));
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (canvas.hasPointerCapture(event.pointerId)) player.seek(timeAt(event));
+  });
+  return { lane: element("div", "lane", label, element("div", "plot", canvas)), canvas, timeAt };
+}
