@@ -1,9 +1,11 @@
 //! The workspace's own checks: `cargo xtask --help`.
 #![expect(clippy::print_stdout, reason = "this is a command")]
 
+mod browser;
 mod invariants;
 mod layers;
 mod peers;
+mod python;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +40,8 @@ enum Task {
         #[arg(default_value = "../shared/data")]
         data: PathBuf,
     },
+    /// Lint the page of `osteon view`, and use it in headless Chromium; needs npm and chromium
+    Browser,
     /// Time each kernel beside its baseline, then the pipeline and `prepare` beside pybvh-ml
     Bench {
         /// The BVH file to use
@@ -66,6 +70,7 @@ fn main() -> Result<()> {
             .args(["--test", "corpus", "--", "--ignored"])
             .env("OSTEON_DATA", existing(&data)?)),
         Task::Parity { data } => peers::parity(&workspace, &existing(&data)?),
+        Task::Browser => browser::check(&workspace),
         Task::Bench { file } => peers::bench(&workspace, &existing(&file)?),
     }
 }

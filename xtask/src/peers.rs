@@ -1,32 +1,12 @@
 //! Compares our numbers and our speed with Python peers'.
 
 use std::env::consts::EXE_SUFFIX;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
+use crate::python::python;
 use crate::workspace::{Workspace, run};
-
-const FOLDER: &str = "tests/parity";
-
-/// The interpreter of a virtual environment that has the pinned peers, made if need be.
-fn python(workspace: &Workspace) -> Result<PathBuf> {
-    let (venv, requirements) =
-        (workspace.target().join("venv"), workspace.root().join(FOLDER).join("requirements.txt"));
-    let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    let (installed, wanted) = (venv.join("installed.txt"), fs::read(&requirements)?);
-    if !python.exists() || fs::read(&installed).ok().as_ref() != Some(&wanted) {
-        let base = std::env::var_os("PYTHON").unwrap_or("python3".into());
-        run(workspace.command(base).args(["-m", "venv", "--clear"]).arg(&venv))?;
-        run(workspace
-            .command(&python)
-            .args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"])
-            .arg(&requirements))?;
-        fs::write(installed, wanted)?;
-    }
-    Ok(python)
-}
 
 pub fn parity(workspace: &Workspace, data: &Path) -> Result<()> {
     let python = python(workspace)?;

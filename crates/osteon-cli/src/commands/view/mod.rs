@@ -8,6 +8,8 @@ mod load;
 mod scene;
 mod strip;
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -91,22 +93,23 @@ fn panels(args: &Args, for_page: bool) -> Result<Vec<Panel>> {
         let (titles, panels) = (args.titles.len(), recordings.len());
         return Err(Usage(format!("--title is given {titles} times; pass {panels} at most")).into());
     }
-    let budget = if for_page { MOST_POINTS / recordings.len() } else { 4 * MOST_POINTS };
-    let mut panels: Vec<Panel> = Vec::new();
-    for (index, recording) in recordings.into_iter().enumerate() {
-        let mut panel = Panel::new(&recording, budget, for_page)
+    // The smallest go first, so that the largest get what those leave.
+    let mut waiting: Vec<_> = recordings.into_iter().enumerate().collect();
+    waiting.sort_by_key(|(_, recording)| Reverse(recording.table.row_count()));
+    let (mut left, mut made) = (MOST_POINTS, BTreeMap::new());
+    while let Some((index, recording)) = waiting.pop() {
+        let budget = if for_page { left / (waiting.len() + 1) } else { 4 * MOST_POINTS };
+        let panel = Panel::new(&recording, budget, for_page)
             .with_context(|| recording.file.display().to_string())?;
-        if for_page {
-            report::warnings(&recording.file, &panel.notes);
-        }
-        if let Some(title) = args.titles.get(index) {
-            panel.title.clone_from(title);
-        }
-        // Like bodies are seen from one side, so that a turn between two files shows as one.
-        let like = panels.iter().find(|earlier| earlier.is_like(&panel));
-        let yaw = args.look.yaw.map(f64::to_radians).or(like.map(|like| like.framing.yaw));
-        panel.framing.yaw = yaw.unwrap_or(panel.framing.yaw);
-        panels.push(panel);
+        report::warnings(&recording.file, panel.notes.iter().filter(|_| for_page));
+        left -= panel.cost.min(budget).min(left);
+        made.insert(index, panel);
+    }
+    let mut panels: Vec<_> = made.into_values().collect();
+    scene::match_cameras(&mut panels);
+    panels.iter_mut().zip(&args.titles).for_each(|(panel, title)| panel.title.clone_from(title));
+    for panel in &mut panels {
+        panel.framing.yaw = args.look.yaw.map_or(panel.framing.yaw, f64::to_radians);
     }
     Ok(panels)
 }

@@ -19,7 +19,7 @@ const CAPTION: f64 = 11.0;
 pub fn write(panels: &[Panel], look: &Look, out: &mut dyn Write) -> Result<()> {
     let (theme, tall) = (Theme::of(look), f64::from(look.height.unwrap_or(240)));
     let natural = panels.iter().map(|panel| draw::natural_width(panel, look, tall));
-    let cell = [natural.fold(0.6 * tall, f64::max).min(1.25 * tall).round(), tall];
+    let cell = [natural.fold(0.6 * tall, f64::max).min(1.1 * tall).round(), tall];
     let poses = |panel: &Panel| panel.clock.rows.min(look.poses.into());
     let columns = panels.iter().map(poses).max().unwrap_or(1) as f64;
     let strip = 2.0 * TITLE + tall + 2.0 * CAPTION + MARGIN;

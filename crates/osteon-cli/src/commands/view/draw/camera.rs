@@ -69,6 +69,14 @@ impl<'a> Camera<'a> {
         is_drawn.then_some(Seen { spot, depth: view.z, scale })
     }
 
+    /// Whether the bounds of the spots meet the picture.
+    pub fn may_show(&self, spots: &[Spot]) -> bool {
+        (0..2).all(|axis| {
+            spots.iter().any(|spot| spot[axis] > 0.0)
+                && spots.iter().any(|spot| spot[axis] < self.size[axis])
+        })
+    }
+
     /// A line through the points, broken where one is not seen.
     pub fn runs(&self, points: impl IntoIterator<Item = Point>) -> Vec<Vec<Spot>> {
         let spots: Vec<_> = points.into_iter().map(|point| Some(self.see(point)?.spot)).collect();

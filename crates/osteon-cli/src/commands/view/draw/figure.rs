@@ -7,7 +7,7 @@ use crate::commands::view::scene::{Body, Panel, Point};
 /// The seconds of a path that are drawn, behind the body and, on a floor, ahead of it.
 const TRAIL: f64 = 6.0;
 /// How much paper is in the colour of what lies furthest back.
-const HAZE: f64 = 0.35;
+const HAZE: f64 = 0.28;
 /// More bodies than this at once go unnamed.
 const MOST_NAMES: usize = 12;
 
@@ -69,7 +69,7 @@ fn parts(body: &Body, seen: &[Option<Seen>], theme: &Theme, middle: Colour) -> V
     let depths = seen.iter().flatten().map(|seen| seen.depth);
     let usual = depths.clone().sum::<f64>() / depths.count() as f64;
     let tint = |side, depth: f64| {
-        theme.side(side, middle).mix(theme.paper, (1.5 * (usual - depth)).clamp(0.0, HAZE))
+        theme.side(side, middle).mix(theme.paper, (usual - depth).clamp(0.0, HAZE))
     };
     let bones = body.bones.iter().filter_map(|bone| {
         let (from, to) = (seen[bone.ends[0]].as_ref()?, seen[bone.ends[1]].as_ref()?);
@@ -77,7 +77,7 @@ fn parts(body: &Body, seen: &[Option<Seen>], theme: &Theme, middle: Colour) -> V
         let (runs, width) = (vec![vec![from.spot, to.spot]], (bone.width * scale).max(1.2));
         Some((depth, Shape::Lines { runs, width, colour: tint(bone.side, depth) }))
     });
-    let least = if body.bones.is_empty() { 2.0 } else { 1.0 };
+    let least = if body.bones.is_empty() { 2.5 } else { 1.0 };
     let dots = body.dots.iter().zip(seen).filter_map(|(dot, seen)| {
         let &Seen { spot, depth, scale } = seen.as_ref()?;
         let (radius, colour) = ((dot.radius * scale).max(least), tint(dot.side, depth));

@@ -22,8 +22,10 @@ pub fn floor(camera: &Camera<'_>, theme: &Theme) -> Vec<Shape> {
         let strength = (1.6 * (1.0 - out)).min(1.0) * if (x + z) % 2.0 == 0.0 { 1.0 } else { 0.4 };
         let corner = |(dx, dz)| Some(camera.see(Point::new(x + dx, 0.0, z + dz) * side)?.spot);
         let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].into_iter().map(corner);
-        let corners = corners.collect::<Option<_>>().filter(|_| strength > 0.0)?;
-        Some(Shape::Polygon { corners, colour: theme.paper.mix(theme.floor, strength) })
+        let corners: Vec<_> = corners.collect::<Option<_>>()?;
+        let is_drawn = strength > 0.0 && camera.may_show(&corners);
+
+        is_drawn.then(|| Shape::Polygon { corners, colour: theme.paper.mix(theme.floor, strength) })
     };
     squares(focus.x, radius, side)
         .flat_map(|x| squares(focus.z, radius, side).map(move |z| (x, z)))

@@ -19,6 +19,8 @@ use raster::Canvas;
 const MOST_FPS: f64 = 25.0;
 const MOST_FRAMES: usize = 750;
 const MOST_PIXELS_A_SIDE: usize = 4096;
+/// Between two panels.
+const GAP: usize = 8;
 
 /// When each of the GIF's frames falls.
 struct Schedule {
@@ -62,7 +64,8 @@ pub fn write(panels: &[Panel], look: &Look, out: &mut dyn Write) -> Result<Optio
     let natural = panels.iter().map(|panel| draw::natural_width(panel, look, tall));
     let cell = [natural.fold(tall, f64::max).min(1.6 * tall), tall].map(|side| side as usize);
     let columns = if panels.len() <= 3 { panels.len() } else { (panels.len() - 1).isqrt() + 1 };
-    let (width, height) = (columns * cell[0], panels.len().div_ceil(columns) * cell[1]);
+    let [across, down] = cell.map(|side| side + GAP);
+    let (width, height) = (columns * across - GAP, panels.len().div_ceil(columns) * down - GAP);
     ensure!(
         width.max(height) <= MOST_PIXELS_A_SIDE,
         "it would be {width} by {height} pixels, over {MOST_PIXELS_A_SIDE}; pass fewer files or a lower --height"
@@ -77,7 +80,7 @@ pub fn write(panels: &[Panel], look: &Look, out: &mut dyn Write) -> Result<Optio
         for (index, panel) in panels.iter().enumerate() {
             let seconds = frame as f64 * schedule.step;
             canvas.paint(theme.paper, &titled(panel, seconds, look, cell.map(|side| side as f64)));
-            let corner = index / columns * cell[1] * width + index % columns * cell[0];
+            let corner = index / columns * down * width + index % columns * across;
             for (line, colours) in pixels[corner..].chunks_mut(width).zip(canvas.lines()) {
                 line.iter_mut()
                     .zip(colours)

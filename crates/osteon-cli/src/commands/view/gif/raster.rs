@@ -48,25 +48,34 @@ impl Canvas {
         self.pixmap.fill(solid(paper));
         for shape in shapes {
             match *shape {
-                Shape::Polygon { ref corners, colour } => self.fill(through([corners]), colour),
+                // The floor is too faint for its edges to look jagged, and hard ones compress better.
+                Shape::Polygon { ref corners, colour } => {
+                    self.fill(through([corners]), colour, false)
+                }
                 Shape::Lines { ref runs, width, colour } => {
                     self.stroke(through(runs), width, colour)
                 }
                 Shape::Disc { centre: [x, y], radius, colour } => {
-                    self.fill(PathBuilder::from_circle(x as f32, y as f32, radius as f32), colour);
+                    self.fill(
+                        PathBuilder::from_circle(x as f32, y as f32, radius as f32),
+                        colour,
+                        true,
+                    );
                 }
                 Shape::Text { ref text, at, size, centred, colour } => {
                     let letters = self.letters(text, at, size as f32, centred);
                     // The font is a light one, and a stroke gives it a regular weight.
                     self.stroke(letters.clone(), size / 40.0, colour);
-                    self.fill(letters, colour);
+                    self.fill(letters, colour, true);
                 }
             }
         }
     }
 
-    fn fill(&mut self, path: Option<Path>, colour: Colour) {
-        let (Some(path), mut paint) = (path, Paint::default()) else { return };
+    fn fill(&mut self, path: Option<Path>, colour: Colour, anti_alias: bool) {
+        let (Some(path), mut paint) = (path, Paint { anti_alias, ..Paint::default() }) else {
+            return;
+        };
         paint.set_color(solid(colour));
         self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
     }

@@ -4,7 +4,7 @@
 import { element, freshPen, strokeThrough } from "./dom.js";
 import { timeLane } from "./gestures.js";
 import { rowAt } from "./scene.js";
-import { ALERT, mix, sideColour } from "./theme.js";
+import { ALERT, individualColour, mix, sideColour } from "./theme.js";
 
 /** A chart spans at least this many degrees, so that noise does not look like motion. */
 const LEAST_SPAN = 10;
@@ -45,10 +45,22 @@ export function makeChart({ clock, bodies }, { body, curves }, owner, player) {
   const keys = curves.map(({ name, side }, index) =>
     element("div", `reading key ${side}`, element("span", "name", name), readings[index]),
   );
-  const label = element("div", "label", ...keys, element("div", "owner", owner));
-  label.title = [...curves.map(({ name }) => name), owner].join("\n").trim();
-  const { lane, canvas } = timeLane(label, player);
   const [low, high] = spanOf(curves);
+  const aside = [owner, limitsInWords(curves)].filter(Boolean);
+  const names = element(
+    "div",
+    "names",
+    ...keys,
+    ...aside.map((text) => element("div", "owner", text)),
+  );
+  const axis = element(
+    "div",
+    "axis",
+    ...[high, low].map((end) => element("span", "", degrees(end))),
+  );
+  const label = element("div", "label", names, axis);
+  label.title = [...curves.map(({ name }) => name), ...aside].join("\n");
+  const { lane, canvas } = timeLane(label, player);
 
   /** @param {Theme} theme */
   const plot = (theme) => {
@@ -58,6 +70,8 @@ export function makeChart({ clock, bodies }, { body, curves }, owner, player) {
     /** @param {number} row */
     const x = (row) => ((first + row) * clock.step * width) / (player.duration || 1);
     for (const curve of curves) drawLimits(pen, curve, y, [width, height], theme);
+    const middle = bodies.length > 1 ? individualColour(theme, body) : theme.ink;
+    label.style.setProperty("--key", middle);
     for (const { values, side } of curves) {
       /** @type {(Spot | undefined)[]} */
       const spots = Array.from(values, (angle, row) =>
@@ -65,14 +79,7 @@ export function makeChart({ clock, bodies }, { body, curves }, owner, player) {
       );
       // A hairline is far quicker to stroke, and a crowded curve needs no more.
       const thickness = values.length > 2 * width ? 1 / devicePixelRatio : 1.6;
-      strokeThrough(pen, spots, thickness, sideColour(theme, side, theme.ink));
-    }
-    Object.assign(pen, { font: "10px system-ui, sans-serif", lineWidth: 3, textAlign: "right" });
-    Object.assign(pen, { strokeStyle: theme.paper, fillStyle: mix(theme.ink, theme.paper, 0.3) });
-    for (const paint of [pen.strokeText, pen.fillText]) {
-      paint.call(pen, degrees(high), width - 3, y(high) + 4);
-      paint.call(pen, degrees(low), width - 3, y(low) + 4);
-      paint.call(pen, limitsInWords(curves), width - 36, y(high) + 4);
+      strokeThrough(pen, spots, thickness, sideColour(theme, side, middle));
     }
   };
 
@@ -92,7 +99,7 @@ function limitsInWords(curves) {
     if (min === null) return max === null ? [] : `up to ${degrees(max)}`;
     return max === null ? `from ${degrees(min)}` : `${degrees(min)} to ${degrees(max)}`;
   });
-  return ranges.length ? `limits: ${[...new Set(ranges)].join(", ")}` : "";
+  return ranges.length ? `limits ${[...new Set(ranges)].join(", ")}` : "";
 }
 
 /**

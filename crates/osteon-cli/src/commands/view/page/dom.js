@@ -53,7 +53,8 @@ export function freshPen(canvas) {
 export function strokeThrough(pen, spots, width, colour) {
   pen.beginPath();
   spots.forEach((spot, index) => {
-    if (spot && !spots[index - 1]) pen.moveTo(...spot);
+    // A canvas leaves out a line of no length, and a lone spot is to be a dot.
+    if (spot && !spots[index - 1]) pen.moveTo(spot[0] - 0.01, spot[1]);
     if (spot) pen.lineTo(...spot);
   });
   pen.lineWidth = width;

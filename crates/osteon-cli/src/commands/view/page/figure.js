@@ -3,12 +3,12 @@
 /** @import { Camera } from "./camera.js" */
 import { clamp, strokeThrough } from "./dom.js";
 import { pointAt, poseAt } from "./scene.js";
-import { ALERT, mix, sideColour } from "./theme.js";
+import { ALERT, individualColour, mix, sideColour } from "./theme.js";
 
 /** The seconds of a path that are drawn, behind the body and, on a floor, ahead of it. */
 const TRAIL = 6;
 /** How much paper is in the colour of what lies furthest back. */
-const HAZE = 0.35;
+const HAZE = 0.28;
 /** More bodies than this at once go unnamed. */
 const MOST_NAMES = 12;
 
@@ -29,7 +29,7 @@ const onFloor = ([x, , z]) => [x, 0, z];
 export function drawFigures(pen, panel, row, camera, theme) {
   const isAlone = panel.bodies.length === 1;
   const present = panel.bodies.flatMap((body, index) => {
-    const [pose, colour] = [poseAt(body, row), theme.individuals[index % theme.individuals.length]];
+    const [pose, colour] = [poseAt(body, row), individualColour(theme, index)];
     return pose ? [{ body, colour, pose, seen: pose.map((point) => camera.see(point)) }] : [];
   });
   for (const posed of present) {
@@ -82,7 +82,7 @@ function parts({ body, seen }, theme, middle) {
   const usual = depths.reduce((sum, depth) => sum + depth, 0) / depths.length;
   /** @type {(side: Side, depth: number) => string} */
   const tint = (side, depth) =>
-    mix(sideColour(theme, side, middle), theme.paper, clamp(1.5 * (usual - depth), 0, HAZE));
+    mix(sideColour(theme, side, middle), theme.paper, clamp(usual - depth, 0, HAZE));
   const bones = body.bones.flatMap((bone) => {
     const [from, to] = bone.ends.map((end) => seen[end]);
     if (!from || !to) return [];
@@ -93,7 +93,7 @@ function parts({ body, seen }, theme, middle) {
   const dots = body.dots.flatMap(({ side, radius }, index) => {
     const point = seen[index];
     if (!point) return [];
-    const width = 2 * Math.max(radius * point.scale, body.bones.length ? 1 : 2);
+    const width = 2 * Math.max(radius * point.scale, body.bones.length ? 1 : 2.5);
     const colour = tint(side, point.depth);
     return [{ depth: point.depth + radius, spots: [point.spot], width, colour }];
   });
@@ -112,9 +112,13 @@ function drawName(pen, { body, colour, seen }, theme) {
  */
 export function drawLabel(pen, text, [x, y], colour, theme) {
   Object.assign(pen, { textAlign: "center", lineWidth: 4, strokeStyle: theme.paper });
-  pen.strokeText(text, x, y - 14);
+  const half = pen.measureText(text).width / 2 + 2;
+  const middle = clamp(x, half, pen.canvas.clientWidth - half);
+  // A name stays whole at the edge, unless what it names is out of the picture too.
+  if (Math.abs(middle - x) > half) return;
+  pen.strokeText(text, middle, y - 14);
   pen.fillStyle = colour;
-  pen.fillText(text, x, y - 14);
+  pen.fillText(text, middle, y - 14);
 }
 
 /**

@@ -46,7 +46,7 @@ export function makeStage(panel, view, player) {
     if (nearest) drawLabel(pen, nearest.name, nearest.spot, theme.ink, theme);
     const ended = player.time > durationOf(panel.clock) + panel.clock.step ? " (ended)" : "";
     const frame = frameAt(panel.clock, Math.round(row));
-    status.textContent = `frame ${frame}${ended} · squares of ${camera.shot.legend}`;
+    status.textContent = `frame ${frame}${ended} · grid ${camera.shot.legend}`;
   };
   return { figure: element("figure", "stage", canvas, caption), draw };
 }

@@ -37,3 +37,11 @@ export function mix(colour, other, part) {
 export function sideColour(theme, side, middle) {
   return side === "middle" ? middle : theme[side];
 }
+
+/**
+ * @param {Theme} theme
+ * @param {number} body
+ */
+export function individualColour({ individuals }, body) {
+  return individuals[body % individuals.length];
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use osteon::prelude::*;
-use osteon::skeleton::find_pairs;
+use osteon::skeleton::{self, Node, find_pairs};
 use serde::Serialize;
 
 use super::{Body, Point, median, outline, quantile};
@@ -13,6 +13,8 @@ const LIMB: f64 = 0.02;
 const FINGER: f64 = 0.009;
 const HEAD: f64 = 0.066;
 const MARKER: f64 = 0.012;
+/// A joint's radius, in the width of its thickest bone.
+const KNUCKLE: f64 = 0.68;
 /// A left or right bone that is shorter than this is drawn as a finger.
 const SHORT: f64 = 0.05;
 /// With more points than this, markers shrink.
@@ -38,6 +40,11 @@ impl Dot {
     pub(super) fn named(name: &str) -> Self {
         Self { name: name.to_owned(), side: Side::Middle, radius: 0.0 }
     }
+
+    fn is_head(&self) -> bool {
+        let word = self.name.trim_end_matches(|letter: char| !letter.is_alphabetic());
+        self.side == Side::Middle && word.to_lowercase().ends_with("head")
+    }
 }
 
 #[derive(Serialize)]
@@ -57,25 +64,42 @@ pub(super) fn dress(body: &mut Body, structure: Option<&Structure>, is_rig: bool
         .collect();
     let mut links = structure.map_or(Vec::new(), |structure| links(structure, &own, is_rig));
     let mut root = structure.and_then(|structure| indices.get(structure.root()?).copied());
-    let pairs: Vec<_> = match structure {
-        Some(structure) if is_rig => declared_pairs(structure, &own).collect(),
-        _ => find_pairs(&body.names().collect::<Vec<_>>())
-            .into_iter()
-            .map(|pair| [pair.left, pair.right])
-            .chain(structure.into_iter().flat_map(|structure| declared_pairs(structure, &own)))
-            .collect(),
-    };
+    let pairs: Vec<_> = find_pairs(&body.names().collect::<Vec<_>>())
+        .into_iter()
+        .map(|pair| [pair.left, pair.right])
+        .chain(structure.into_iter().flat_map(|structure| declared_pairs(structure, &own)))
+        .collect();
+    side_by_name(body);
     for &[left, right] in &pairs {
         (body.dots[left].side, body.dots[right].side) = (Side::Left, Side::Right);
     }
     if is_rig {
-        root = Some(if pairs.is_empty() { 0 } else { hide_anchors(body, &mut links) });
+        for &[parent, child] in &links {
+            if body.dots[child].side == Side::Middle && children(&links, child).is_empty() {
+                body.dots[child].side = body.dots[parent].side;
+            }
+        }
+        let has_sides = body.dots.iter().any(|dot| dot.side != Side::Middle);
+        root = Some(if has_sides { hide_anchors(body, &mut links) } else { 0 });
     }
     body.path = body
         .poses()
         .map(|pose| root.map_or_else(|| median(pose.iter().copied()), |root| pose[root]))
         .collect();
     add_bones(body, &links, is_rig);
+}
+
+/// A name can state its side and have no partner, as `LeftArm_09` beside `RightArm_06` does.
+fn side_by_name(body: &mut Body) {
+    let node = |(name, index)| Node::joint(name, (index > 0).then_some(0), [0.0; 3]);
+    let sides = Skeleton::new(body.names().zip(0..).map(node)).map(|star| star.sides());
+    for (dot, side) in body.dots.iter_mut().zip(sides.unwrap_or_default()) {
+        dot.side = match side {
+            Some(skeleton::Side::Left) => Side::Left,
+            Some(skeleton::Side::Right) => Side::Right,
+            _ => Side::Middle,
+        };
+    }
 }
 
 fn declared_pairs(
@@ -128,37 +152,40 @@ fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>) -> usize {
 
 fn add_bones(body: &mut Body, links: &[[usize; 2]], is_rig: bool) {
     let size = outline::size(body);
-    let bone = |&ends: &[usize; 2]| {
-        let ([from, to], length) = (ends.map(|end| &body.dots[end]), usual_length(body, ends));
-        let side = match (from.side, to.side) {
+    let mut merged = Vec::new();
+    for &ends in links {
+        let ([from, to], length) = (ends.map(|end| body.dots[end].side), usual_length(body, ends));
+        let side = match (from, to) {
+            _ if length == 0.0 => from,
             (Side::Middle, side) | (side, Side::Middle) => side,
-            (from, to) if from == to => from,
+            _ if from == to => from,
             _ => Side::Middle,
         };
         let is_skull = is_rig
-            && from.name.to_lowercase().ends_with("head")
+            && body.dots[ends[0]].is_head()
             && children(links, ends[0]).len() == 1
             && children(links, ends[1]).is_empty()
             && (0.03 * size..0.2 * size).contains(&length);
-        let is_finger = side != Side::Middle && length < SHORT * size;
-        Bone {
-            ends,
-            side,
-            width: if is_skull {
-                HEAD
-            } else if is_finger {
-                FINGER
-            } else {
-                LIMB
-            },
+        let width = match side {
+            _ if is_skull => HEAD,
+            Side::Left | Side::Right if length < SHORT * size => FINGER,
+            _ => LIMB,
+        };
+        for end in ends {
+            body.dots[end].radius = body.dots[end].radius.max(KNUCKLE * width.min(LIMB));
         }
-    };
-    body.bones = links.iter().map(bone).collect();
-    for bone in body.bones.iter().filter(|bone| bone.width != HEAD) {
-        for end in bone.ends {
-            body.dots[end].radius = body.dots[end].radius.max(0.72 * bone.width);
+        merged.extend((is_rig && length == 0.0).then_some((ends[1], from)));
+        body.bones.push(Bone { ends, side, width });
+    }
+    // A collar that starts on the spine would put a spot of its colour there.
+    merged.into_iter().for_each(|(point, side)| body.dots[point].side = side);
+    let has_skull = body.bones.iter().any(|bone| bone.width == HEAD);
+    let marker = MARKER * (CROWD / body.dots.len() as f64).sqrt().min(1.0);
+    for dot in &mut body.dots {
+        if dot.radius == 0.0 {
+            dot.radius = marker;
+        } else if dot.is_head() && !has_skull {
+            dot.radius = 0.55 * HEAD;
         }
     }
-    let marker = MARKER * (CROWD / body.dots.len() as f64).sqrt().min(1.0);
-    body.dots.iter_mut().filter(|dot| dot.radius == 0.0).for_each(|dot| dot.radius = marker);
 }

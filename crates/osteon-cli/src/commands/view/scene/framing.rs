@@ -33,6 +33,13 @@ pub struct Shot {
     pub legend: String,
 }
 
+impl Shot {
+    fn new(reach: f64, rise: f64, size: f64, unit: &str) -> Self {
+        let side = round_number(size * reach.max(rise) / 2.3);
+        Self { reach, rise, square: side / size, legend: format!("{} {unit}", side as f32) }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Framing {
     pub yaw: f64,
@@ -46,6 +53,13 @@ pub struct Framing {
     whole: Shot,
     #[serde(serialize_with = "packed::point")]
     middle: Point,
+    /// Body size, in `unit`.
+    #[serde(skip)]
+    size: f64,
+    #[serde(skip)]
+    unit: String,
+    #[serde(skip)]
+    flat: bool,
 }
 
 impl Framing {
@@ -80,12 +94,11 @@ impl Framing {
         if !flat && whole.extent().y < 2.0 {
             focus.iter_mut().for_each(|focus| focus.y = whole.middle().y);
         }
+        let unit = unit.unwrap_or(if flat { "px" } else { "units" }).to_owned();
         let shot = |half: Point| {
-            let (reach, rise) = (half.x.max(half.z).max(0.3), half.y.max(0.15));
-            let side = round_number(size * reach.max(rise) / 2.5);
-            let legend =
-                format!("{} {}", side as f32, unit.unwrap_or(if flat { "px" } else { "units" }));
-            Shot { reach, rise, square: side / size, legend }
+            // Bodies seldom reach the corners of their bounds.
+            let reach = half.x.max(half.z).midpoint(half.x.hypot(half.z));
+            Shot::new(reach.max(0.3), half.y.max(0.15), size, &unit)
         };
         let out = |(row, focus): (&Bounds, &Point)| (row.high - focus).sup(&(focus - row.low));
         let near = shot(Point::from_fn(|axis, _| {
@@ -94,7 +107,28 @@ impl Framing {
         let (middle, whole) = (whole.middle(), shot(whole.extent() / 2.0));
         let shrinkage = whole.reach.max(whole.rise) / near.reach.max(near.rise);
         let travels = shrinkage > if flat { 3.0 } else { 1.4 };
-        Self { yaw: three_quarter_view(&bodies[0]), travels, near, focus, whole, middle }
+        let yaw = three_quarter_view(&bodies[0]);
+        Self { yaw, travels, near, focus, whole, middle, size, unit, flat }
+    }
+
+    /// Widens the shots to another's, unless the bodies differ too much to be in one unit.
+    pub(super) fn take_in(&mut self, other: &Self) {
+        let ratio = other.size / self.size;
+        if !(0.5..=2.0).contains(&ratio) {
+            return;
+        }
+        // Gives how far the camera rises, so that the floors stay level with each other.
+        let widen = |own: &mut Shot, other: &Shot| {
+            let (reach, rise) =
+                (own.reach.max(ratio * other.reach), own.rise.max(ratio * other.rise));
+            let lift = if self.flat { 0.0 } else { rise - own.rise };
+            *own = Shot::new(reach, rise, self.size, &self.unit);
+            lift
+        };
+        let lift = widen(&mut self.near, &other.near);
+        self.focus.iter_mut().for_each(|focus| focus.y += lift);
+        self.middle.y += widen(&mut self.whole, &other.whole);
+        self.travels |= other.travels;
     }
 
     /// What to keep in view at a row, and its middle.

@@ -7,9 +7,10 @@ mod framing;
 mod measures;
 mod outline;
 mod packed;
+mod upright;
 
 use anyhow::{Result, ensure};
-use osteon::motion::KeypointSet;
+
 use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
 use osteon::rotation::AxisTurn;
@@ -119,6 +120,9 @@ pub struct Panel {
     measures: Measures,
     /// What the page leaves out.
     pub notes: Vec<String>,
+    /// What it took of its budget.
+    #[serde(skip)]
+    pub cost: usize,
     #[serde(skip)]
     up: SignedAxis,
 }
@@ -133,7 +137,8 @@ impl Panel {
         // A body's path counts as a point, and three angles do.
         let extra = 1 + measured.map_or(0, |attached| attached.joints().len().div_ceil(3));
         let cost = |figure: &Figure| figure.times.len() * (figure.points.len() + extra);
-        let clock = Clock::new(table, figures.iter().map(cost).sum(), budget);
+        let cost: usize = figures.iter().map(cost).sum();
+        let clock = Clock::new(table, cost, budget);
         if clock.stride > 1 {
             notes.push(format!(
                 "1 frame in {} is shown, to keep the page small; --start and --end choose a part",
@@ -150,10 +155,13 @@ impl Panel {
             Some(SignedAxis::PosY) => SignedAxis::PosY,
             _ if flat => SignedAxis::NegY,
             Some(up) => up,
-            None => guess_up(&bodies).unwrap_or_else(|| {
-                let warning = "nothing shows which way is up, so +y is taken; --up sets it";
+            None => upright::by_names(&bodies).unwrap_or_else(|| {
+                let up = upright::by_floor(&bodies[0]);
+                let warning = format!(
+                    "no head and feet show which way is up, so {up} is taken; --up sets it"
+                );
                 report::warnings(&recording.file, [warning]);
-                SignedAxis::PosY
+                up
             }),
         };
         let turn = AxisTurn::between(up, SignedAxis::PosY);
@@ -169,23 +177,27 @@ impl Panel {
             measured.map(|attached| Measures::new(attached, &bodies, &clock, &mut notes));
         let (title, measures) =
             (recording.title.clone(), measures.transpose()?.unwrap_or_default());
-        Ok(Self { title, flat, clock, bodies, framing, measures, notes, up })
+        let cost = cost / clock.stride;
+        Ok(Self { title, flat, clock, bodies, framing, measures, notes, cost, up })
     }
 
     /// Whether the two have the same points and the same up axis.
-    pub fn is_like(&self, other: &Self) -> bool {
+    fn is_like(&self, other: &Self) -> bool {
         self.up == other.up && self.bodies[0].names().eq(other.bodies[0].names())
     }
 }
 
-/// From the mean pose of the first body whose names show it.
-fn guess_up(bodies: &[Body]) -> Option<SignedAxis> {
-    bodies.iter().find_map(|body| {
-        let usual = |point| median(body.poses().map(move |pose| pose[point]));
-        let seen = body.names().enumerate().map(|(point, name)| (name, usual(point)));
-        let (names, pose): (Vec<_>, Vec<_>) = seen.filter(|(_, place)| is_seen(place)).unzip();
-        let pose: Vec<f64> = pose.iter().flatten().copied().collect();
-        let guess = KeypointSet::new(names, []).ok()?.guess_axes(&pose, None).ok()?;
-        (!guess.up_assumed).then(|| guess.axes.up())
-    })
+/// Shows like bodies from one side and at one scale, so that what differs is in the files.
+pub fn match_cameras(panels: &mut [Panel]) {
+    for later in 1..panels.len() {
+        let (before, rest) = panels.split_at_mut(later);
+        let panel = &mut rest[0];
+        for earlier in before {
+            if earlier.is_like(panel) {
+                panel.framing.yaw = earlier.framing.yaw;
+                panel.framing.take_in(&earlier.framing);
+                earlier.framing.take_in(&panel.framing);
+            }
+        }
+    }
 }

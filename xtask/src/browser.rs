@@ -1,0 +1,23 @@
+//! Checks the page that `osteon view` writes.
+
+use std::env::consts::EXE_SUFFIX;
+
+use anyhow::Result;
+
+use crate::python::python;
+use crate::workspace::{Workspace, run};
+
+const FOLDER: &str = "tests/browser";
+
+pub fn check(workspace: &Workspace) -> Result<()> {
+    for arguments in [["ci", "--no-audit", "--no-fund"].as_slice(), &["run", "check"]] {
+        let mut npm = workspace.command(if cfg!(windows) { "npm.cmd" } else { "npm" });
+        run(npm.current_dir(workspace.root().join(FOLDER)).args(arguments))?;
+    }
+    // With the examples, as `parity` builds it, so that the two share one build.
+    run(workspace.cargo("build").args(["--bins", "--examples"]))?;
+    run(workspace
+        .command(python(workspace)?)
+        .args(["-m", "pytest", "--quiet", FOLDER])
+        .env("OSTEON", workspace.target().join(format!("debug/osteon{EXE_SUFFIX}"))))
+}
