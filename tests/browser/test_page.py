@@ -210,3 +210,9 @@ def test_one_frame_is_shown_and_does_not_play(view):
     page = view(WALK, "--end", "0", "--angles", reduced_motion="no-preference")
     assert find(page, BLUE)["count"] > 0
     expect(page.get_by_label("Play")).to_be_disabled()
+
+
+def test_a_long_timeline_reads_like_a_clock(view, arm):
+    page = view(arm()[0], "--fps", "0.002")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#time")).to_have_text("0:08:20 / 1:23:20")

@@ -122,6 +122,29 @@ fn any_unit_and_up_axis_give_one_picture() {
 }
 
 #[test]
+fn markers_with_no_head_stand_on_the_plane_that_they_touch() {
+    let scratch = Scratch::with(WALK);
+    scratch.tracks("lab.csv", 3, |_| {
+        vec![("one", "C7", [3.0, 2.0, 1.5]), ("one", "CAL", [3.0, 2.0, 0.03])]
+    });
+    let (panels, warnings) = scratch.panels("lab.csv");
+    assert!(
+        warnings.contains("so +z is taken") && place(&panels[0], "C7", 0)[1] > 0.9,
+        "{warnings}"
+    );
+}
+
+#[test]
+fn a_node_on_the_ground_that_the_hips_hang_from_is_not_drawn() {
+    let scratch = Scratch::with(WALK);
+    let ground = "ROOT Ground\n{\nOFFSET 0 0 0\nCHANNELS 0\nJOINT Hips";
+    scratch.edit("ROOT Hips", ground).edit("MOTION", "}\nMOTION");
+    let (panels, _) = scratch.panels("in.bvh");
+    assert!(place(&panels[0], "Ground", 0)[1].is_nan());
+    assert_eq!(floats(&panels[0]["bodies"][0]["path"])[..3], place(&panels[0], "Hips", 0));
+}
+
+#[test]
 fn a_child_beside_an_adult_is_drawn_to_the_same_scale() {
     let (panels, _) = Scratch::with_samples().panels("in/straight/adult.bvh in/turning/child.bvh");
     let [adult, child] = [0, 1].map(|panel| &panels[panel]["framing"]);
@@ -285,6 +308,9 @@ fn one_point_in_one_frame_is_drawn_and_none_is_refused() {
 
     scratch.tracks("none.csv", 3, |_| vec![("one", "a", [f64::NAN; 2])]);
     scratch.fails("view none.csv -o o.gif", 1, "none.csv: every point is missing");
+    scratch
+        .tracks("vast.csv", 3, |_| vec![("one", "a", [1.7e308; 2]), ("one", "b", [-1.7e308; 2])]);
+    scratch.fails("view vast.csv -o o.gif", 1, "too large to draw");
     fs::copy(data("quirks/frames_zero.bvh"), scratch.path("zero.bvh")).unwrap();
     scratch.fails("view zero.bvh -o o.gif", 1, "zero.bvh: it has no frames");
     assert!(!scratch.path("o.gif").exists());

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Look;
 use super::draw::Theme;
-use super::scene::{Follow, Panel};
+use super::scene::{Panel, Tracking};
 
 /// Each comes after those that it imports. They become one module, so no two may declare one name.
 const SCRIPTS: [&str; 12] = [
@@ -30,7 +30,7 @@ const SCRIPTS: [&str; 12] = [
 struct Scene<'a> {
     panels: &'a [Panel],
     themes: [Theme; 2],
-    camera: Follow,
+    camera: Tracking,
     pitch: f64,
     speed: f64,
     dark: bool,

@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 use crate::input::positive;
 use crate::output;
 use crate::report::{self, Usage};
-use scene::{Follow, Panel};
+use scene::{Panel, Tracking};
 
 /// Draw motion as an interactive page, a GIF or a strip of poses
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub struct Args {
 struct Look {
     /// Whether the camera moves with the figures
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
-    camera: Follow,
+    camera: Tracking,
     /// Where the camera stands, around the up axis: 0 looks at a y-up file from +z [default: a three-quarter view]
     #[arg(long, value_name = "DEG", value_parser = within(-360.0, 360.0), allow_hyphen_values = true)]
     yaw: Option<f64>,

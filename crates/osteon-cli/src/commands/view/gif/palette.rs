@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::commands::view::draw::{Colour, Theme};
 
 /// Enough for smooth edges. More would only make the file larger.
-const SHADES: u8 = 10;
+const SHADES: u8 = 7;
 
 pub struct Palette {
     colours: Vec<Colour>,

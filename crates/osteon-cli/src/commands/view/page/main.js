@@ -48,7 +48,7 @@ function show() {
   for (const stage of stages) stage.draw(scene.themes[Number(dark)]);
   for (const chart of charts) chart.read();
   ui.play.ariaLabel = player.playing ? "Pause" : "Play";
-  ui.time.textContent = `${time.toFixed(2)} / ${player.duration.toFixed(2)} s`;
+  ui.time.textContent = player.reading;
   ui.scrub.valueAsNumber = time;
   for (const lanes of [ui.scrub, ...[...marks, ...charts].map(({ lane }) => lane)]) {
     lanes.style.setProperty("--now", `${(100 * time) / (player.duration || 1)}%`);
@@ -102,7 +102,7 @@ function listen() {
     player.speed = Number(ui.speed.value);
   });
   ui.camera.addEventListener("change", () => {
-    view.follow = /** @type {Follow} */ (ui.camera.value);
+    view.follow = /** @type {Tracking} */ (ui.camera.value);
     player.redraw();
   });
   ui.list.addEventListener("click", () => {

@@ -24,6 +24,20 @@ export class Player {
     this.#show = show;
   }
 
+  /** The time and the duration, in seconds or, for a long recording, as on a clock. */
+  get reading() {
+    const times = [Math.min(this.time, this.duration), this.duration];
+    if (this.duration < 100) return `${times.map((time) => time.toFixed(2)).join(" / ")} s`;
+    /** @param {number} count */
+    const sixtieths = (count) => String(Math.floor(count % 60)).padStart(2, "0");
+    /** @param {number} time */
+    const minutes = (time) =>
+      this.duration < 3600
+        ? Math.floor(time / 60)
+        : `${Math.floor(time / 3600)}:${sixtieths(time / 60)}`;
+    return times.map((time) => `${minutes(time)}:${sixtieths(time)}`).join(" / ");
+  }
+
   /** @param {boolean} playing */
   play(playing) {
     this.playing = playing && this.duration > 0;

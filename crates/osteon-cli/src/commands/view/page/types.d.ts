@@ -3,12 +3,12 @@
 type Point = [number, number, number];
 type Spot = [number, number];
 type Side = "left" | "right" | "middle";
-type Follow = "auto" | "follow" | "fixed";
+type Tracking = "auto" | "follow" | "fixed";
 
 interface Scene {
   panels: Panel[];
   themes: [light: Theme, dark: Theme];
-  camera: Follow;
+  camera: Tracking;
   pitch: number;
   speed: number;
   dark: boolean;
@@ -98,7 +98,7 @@ interface View {
   pitch: number;
   zoom: number;
   pan: Spot;
-  follow: Follow;
+  follow: Tracking;
 }
 
 /** A point on the canvas, how far it is toward the camera, and the pixels to a body size there. */

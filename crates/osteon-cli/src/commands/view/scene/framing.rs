@@ -10,7 +10,7 @@ const SMOOTHING: f64 = 0.4;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Follow {
+pub enum Tracking {
     /// Follow the figures that travel far
     #[default]
     Auto,
@@ -79,7 +79,7 @@ impl Framing {
         let size = sizes.into_iter().find(|size| size.is_normal()).unwrap_or(1.0);
         let mut origin = all(&rows).middle();
         if !flat {
-            origin.y = quantile(rows.iter().map(|row| row.low.y), 0.1).unwrap_or(0.0);
+            origin.y = quantile(rows.iter().map(|row| row.low.y), 0.05).unwrap_or(0.0);
         }
         let scaled = |point: Point| (point - origin) / size;
         bodies.iter_mut().for_each(|body| body.transform(scaled));
@@ -101,14 +101,23 @@ impl Framing {
             Shot::new(reach.max(0.3), half.y.max(0.15), size, &unit)
         };
         let out = |(row, focus): (&Bounds, &Point)| (row.high - focus).sup(&(focus - row.low));
-        let near = shot(Point::from_fn(|axis, _| {
+        // An image has no floor to show the motion, so a close shot needs room for the trail.
+        let least = if flat { Point::new(0.9, 0.9, 0.0) } else { Point::zeros() };
+        let near = shot(least.sup(&Point::from_fn(|axis, _| {
             quantile(rows.iter().zip(&focus).map(|row| out(row)[axis]), 0.995).unwrap_or(0.0)
-        }));
+        })));
         let (middle, whole) = (whole.middle(), shot(whole.extent() / 2.0));
         let shrinkage = whole.reach.max(whole.rise) / near.reach.max(near.rise);
         let travels = shrinkage > if flat { 3.0 } else { 1.4 };
         let yaw = three_quarter_view(&bodies[0]);
         Self { yaw, travels, near, focus, whole, middle, size, unit, flat }
+    }
+
+    /// False if coordinates near the largest `f64` made its sums overflow.
+    pub(super) fn is_finite(&self) -> bool {
+        self.whole.square.is_finite()
+            && self.near.square.is_finite()
+            && self.focus.iter().all(is_seen)
     }
 
     /// Widens the shots to another's, unless the bodies differ too much to be in one unit.
@@ -132,8 +141,8 @@ impl Framing {
     }
 
     /// What to keep in view at a row, and its middle.
-    pub fn shot(&self, follow: Follow, row: f64) -> (&Shot, Point) {
-        if follow == Follow::Follow || (follow == Follow::Auto && self.travels) {
+    pub fn shot(&self, follow: Tracking, row: f64) -> (&Shot, Point) {
+        if follow == Tracking::Follow || (follow == Tracking::Auto && self.travels) {
             (&self.near, between(row, self.focus.len(), |row| self.focus[row]))
         } else {
             (&self.whole, self.middle)

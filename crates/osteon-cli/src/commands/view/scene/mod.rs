@@ -21,7 +21,7 @@ use super::load::Recording;
 use crate::report;
 pub use anatomy::Side;
 pub use body::Body;
-pub use framing::{Follow, Framing, Shot};
+pub use framing::{Framing, Shot, Tracking};
 use measures::Measures;
 
 pub type Point = Vector3<f64>;
@@ -173,6 +173,7 @@ impl Panel {
             anatomy::dress(body, structure, recording.rig.is_some());
         }
         let framing = Framing::normalise(&mut bodies, &clock, flat, table.unit());
+        ensure!(framing.is_finite(), "its coordinates are too large to draw");
         let measures =
             measured.map(|attached| Measures::new(attached, &bodies, &clock, &mut notes));
         let (title, measures) =
