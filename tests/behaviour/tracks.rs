@@ -164,7 +164,7 @@ fn what_is_ambiguous_or_cut_short_is_refused() {
         ("", "is empty"),
         ("name,label\na,b\n", "it starts `name,label`"),
         ("PK\x03\x04", "a workbook"),
-        ("\0\0\0", "binary"),
+        ("\x01\0\0\x02", "binary"),
     ] {
         refused(read(text), reason);
     }

@@ -93,7 +93,7 @@ impl Skeleton {
     /// are no frames.
     ///
     /// Unless `up` is given, it is the main axis of the mean vector from the joints named like
-    /// foot, toe or ankle to those named like head or neck. With no such joints, or no axis 1.5
+    /// foot, toe or ankle to those named like head, neck or nose. With no such joints, or no axis 1.5
     /// times the next, it is assumed to be +y. The lateral axis is the main axis from right to
     /// left joints at rest; if that is unclear or vertical, the main horizontal one in the motion.
     ///
@@ -157,7 +157,7 @@ impl Skeleton {
             });
             (count > 0.0).then(|| sum / count)
         };
-        clear_axis(mean("head neck")? - mean("foot toe ankle")?)
+        clear_axis(mean("head neck nose")? - mean("foot toe ankle")?)
     }
 
     fn right_to_left(&self, points: &[Vector3<f64>]) -> Vector3<f64> {

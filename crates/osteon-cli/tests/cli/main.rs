@@ -9,6 +9,7 @@ mod gltf;
 mod info;
 mod measure;
 mod pack;
+mod view;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use osteon_skeleton::Pair;
 
-use super::{Joint, JointAxis, Links, Midpoint, Segment, Structure};
+use super::{Joint, JointAxis, JointLinks, Links, Midpoint, Segment, Structure};
 use crate::Error;
 
 /// The parts of a [`Structure`], not yet checked.
@@ -226,7 +226,7 @@ impl StructureBuilder {
         Ok(ends)
     }
 
-    fn link_joints(&self, segments: &Names<'_>) -> Result<Vec<([usize; 2], Option<usize>)>, Error> {
+    fn link_joints(&self, segments: &Names<'_>) -> Result<Vec<JointLinks>, Error> {
         let sides = self
             .joints
             .iter()

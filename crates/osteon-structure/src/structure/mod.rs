@@ -39,13 +39,15 @@ pub struct Structure {
     pub(crate) links: Links,
 }
 
+/// A joint's two segments, and the one that is its axis.
+pub(crate) type JointLinks = ([usize; 2], Option<usize>);
+
 /// The declared names, as indices.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Links {
     /// Each segment's two points.
     pub(crate) ends: Vec<[usize; 2]>,
-    /// Each joint's two segments, and the one that is its axis.
-    pub(crate) joints: Vec<([usize; 2], Option<usize>)>,
+    pub(crate) joints: Vec<JointLinks>,
     /// Each midpoint, and the points that it is the mean of.
     pub(crate) midpoints: Vec<(usize, Vec<usize>)>,
     pub(crate) pairs: Vec<Pair>,
