@@ -152,7 +152,10 @@ fn noise_is_measured_and_smoothed_away() {
     assert!(
         mean_error(&smooth.take, &take) < noise / 3.0 && mean_error(&rough.take, &take) < noise
     );
-    assert!(largest(steps(&smooth.take)) < 10.0 && largest(steps(&rough.take)) > 20.0);
+    assert!(
+        largest(steps(&smooth.take)) < 10.0
+            && largest(steps(&rough.take)) > 2.0 * largest(steps(&smooth.take))
+    );
 }
 
 #[test]

@@ -12,28 +12,47 @@ use super::{Model, Target, Vector};
 const LIVELINESS: f64 = 1.7;
 /// Smoothing that is weaker than this is not worth doing.
 const NEGLIGIBLE: f64 = 0.02;
-/// A step that is this many deviations from both of its neighbours is a cut, and no noise.
-const CUT: f64 = 12.0;
+/// A step that is this many deviations from both of its neighbours is a leap.
+const LEAP: f64 = 12.0;
+/// One point leaps when its tracking slips. When this many do, as after a calibration pose, it is a cut,
+/// and nothing is smoothed across it.
+const POINTS_IN_A_CUT: usize = 4;
 /// The median size of a normal value, in deviations.
 const MEDIAN_SIZE: f64 = 0.6745;
 
-/// The deviation of each coordinate's noise.
-pub(crate) fn noise(model: &Model, targets: &[Option<Target>]) -> f64 {
+/// The deviation of what `error` makes of each bone's measured length in a frame, its length in the frame
+/// before, and its true length.
+fn deviation(
+    model: &Model,
+    targets: &[Option<Target>],
+    error: impl Fn(f64, Option<f64>, f64) -> Option<f64>,
+) -> f64 {
     const MOST_FRAMES: usize = 256;
-    let mut changes = Vec::new();
+    let mut errors = Vec::new();
     for (part, to) in
         model.nodes.iter().zip(targets).skip(1).filter(|(part, _)| part.offset.norm() > 0.0)
     {
         let Some((from, to)) = targets[part.parent].as_ref().zip(to.as_ref()) else { continue };
         let length = |frame: usize| Some((to.clear(frame)? - from.clear(frame)?).norm());
-        changes.extend(
-            (1..to.weights.len())
-                .step_by(to.weights.len() / MOST_FRAMES + 1)
-                .filter_map(|frame| Some((length(frame)? - length(frame - 1)?).abs())),
-        );
+        let frames = (0..to.weights.len()).step_by(to.weights.len() / MOST_FRAMES + 1);
+        errors.extend(frames.filter_map(|frame| {
+            error(length(frame)?, frame.checked_sub(1).and_then(length), part.offset.norm())
+                .map(f64::abs)
+        }));
     }
+    Summary::of(&errors).map_or(0.0, |summary| summary.median / MEDIAN_SIZE)
+}
+
+/// The deviation of each coordinate's noise.
+pub(crate) fn noise(model: &Model, targets: &[Option<Target>]) -> f64 {
     // Each change holds the noise of two points in two frames.
-    Summary::of(&changes).map_or(0.0, |summary| summary.median / MEDIAN_SIZE / 2.0)
+    deviation(model, targets, |length, before, _| Some(length - before?)) / 2.0
+}
+
+/// The deviation of each coordinate from where the rig could put it: noise, slow errors of tracking and
+/// other proportions alike.
+pub(super) fn misfit(model: &Model, targets: &[Option<Target>]) -> f64 {
+    deviation(model, targets, |length, _, own| Some(length - own)) / std::f64::consts::SQRT_2
 }
 
 /// The targets, smoothed for noise of this deviation; `None` if it is negligible.
@@ -46,26 +65,31 @@ pub(super) fn smoothed(
     let stiffness = Some((noise / model.size).powi(2) * fps.powi(3) / LIVELINESS)
         .filter(|&stiffness| stiffness > NEGLIGIBLE)?
         .min(1e9);
-    let smooth = |target: &Target| {
-        let (frames, mut smooth) = ((0..target.weights.len()).collect::<Vec<_>>(), target.clone());
+    let frames: Vec<_> = (0..targets.iter().flatten().next()?.weights.len()).collect();
+    let leaps = |target: &&Target, to: usize| {
         let step = |to: usize| {
             Some(
                 target.clear(Some(to).filter(|&to| to < frames.len())?)?
                     - target.clear(to.checked_sub(1)?)?,
             )
         };
-        let is_cut = |to: usize| {
-            step(to).is_some_and(|own| {
-                [to - 1, to + 1]
-                    .into_iter()
-                    .filter_map(step)
-                    .all(|other| (own - other).norm() > CUT * noise)
-            })
-        };
+        step(to).is_some_and(|own| {
+            [to - 1, to + 1]
+                .into_iter()
+                .filter_map(step)
+                .all(|other| (own - other).norm() > LEAP * noise)
+        })
+    };
+    let cuts: Vec<_> = frames
+        .iter()
+        .map(|&to| {
+            targets.iter().flatten().filter(|target| leaps(target, to)).count() >= POINTS_IN_A_CUT
+        })
+        .collect();
+    let smooth = |target: &Target| {
+        let mut smooth = target.clone();
         for run in frames
-            .chunk_by(|&from, &to| {
-                target.weights[from].min(target.weights[to]) > 0.0 && !is_cut(to)
-            })
+            .chunk_by(|&from, &to| target.weights[from].min(target.weights[to]) > 0.0 && !cuts[to])
             .filter(|run| run.len() > 2)
         {
             let run = run[0]..run[0] + run.len();

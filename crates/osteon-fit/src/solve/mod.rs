@@ -1,6 +1,7 @@
 //! The arithmetic of fitting: smoothing, a start for each joint over the whole clip, then each frame
 //! refined.
 
+mod bridge;
 mod denoise;
 mod model;
 mod refine;
@@ -42,6 +43,13 @@ impl Target {
     }
 }
 
+/// How finely the points follow the rig, in time and in space.
+#[derive(Clone, Copy)]
+struct Quality {
+    fps: f64,
+    misfit: f64,
+}
+
 pub(crate) struct Solution {
     pub(crate) root: Vec<Vector>,
     /// Local, (F, nodes).
@@ -60,8 +68,10 @@ pub(crate) fn solve(
     osteon_motion::checked_len(&[frames, model.nodes.len(), 4])?;
     let smoothed = denoise::smoothed(model, targets, noise, fps);
     let targets = smoothed.as_deref().unwrap_or(targets);
-    let mut solution = start::start(model, targets, frames, fps);
-    let mut refiner = refine::Refiner::new(model, targets);
+    let (misfit, bridged) = (denoise::misfit(model, targets), bridge::bridged(model, targets));
+    let mut solution =
+        start::start(model, bridged.as_deref().unwrap_or(targets), frames, Quality { fps, misfit });
+    let mut refiner = refine::Refiner::new(model, targets, misfit);
     for (frame, (root, rotations)) in
         solution.root.iter_mut().zip(solution.rotations.chunks_mut(model.nodes.len())).enumerate()
     {

@@ -8,8 +8,10 @@
 
 use super::{Matrix, Model, Rotation, Target, Vector};
 
-/// A radian from the start costs as much as a point that is off by this part of body size.
-const SPRING: f64 = 0.01;
+/// A radian from the start costs as much as a point that is off by this part of body size, or by
+/// [`TIMES_MISFIT`], so that points which lie close together cannot wrench a joint about.
+const SPRING: f64 = 0.003;
+const TIMES_MISFIT: f64 = 5.0;
 /// How many times stiffer a joint is against its limit.
 const AT_LIMIT: f64 = 1e6;
 /// Points this near, as a part of body size, are met.
@@ -46,6 +48,7 @@ struct Placed {
 pub(super) struct Refiner<'a> {
     model: &'a Model,
     targets: &'a [Option<Target>],
+    spring: f64,
     /// The nodes that have a point at or below them, parents first.
     active: Vec<usize>,
     /// Whether a node has a point below it.
@@ -67,7 +70,7 @@ fn turn_between(from: &Rotation, to: &Rotation) -> Vector {
 }
 
 impl<'a> Refiner<'a> {
-    pub(super) fn new(model: &'a Model, targets: &'a [Option<Target>]) -> Self {
+    pub(super) fn new(model: &'a Model, targets: &'a [Option<Target>], misfit: f64) -> Self {
         let (count, mut turns) = (model.nodes.len(), vec![false; model.nodes.len()]);
         for node in (1..count).rev() {
             turns[model.nodes[node].parent] |= turns[node] || targets[node].is_some();
@@ -75,6 +78,7 @@ impl<'a> Refiner<'a> {
         Self {
             model,
             targets,
+            spring: (SPRING * model.size).max(TIMES_MISFIT * misfit).powi(2),
             active: (0..count).filter(|&node| turns[node] || targets[node].is_some()).collect(),
             turns,
             pose: vec![Placed::default(); count],
@@ -84,10 +88,6 @@ impl<'a> Refiner<'a> {
             steps: vec![Default::default(); count],
             held: vec![Matrix::zeros(); count],
         }
-    }
-
-    fn spring(&self) -> f64 {
-        (SPRING * self.model.size).powi(2)
     }
 
     /// Runs FK on `trial` from its local rotations and root, and gives its cost.
@@ -105,7 +105,7 @@ impl<'a> Refiner<'a> {
                 };
             }
             let placed = &self.trial[node];
-            cost += self.spring() * turn_between(&placed.local, &start[node]).norm_squared();
+            cost += self.spring * turn_between(&placed.local, &start[node]).norm_squared();
             cost += self.targets[node].as_ref().map_or(0.0, |target| {
                 target.weights[frame] * (target.positions[frame] - placed.position).norm_squared()
             });
@@ -124,11 +124,11 @@ impl<'a> Refiner<'a> {
     /// Eliminates a joint's own turn from its subtree's `cost`.
     fn eliminate(&mut self, node: usize, cost: Quadratic, start: &Rotation) -> Quadratic {
         let mut slack = self.parent_world(node) * turn_between(&self.pose[node].local, start);
-        let mut spring = Matrix::from_diagonal_element(self.spring());
+        let mut spring = Matrix::from_diagonal_element(self.spring);
         if self.model.nodes[node].limit.is_some() {
             let frame = self.pose[node].world.to_rotation_matrix().into_inner();
             let held = frame * self.held[node] * frame.transpose();
-            (slack, spring) = (slack - held * slack, spring + held * (AT_LIMIT * self.spring()));
+            (slack, spring) = (slack - held * slack, spring + held * (AT_LIMIT * self.spring));
         }
         let give = (cost.turn + spring).try_inverse().unwrap_or_default();
         let response = Response {

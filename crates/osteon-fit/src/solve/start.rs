@@ -1,12 +1,15 @@
 //! A first rotation for each joint, from the root outward and over the whole clip at once.
 
 use super::twist::{self, Bend, Swing};
-use super::{Matrix, Model, Rotation, Solution, Target, Vector, best_rotation};
+use super::{Matrix, Model, Quality, Rotation, Solution, Target, Vector, best_rotation};
 
 /// A bone shorter than this part of body size has no length.
 const NO_LENGTH: f64 = 1e-5;
-/// Points within this part of body size of one line say too little about the twist around it.
-const ON_A_LINE: f64 = 0.015;
+/// Points this near one line say too little about the twist around it: twice the misfit, held between
+/// these parts of body size.
+const ON_A_LINE: [f64; 2] = [1e-3, 0.015];
+/// A rotation that its points leave uncertain by a radian is averaged over this many seconds.
+const SECONDS_A_RADIAN: f64 = 0.25;
 /// How far below a joint to look for points, in nodes.
 const FURTHEST_SEARCH: usize = 64;
 
@@ -78,8 +81,8 @@ impl<'a> Joint<'a> {
             .sum()
     }
 
-    /// The direction that all the aims lie along, if they do.
-    fn line(&self, has_origin: bool) -> Option<Vector> {
+    /// The direction of the furthest aim, and how far any other is from that line.
+    fn line(&self, has_origin: bool) -> Option<(Vector, f64)> {
         let first = self.aims.first()?.local;
         let from_origin =
             || self.aims.iter().map(|aim| if has_origin { aim.local } else { aim.local - first });
@@ -88,7 +91,7 @@ impl<'a> Joint<'a> {
             .try_normalize(0.0)
             .unwrap_or_else(|| first.normalize());
         let furthest = from_origin().map(|local| local.cross(&axis).norm()).fold(0.0, f64::max);
-        (furthest < ON_A_LINE * self.model.size).then_some(axis)
+        Some((axis, furthest))
     }
 
     /// The only point below it, if there is just one.
@@ -122,16 +125,16 @@ impl<'a> Joint<'a> {
         &self,
         parents: &[Rotation],
         origins: &[Option<Vector>],
-        fps: f64,
+        Quality { fps, misfit }: Quality,
     ) -> Vec<Option<Rotation>> {
         let (part, has_origin) =
             (&self.model.nodes[self.node], origins.iter().any(Option::is_some));
         let covariance =
             |frame: usize| self.covariance(origins[frame], |aim| aim.target.clear(frame));
-        if self.aims.is_empty() {
-            return vec![None; parents.len()];
-        }
-        let Some(axis) = self.line(has_origin) else {
+        let Some((axis, width)) = self.line(has_origin) else { return vec![None; parents.len()] };
+        if width
+            >= (2.0 * misfit).clamp(ON_A_LINE[0] * self.model.size, ON_A_LINE[1] * self.model.size)
+        {
             let (_, whole) = best_rotation(
                 &self.covariance(has_origin.then(Vector::zeros), |aim| Some(aim.local)),
             );
@@ -140,8 +143,12 @@ impl<'a> Joint<'a> {
                     .filter(|(_, second)| *second > 0.02 * whole)
                     .map(|(world, _)| parent.inverse() * world)
             };
-            return parents.iter().enumerate().map(rotation).collect();
-        };
+            return steadied(
+                parents.iter().enumerate().map(rotation).collect(),
+                &axis,
+                fps * SECONDS_A_RADIAN * (misfit / width).min(1.0),
+            );
+        }
         // Where joints share a place, the one whose bone it is does the pointing.
         let starts_here =
             |child: &usize| self.model.nodes[*child].offset.norm() <= NO_LENGTH * self.model.size;
@@ -170,8 +177,11 @@ impl<'a> Joint<'a> {
                 None => Bend::AtRest(middle.rest * lower),
             }
         });
+        // A bend is the difference of two bones, which share a point.
+        let blur =
+            6f64.sqrt() * misfit / self.aims.iter().map(|aim| aim.local.norm()).fold(0.0, f64::max);
         let swings: Vec<_> = parents.iter().enumerate().map(swing).collect();
-        twist::rotations(&axis, &swings, bend, fps)
+        twist::rotations(&axis, &swings, bend, blur, fps)
             .into_iter()
             .map(|turn| turn.map(|turn| part.rest * turn))
             .collect()
@@ -188,6 +198,31 @@ impl<'a> Joint<'a> {
         });
         (total > 0.0).then(|| sum / total)
     }
+}
+
+/// The rotations with their twist about `axis` averaged over about this many `frames` on each side. Points
+/// that lie near that line show where it points far better than how it is twisted.
+fn steadied(rotations: Vec<Option<Rotation>>, axis: &Vector, frames: f64) -> Vec<Option<Rotation>> {
+    const MOST_FRAMES: usize = 64;
+    let reach = ((2.0 * frames) as usize).min(MOST_FRAMES);
+    if reach == 0 {
+        return rotations;
+    }
+    let weights: Vec<_> =
+        (0..=reach).map(|away| (-0.5 * (away as f64 / frames).powi(2)).exp()).collect();
+    let steady = |(frame, own): (usize, &Option<Rotation>)| {
+        let (own, around) =
+            ((*own)?, frame.saturating_sub(reach)..rotations.len().min(frame + reach + 1));
+        let twists = around.filter_map(|other| {
+            Some((own.inverse() * rotations[other]?, weights[other.abs_diff(frame)]))
+        });
+        let [sin, cos] = twists.fold([0.0; 2], |[sin, cos], (turn, weight)| {
+            let along = turn.imag().dot(axis);
+            [sin + weight * 2.0 * along * turn.w, cos + weight * (turn.w * turn.w - along * along)]
+        });
+        Some(own * Rotation::from_scaled_axis(axis * sin.atan2(cos)))
+    };
+    rotations.iter().enumerate().map(steady).collect()
 }
 
 /// The values with each gap interpolated, or held at an end; all `fallback` if there are none.
@@ -210,7 +245,7 @@ pub(super) fn start(
     model: &Model,
     targets: &[Option<Target>],
     frames: usize,
-    fps: f64,
+    quality: Quality,
 ) -> Solution {
     let count = model.nodes.len();
     let mut solution =
@@ -230,7 +265,7 @@ pub(super) fn start(
         let origins: Vec<_> =
             (0..frames).map(|frame| seen(frame).or(positions.get(frame).copied())).collect();
         let mut local =
-            bridged(&joint.rotations(parents, &origins, fps), part.rest, |from, to, share| {
+            bridged(&joint.rotations(parents, &origins, quality), part.rest, |from, to, share| {
                 from.try_slerp(&to, share, 1e-9).unwrap_or(from)
             });
         local.iter_mut().for_each(|rotation| *rotation = part.clamp(*rotation));

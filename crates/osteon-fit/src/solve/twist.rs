@@ -13,6 +13,8 @@ use super::{Rotation, Vector, across, arc};
 
 /// The sines of the bends between which a limb goes from showing nothing of its twist to showing it all.
 const SHOWS_TWIST: [f64; 2] = [0.14, 0.42];
+/// They rise with the blur, up to this.
+const MOST_BLUR: f64 = 0.3;
 /// The weight of a clear bend, which is followed with next to no smoothing.
 const CLEAR_BEND: f64 = 50.0;
 /// The weight with which a limb leans toward no twist. For any other bone it is 1.
@@ -21,10 +23,11 @@ const UNTWISTED: f64 = 0.01;
 const SECONDS: f64 = 0.02;
 /// The fastest twist beyond what a clear bend shows, in radians a second.
 const FASTEST: f64 = 10.0;
-/// A bone that leaps this many radians in a frame, and several times as far as in the frames around, has a cut: there
-/// is nothing to be continuous with.
+/// A bone that leaps this many radians in a frame, several times as far as in the frames around and as
+/// its blur, has a cut: there is nothing to be continuous with.
 const CUT: f64 = 0.3;
 const TIMES_USUAL: f64 = 3.0;
+const BLURS_IN_A_CUT: f64 = 8.0;
 
 /// One frame, in the joint's frame at rest, as unit vectors.
 pub(super) struct Swing {
@@ -58,11 +61,13 @@ fn direction(twist: Twist) -> Twist {
     if twist.modulus() > 1e-12 { twist / twist.modulus() } else { Twist::default() }
 }
 
-/// The turn from rest, in each frame that has a swing. `axis` is the bone's direction at rest.
+/// The turn from rest, in each frame that has a swing. `axis` is the bone's direction at rest, and `blur`
+/// the radians by which its directions may be off.
 pub(super) fn rotations(
     axis: &Vector,
     swings: &[Option<Swing>],
     bend: Option<Bend>,
+    blur: f64,
     fps: f64,
 ) -> Vec<Option<Rotation>> {
     let (u, v) = (across(axis), axis.cross(&across(axis)));
@@ -78,7 +83,8 @@ pub(super) fn rotations(
             Twist::new(carried.w, -carried.imag().dot(axis)),
             swing.lower.map_or(Twist::default(), |lower| around(carried.inverse() * lower)),
         );
-        let shown = ((lower.modulus() - SHOWS_TWIST[0]) / (SHOWS_TWIST[1] - SHOWS_TWIST[0]))
+        let shown = ((lower.modulus() - SHOWS_TWIST[0] - blur.min(MOST_BLUR))
+            / (SHOWS_TWIST[1] - SHOWS_TWIST[0]))
             .clamp(0.0, 1.0);
         let leap = samples
             .last()
@@ -117,7 +123,7 @@ pub(super) fn rotations(
                 .map(|sample| sample.leap)
                 .collect::<Vec<_>>()
         };
-        samples[*index].leap > CUT
+        samples[*index].leap > CUT.max(BLURS_IN_A_CUT * blur)
             && Summary::of(&around())
                 .is_some_and(|leaps| samples[*index].leap > TIMES_USUAL * leaps.median)
     };
