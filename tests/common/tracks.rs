@@ -89,8 +89,11 @@ pub fn ntu_frames(take: &Take) -> Vec<Vec<[f64; 3]>> {
         .collect()
 }
 
-/// A `.skeleton` file of each frame's bodies: an id and 25 positions.
-pub fn ntu_file(frames: &[Vec<(u64, Vec<[f64; 3]>)>]) -> String {
+/// An id and 25 positions.
+pub type Body = (u64, Vec<[f64; 3]>);
+
+/// A `.skeleton` file of each frame's bodies.
+pub fn ntu_file(frames: &[Vec<Body>]) -> String {
     let mut text = format!("{}\r\n", frames.len());
     for bodies in frames {
         write!(text, "{}\r\n", bodies.len()).unwrap();

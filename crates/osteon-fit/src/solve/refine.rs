@@ -12,6 +12,8 @@ use super::{Matrix, Model, Rotation, Target, Vector};
 /// [`TIMES_MISFIT`], so that points which lie close together cannot wrench a joint about.
 const SPRING: f64 = 0.003;
 const TIMES_MISFIT: f64 = 5.0;
+/// A limit keeps even exact points from being met, and a limb should not spin round for the last bit.
+const SPRING_WITH_LIMITS: f64 = 0.01;
 /// How many times stiffer a joint is against its limit.
 const AT_LIMIT: f64 = 1e6;
 /// Points this near, as a part of body size, are met.
@@ -75,10 +77,15 @@ impl<'a> Refiner<'a> {
         for node in (1..count).rev() {
             turns[model.nodes[node].parent] |= turns[node] || targets[node].is_some();
         }
+        let least_spring = if model.nodes.iter().any(|part| part.limit.is_some()) {
+            SPRING_WITH_LIMITS
+        } else {
+            SPRING
+        };
         Self {
             model,
             targets,
-            spring: (SPRING * model.size).max(TIMES_MISFIT * misfit).powi(2),
+            spring: (least_spring * model.size).max(TIMES_MISFIT * misfit).powi(2),
             active: (0..count).filter(|&node| turns[node] || targets[node].is_some()).collect(),
             turns,
             pose: vec![Placed::default(); count],

@@ -15,6 +15,8 @@ use super::{Rotation, Vector, across, arc};
 const SHOWS_TWIST: [f64; 2] = [0.14, 0.42];
 /// They rise with the blur, up to this.
 const MOST_BLUR: f64 = 0.3;
+/// With more blur than this, a sudden twist is likelier a slip of the tracker.
+const SHARP: f64 = 0.03;
 /// The weight of a clear bend, which is followed with next to no smoothing.
 const CLEAR_BEND: f64 = 50.0;
 /// The weight with which a limb leans toward no twist. For any other bone it is 1.
@@ -136,7 +138,8 @@ pub(super) fn rotations(
         let steps: Vec<_> =
             stretch.windows(2).map(|pair| (pair[1].frame - pair[0].frame) as f64).collect();
         let most = stretch.windows(2).zip(&steps).map(|(pair, step)| {
-            let is_clear = pair.iter().all(|sample| sample.bend.modulus() > CLEAR_BEND / 2.0);
+            let is_clear =
+                blur < SHARP && pair.iter().all(|sample| sample.bend.modulus() > CLEAR_BEND / 2.0);
             FASTEST * step / fps
                 + if is_clear { (pair[1].bend / pair[0].bend).argument().abs() } else { 0.0 }
         });
