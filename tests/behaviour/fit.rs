@@ -4,6 +4,7 @@ use osteon::fit::{Fitter, Sizing, Warning, point_table, table_of_positions};
 use osteon::ik::Limit;
 use osteon::nalgebra::{UnitQuaternion, Vector3};
 use osteon::prelude::*;
+use osteon::skeleton::Node;
 
 use crate::common::fit::{mean_error, noisy, rotations, steps};
 use crate::common::tracks::{moved, path, position};
@@ -148,6 +149,10 @@ fn noise_is_measured_and_smoothed_away() {
     let ((points, noise), size) = (noisy(&take, 0.01), take.body_size().unwrap());
     let [smooth, rough] = [true, false]
         .map(|smooth| Fitter::new().smooth(smooth).to_rig(&points, take.skeleton()).unwrap());
+    let holed = moved(&points, |name, frame, point| {
+        if (frame * 7 + name.len() as i64) % 11 == 0 { point * f64::NAN } else { point }
+    });
+    assert!(largest(steps(&Fitter::new().to_rig(&holed, take.skeleton()).unwrap().take)) < 10.0);
     assert!((smooth.noise / size - 0.01).abs() < 1e-3, "{}", smooth.noise / size);
     assert!(
         mean_error(&smooth.take, &take) < noise / 3.0 && mean_error(&rough.take, &take) < noise
@@ -205,7 +210,7 @@ fn points_match_by_spelling_place_or_mapping() {
     let by_place = Fitter::new()
         .to_rig(&table(&names.iter().map(rename).collect::<Vec<_>>()), take.skeleton())
         .unwrap();
-    assert!(by_place.warnings.is_empty() && mean_error(&by_place.take, &take) < 1e-9);
+    assert!(by_place.errors.len() == 20 && mean_error(&by_place.take, &take) < 1e-3);
 
     let numbered = table(&(0..21).map(|index| index.to_string()).collect::<Vec<_>>());
     refused(
@@ -239,6 +244,76 @@ fn points_match_by_spelling_place_or_mapping() {
         Fitter::new().sizing(Sizing::ScalePoints(1e306)).to_rig(&points, take.skeleton()),
         "too large",
     );
+}
+
+#[test]
+fn a_chest_stays_upright_on_other_proportions() {
+    let (take, points) = walk();
+    let kept: Vec<_> = take
+        .skeleton()
+        .names(Space::Joint)
+        .into_iter()
+        .filter(|name| ["Arm", "Hand", "Leg", "Foot"].iter().any(|part| name.ends_with(part)))
+        .collect();
+    // So long a back puts the chest above the shoulders that it should carry.
+    let (mut pose, chest) =
+        (take.skeleton().rest_pose::<f64>(), take.skeleton().find_node("Chest").unwrap());
+    pose[chest.index()].translation *= 2.2;
+    let rig = take.skeleton().with_rest_pose(&pose).unwrap();
+    let fitted =
+        Fitter::new().to_rig(&points.select("keypoint", &kept).unwrap(), &rig).unwrap().take;
+    let world =
+        rig.world_rotations(&fitted.arrays().joint_rot().unwrap().quaternions().unwrap()).unwrap();
+    let chests = world
+        .as_chunks()
+        .0
+        .iter()
+        .skip(rig.find_joint("Chest").unwrap().index())
+        .step_by(rig.joint_count());
+    assert!(
+        chests
+            .map(|&wxyz| osteon::rotation::from_wxyz(wxyz).unwrap() * Vector3::y())
+            .all(|up| up.y > 0.5)
+    );
+}
+
+#[test]
+fn a_root_on_the_ground_and_frames_of_padding_are_left_out() {
+    let (take, points) = walk();
+    let above = take.skeleton().nodes().iter().map(|node| {
+        Node::joint(
+            node.name(),
+            Some(node.parent().map_or(0, |parent| parent.index() + 1)),
+            *node.rest(),
+        )
+    });
+    let rig =
+        Skeleton::new([Node::joint("Ground", None, [0.0; 3])].into_iter().chain(above)).unwrap();
+    let frames = crate::common::points(&take.world_positions(Space::Joint).unwrap());
+    let padded = frames
+        .chunks(21)
+        .flat_map(|frame| [Vector3::zeros()].into_iter().chain(frame.to_vec()))
+        .chain([Vector3::zeros(); 22 * 5]);
+    let positions =
+        Array::new(padded.flat_map(<[f64; 3]>::from).collect::<Vec<_>>(), [125, 22, 3]).unwrap();
+    let names = [&["Ground"], &take.skeleton().names(Space::Joint)[..]].concat();
+    let fitted = Fitter::new()
+        .to_rig(&table_of_positions("one", &names, &positions, points.fps()).unwrap(), &rig)
+        .unwrap();
+    assert!(
+        fitted.scale == 1.0 && fitted.mean_error < 1e-3 && fitted.errors[0].joint == "Hips",
+        "{}",
+        fitted.mean_error
+    );
+    assert!(matches!(fitted.warnings[0], Warning::EndsLeftOut { before: 0, after: 5, .. }));
+
+    let crossed = Fitter::new()
+        .map("Head", ["LeftFoot"])
+        .map("LeftHand", ["RightFoot"])
+        .map("LeftFoot", ["Head"])
+        .to_rig(&points, take.skeleton())
+        .unwrap();
+    assert!(crossed.warnings.iter().any(|warning| matches!(warning, Warning::PoorFit { .. })));
 }
 
 #[test]

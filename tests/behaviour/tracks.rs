@@ -188,6 +188,8 @@ fn long_tables_come_in_several_shapes() {
         .map(|frame| format!("{:.3},1,2\n", frame as f64 / 60.0))
         .collect();
     assert_eq!(read(&format!("time,x,y\n{rounded}")).unwrap().table.fps(), Some(60.0));
+    refused(read("timestamp,x,y\n0,1,2\n33,1,2\n67,1,2\n"), "the timestamps have no unit");
+    assert_eq!(read("timestamp (ms),x,y\n0,1,2\n40,1,2\n").unwrap().table.fps(), Some(25.0));
     let both = read("video,frame,time,x,y,visibility\nv,100,0.0,1,2,0.5\nv,101,0.04,1,2,0.5\nw,100,0.0,1,2,0.5\n").unwrap().table;
     assert_eq!(
         (both.fps(), both.frame_at(0.04), both.has_confidence(), both.keys()[2].is_context()),

@@ -76,7 +76,7 @@ fn a_markerless_recording_becomes_a_rig() {
     );
     let borrowed = Fitter::new().to_rig(&points, cmu()[0].1.skeleton()).unwrap();
     assert!(
-        borrowed.errors.len() == 16
+        borrowed.errors.len() == 15
             && borrowed.mean_error < 0.04 * borrowed.take.body_size().unwrap()
     );
 }

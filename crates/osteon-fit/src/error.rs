@@ -123,6 +123,21 @@ pub enum Warning {
         /// By how much.
         factor: f64,
     },
+    /// The rig is far from the points, which are probably matched wrongly.
+    #[non_exhaustive]
+    PoorFit {
+        /// The mean error, as a part of body size.
+        part: f64,
+    },
+    /// Frames in which nothing is seen, or every point is zero as in padding, are left out at the
+    /// start or the end.
+    #[non_exhaustive]
+    EndsLeftOut {
+        /// How many at the start.
+        before: usize,
+        /// How many at the end.
+        after: usize,
+    },
     /// The points have no frame rate.
     #[non_exhaustive]
     RateAssumed {
@@ -145,6 +160,14 @@ impl fmt::Display for Warning {
             Self::JointsUnmatched { joints } => write!(f, "no point matches {}", listed(joints)),
             Self::Scaled { factor } => {
                 write!(f, "the points are multiplied by {factor:.4} to match the rig's size")
+            }
+            Self::PoorFit { part } => write!(
+                f,
+                "the rig is {:.0}% of its size from the points on average; check which point each joint follows",
+                part * 100.0
+            ),
+            Self::EndsLeftOut { before, after } => {
+                write!(f, "the first {before} and last {after} frames are empty, and are left out")
             }
             Self::RateAssumed { fps } => {
                 write!(f, "the points have no frame rate, so it is taken to be {fps}")

@@ -43,6 +43,13 @@ pub(crate) fn choose(
             return Err(Error::NoSuchIndividual { name: name.to_owned(), known });
         }
     }
+    for figure in figures.iter_mut().filter(|figure| figure.points.len() > 2) {
+        // Generators pad a batch with frames of zeros.
+        let frames = figure.positions.chunks_mut(3 * figure.points.len());
+        frames
+            .filter(|frame| frame.iter().all(|value| *value == 0.0))
+            .for_each(|frame| frame.fill(f64::NAN));
+    }
     let seen: Vec<_> = figures
         .into_iter()
         .map(|figure| (activity(&figure), figure))
@@ -62,6 +69,8 @@ pub(crate) fn choose(
         frames().position(is_seen).unwrap_or(0),
         frames().rposition(is_seen).map_or(0, |last| last + 1),
     );
+    let after = figure.times.len() - end;
+    warnings.extend((start + after > 0).then_some(Warning::EndsLeftOut { before: start, after }));
     for (values, width) in [(&mut figure.times, 1), (&mut figure.positions, 3 * width)]
         .into_iter()
         .chain(figure.confidence.iter_mut().map(|values| (values, width)))

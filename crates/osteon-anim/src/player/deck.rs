@@ -188,7 +188,8 @@ macro_rules! controls {
             Ok(())
         }
 
-        /// Whether a clamped source has reached its end, or at a negative speed its start.
+        /// Whether a clamped source has reached its end, or its start if the speed that
+        /// [`speed`](Self::speed) gives is negative.
         pub fn is_finished(&self) -> bool {
             let forward = self.deck.speed >= 0.0;
             self.deck.playheads.last().is_some_and(|playhead| playhead.is_finished(forward))

@@ -43,7 +43,7 @@ pub struct Args {
     /// A TOML or JSON file of joint limits, such as `LeftLeg.hinge = { axis = [1, 0, 0], angles = [0, 2.5] }`
     #[arg(long, value_name = "FILE")]
     limits: Option<PathBuf>,
-    /// The structure that names a .npy file's joints [default: --structure's points, or the rig's joints]
+    /// The structure of the points, which names a .npy file's joints and adds midpoints [default: --structure's points, or the rig's joints]
     #[arg(long, value_name = "FILE|PRESET")]
     points: Option<PathBuf>,
     /// Multiply the points by this [default: to the rig's size, if that is over a tenth away]
@@ -68,8 +68,9 @@ pub struct Args {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a point's name or a list of names")]
+#[serde(untagged, expecting = "a point's name or number, or a list of names")]
 enum Sources {
+    Number(usize),
     One(String),
     Several(Vec<String>),
 }
@@ -120,6 +121,7 @@ impl Args {
             Fitter::new().sizing(sizing).smooth(!self.no_smooth).up(self.input.reading.up);
         for (joint, sources) in by_joint(self.map.as_deref())? {
             fitter = match sources {
+                Sources::Number(point) => fitter.map(joint, [point.to_string()]),
                 Sources::One(point) => fitter.map(joint, [point]),
                 Sources::Several(points) => fitter.map(joint, points),
             };
@@ -131,10 +133,7 @@ impl Args {
 
     /// An array has no names, so they come from whichever list has as many.
     fn array(&self, rig: Option<&Skeleton>, structure: Option<&Structure>) -> Result<PointTable> {
-        let (array, named) = (
-            osteon::dataset::read_npy(&self.input.file)?,
-            self.points.as_deref().map(structure::open).transpose()?,
-        );
+        let array = osteon::dataset::read_npy(&self.input.file)?;
         let ([frames, count, 3] | [1, frames, count, 3]) = *array.shape() else {
             let what = if array.shape().last() == Some(&2) {
                 "its points are 2D"
@@ -148,7 +147,7 @@ impl Args {
             );
         };
         let numbered: Vec<_> = (0..count.min(1 << 16)).map(|index| index.to_string()).collect();
-        let lists: Vec<Vec<&str>> = match (named.as_ref().or(structure), rig) {
+        let lists: Vec<Vec<&str>> = match (structure, rig) {
             (Some(structure), _) => {
                 let all = || structure.points().iter().map(String::as_str);
                 vec![
@@ -182,18 +181,23 @@ pub fn run(args: &Args) -> Result<()> {
         .into_iter()
         .flatten()
         .try_for_each(|other| output::spare(&args.output, other))?;
-    let (fitter, structure) =
+    let (mut fitter, structure) =
         (args.fitter()?, args.structure.as_deref().map(structure::open).transpose()?);
     let rig = args.rig.as_deref().map(open_rig).transpose()?;
-    let points = if is_npy(&input.file) {
-        args.array(rig.as_ref(), structure.as_ref())?
+    let named = args.points.as_deref().map(structure::open).transpose()?;
+    let mut points = if is_npy(&input.file) {
+        args.array(rig.as_ref(), named.as_ref().or(structure.as_ref()))?
     } else {
-        input.points(
-            input.open()?,
-            args.fps,
-            if rig.is_some() { Space::Node } else { Space::Joint },
-        )?
+        let opened = input.open()?;
+        if let Opened::Gltf(asset) = &opened {
+            fitter = fitter.up(input.reading.up.unwrap_or(asset.skeleton().axes().up()));
+        }
+        input.points(opened, args.fps, if rig.is_some() { Space::Node } else { Space::Joint })?
     };
+    if let Some(named) = named {
+        points.attach(named.respelled(points.point_key().levels()))?;
+        points = points.structure("keypoint")?.with_midpoints().with_context(|| input.label())?;
+    }
     let fitted = match (&rig, &structure) {
         (Some(rig), _) => fitter.to_rig(&points, rig),
         (_, structure) => {

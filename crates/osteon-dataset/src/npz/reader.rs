@@ -39,6 +39,9 @@ impl Raw {
                     .into(),
             );
         };
+        if kind.to_string().contains('O') {
+            return Err("it holds pickled objects; save the array alone".into());
+        }
         let expected = kind
             .num_bytes()
             .filter(|&size| size > 0)
@@ -63,7 +66,7 @@ impl Raw {
                 bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect::<Vec<_>>(),
                 shape,
             )?),
-            _ => Err(format!("it holds {kind}, not floats").into()),
+            _ => Err(format!("it holds {kind}; save it as float32 or float64").into()),
         }
     }
 }

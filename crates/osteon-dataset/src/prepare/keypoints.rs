@@ -133,10 +133,13 @@ impl Recipe {
             }));
             gathered.keypoints = gathered.keypoints.at_fps(fps)?;
         }
-        // Without the individual's name, so that one line covers every such clip.
+        // Without names and counts, so that one line covers every such clip.
         notes.extend(gathered.warnings.iter().map(|warning| match warning {
             Warning::OthersLeftOut { .. } => {
                 "there are several individuals; only the one that moves most is used".to_owned()
+            }
+            Warning::EndsLeftOut { .. } => {
+                "empty frames at the start or end are left out".to_owned()
             }
             other => other.to_string(),
         }));

@@ -84,9 +84,9 @@ impl Fitter {
 
     /// Makes a rig's joint or end site follow the mean of these points, or none.
     ///
-    /// The others are matched by name, in [any usual spelling](Structure::respelled). On a rig with
-    /// Mixamo's and CMU's names, `LeftUpLeg` also matches `left_hip`, `LeftArm` matches
-    /// `left_shoulder`, and so on.
+    /// The others are matched by name, in [any usual spelling](Structure::respelled). Where the rig
+    /// names bones and the points name places, `LeftUpLeg` or `thigh_l` matches `left_hip`, and so on; the
+    /// spine's joints then follow no point, since no two systems number them alike.
     pub fn map(
         mut self,
         joint: impl Into<String>,
@@ -150,6 +150,7 @@ impl Fitter {
         let figures = points.select(key.name(), &sources.concat())?.figures()?;
         let figure = individual::choose(figures, self.individual.as_deref(), &mut warnings)?;
         let mut targets = targets(&figure, &sources);
+        rig::drop_ground(rig, &mut targets);
         matching::check_count(
             rig,
             |node| targets[node].is_some(),

@@ -1,9 +1,13 @@
 //! What a fit gives.
 
-use osteon_motion::Take;
+use osteon_motion::{Space, Take};
+use osteon_skeleton::body_size;
 
 use crate::Warning;
 use crate::solve::{Target, Vector};
+
+/// A mean error of over this part of body size is worth a warning.
+const POOR: f64 = 0.05;
 
 /// How far one joint or end site is from its point, in the take's units.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +51,7 @@ impl Fitted {
         positions: &[f64],
         targets: &[Option<Target>],
         sources: Vec<Vec<String>>,
-        warnings: Vec<Warning>,
+        mut warnings: Vec<Warning>,
     ) -> Self {
         let (nodes, positions) = (take.skeleton().nodes(), positions.as_chunks::<3>().0);
         let error = |(node, (target, points)): (usize, (&Option<Target>, _))| {
@@ -73,6 +77,10 @@ impl Fitted {
         let (sum, count) = errors.iter().fold((0.0, 0), |(sum, count), error| {
             (sum + error.mean * error.frames as f64, count + error.frames)
         });
+        let part = sum
+            / count as f64
+            / body_size(take.skeleton().rest_positions(Space::Node).as_flattened(), nodes.len());
+        warnings.extend((part > POOR).then_some(Warning::PoorFit { part }));
         Self { take, errors, mean_error: sum / count as f64, noise: 0.0, scale: 1.0, warnings }
     }
 }

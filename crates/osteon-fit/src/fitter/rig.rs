@@ -41,6 +41,32 @@ pub(super) fn size_ratio(rig: &Skeleton, targets: &[Option<Target>]) -> f64 {
     Some(sums[0] / sums[1]).filter(|ratio| ratio.is_normal()).unwrap_or(1.0)
 }
 
+/// Forgets the points of the nodes that the body travels away from, such as a root that stays on the ground.
+pub(super) fn drop_ground(rig: &Skeleton, targets: &mut [Option<Target>]) {
+    const TIMES_USUAL: f64 = 5.0;
+    let parents = rig.parents(Space::Node);
+    let spread = |(node, parent): (usize, &Option<usize>)| {
+        let lengths: Vec<_> = bones(targets[(*parent)?].as_ref()?, targets[node].as_ref()?)
+            .map(|(_, bone)| bone.norm())
+            .collect();
+        Summary::of(&lengths).and_then(|lengths| Some((lengths.sd?, lengths.median)))
+    };
+    let spreads: Vec<_> = parents.iter().enumerate().map(spread).collect();
+    let usual = Summary::of(&spreads.iter().flatten().map(|(sd, _)| *sd).collect::<Vec<_>>())
+        .map_or(0.0, |spreads| spreads.median);
+    let first_fork = (0..parents.len())
+        .find(|&node| {
+            parents.iter().filter(|parent| **parent == Some(node)).count() != 1 || node >= 4
+        })
+        .unwrap_or(0);
+    let stretches = |&node: &usize| {
+        spreads[node].is_some_and(|(sd, length)| sd > (TIMES_USUAL * usual).max(0.01 * length))
+    };
+    if let Some(body) = (1..=first_fork).rfind(stretches) {
+        targets[..body].fill(None);
+    }
+}
+
 /// The rig with the median length for each bone that has a point at both ends.
 pub(super) fn resized(rig: &Skeleton, targets: &[Option<Target>]) -> Result<Skeleton, Error> {
     let (rest, mut pose) = (rig.rest_positions(Space::Node), rig.rest_pose::<f64>());

@@ -17,6 +17,8 @@ const LEAP: f64 = 12.0;
 /// One point leaps when its tracking slips. When this many do, as after a calibration pose, it is a cut,
 /// and nothing is smoothed across it.
 const POINTS_IN_A_CUT: usize = 4;
+/// A gap of up to this many seconds, or two frames, is smoothed across and so filled.
+const LONGEST_GAP: f64 = 0.1;
 /// The median size of a normal value, in deviations.
 const MEDIAN_SIZE: f64 = 0.6745;
 
@@ -88,11 +90,24 @@ pub(super) fn smoothed(
         .collect();
     let smooth = |target: &Target| {
         let mut smooth = target.clone();
-        for run in frames
-            .chunk_by(|&from, &to| target.weights[from].min(target.weights[to]) > 0.0 && !cuts[to])
-            .filter(|run| run.len() > 2)
-        {
-            let run = run[0]..run[0] + run.len();
+        let is_seen = |frame: usize| target.weights[frame] > 0.0;
+        // The clip's ends close a gap as a seen frame does.
+        let marks: Vec<_> = (frames.iter().copied())
+            .filter(|&frame| is_seen(frame) || frame == 0 || frame + 1 == frames.len())
+            .collect();
+        let is_joined = |&from: &usize, &to: &usize| {
+            (to - from - 1) as f64 <= (LONGEST_GAP * fps).max(2.0)
+                && !cuts[from + 1..=to].contains(&true)
+        };
+        for run in marks.chunk_by(is_joined) {
+            let mut seen = run.iter().copied().filter(|&frame| is_seen(frame));
+            let (Some(mut last), Some(_)) = (seen.next(), seen.nth(1)) else { continue };
+            let run = run[0]..=run[run.len() - 1];
+            for frame in run.clone() {
+                last = if is_seen(frame) { frame } else { last };
+                smooth.positions[frame] = target.positions[last];
+                smooth.weights[frame] = target.weights[last];
+            }
             smooth_run(&mut smooth.positions[run.clone()], &target.weights[run], stiffness);
         }
         smooth

@@ -72,6 +72,7 @@ pub(crate) fn solve(
     let mut solution =
         start::start(model, bridged.as_deref().unwrap_or(targets), frames, Quality { fps, misfit });
     let mut refiner = refine::Refiner::new(model, targets, misfit);
+    refiner.stiffen_for(&solution);
     for (frame, (root, rotations)) in
         solution.root.iter_mut().zip(solution.rotations.chunks_mut(model.nodes.len())).enumerate()
     {

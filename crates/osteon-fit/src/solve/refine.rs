@@ -6,7 +6,9 @@
 //! subtree's cost as a quadratic in its parent's unknowns; then the steps are read off from the root
 //! down.
 
-use super::{Matrix, Model, Rotation, Target, Vector};
+use osteon_structure::Summary;
+
+use super::{Matrix, Model, Rotation, Solution, Target, Vector};
 
 /// A radian from the start costs as much as a point that is off by this part of body size, or by
 /// [`TIMES_MISFIT`], so that points which lie close together cannot wrench a joint about.
@@ -14,6 +16,8 @@ const SPRING: f64 = 0.003;
 const TIMES_MISFIT: f64 = 5.0;
 /// A limit keeps even exact points from being met, and a limb should not spin round for the last bit.
 const SPRING_WITH_LIMITS: f64 = 0.01;
+/// A joint that is refined by this many radians in most frames is making up for other proportions.
+const WRENCHED: f64 = 0.6;
 /// How many times stiffer a joint is against its limit.
 const AT_LIMIT: f64 = 1e6;
 /// Points this near, as a part of body size, are met.
@@ -223,6 +227,27 @@ impl<'a> Refiner<'a> {
             }
         }
         newly_held
+    }
+
+    /// Stiffens the spring until most frames keep every joint near its start. Bones between points, such as
+    /// a spine, can have the wrong length with no measured length to show it.
+    pub(super) fn stiffen_for(&mut self, start: &Solution) {
+        const PROBES: usize = 8;
+        const MOST_ROUNDS: usize = 8;
+        let frames = start.root.iter().zip(start.rotations.chunks(self.model.nodes.len()));
+        let probes = frames.enumerate().step_by(start.root.len() / PROBES + 1);
+        for _ in 0..MOST_ROUNDS {
+            let largest_turn = |(frame, (root, from)): (usize, (&Vector, &[Rotation]))| {
+                let (mut root, mut to) = (*root, from.to_vec());
+                self.refine(frame, &mut root, &mut to);
+                from.iter().zip(&to).map(|(from, to)| from.angle_to(to)).fold(0.0, f64::max)
+            };
+            let turns: Vec<_> = probes.clone().map(largest_turn).collect();
+            if Summary::of(&turns).is_none_or(|turns| turns.median <= WRENCHED) {
+                return;
+            }
+            self.spring *= 4.0;
+        }
     }
 
     pub(super) fn refine(&mut self, frame: usize, root: &mut Vector, rotations: &mut [Rotation]) {

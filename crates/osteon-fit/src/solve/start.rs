@@ -10,6 +10,8 @@ const NO_LENGTH: f64 = 1e-5;
 const ON_A_LINE: [f64; 2] = [1e-3, 0.015];
 /// A rotation that its points leave uncertain by a radian is averaged over this many seconds.
 const SECONDS_A_RADIAN: f64 = 0.25;
+/// How much a joint leans to its rest rotation against a loose aim, as a part of the aim's own pull.
+const LEAN: f64 = 0.25;
 /// How far below a joint to look for points, in nodes.
 const FURTHEST_SEARCH: usize = 64;
 
@@ -19,6 +21,8 @@ struct Aim<'a> {
     target: &'a Target,
     local: Vector,
     weight: f64,
+    /// Whether a bone with no point lies on the way, so that `local` is only roughly right.
+    is_loose: bool,
 }
 
 struct Joint<'a> {
@@ -43,7 +47,13 @@ impl<'a> Joint<'a> {
             let (part, local) = (&model.nodes[child], at + turn * model.nodes[child].offset);
             let has_length = local.norm() > NO_LENGTH * model.size;
             if let Some(target) = targets[child].as_ref().filter(|_| has_length) {
-                aims.push(Aim { node: child, target, local, weight });
+                aims.push(Aim {
+                    node: child,
+                    target,
+                    local,
+                    weight,
+                    is_loose: at.norm() > NO_LENGTH * model.size,
+                });
                 continue;
             }
             // A joint on the way turns too, so what is past it says less. Those that only start a left
@@ -138,10 +148,22 @@ impl<'a> Joint<'a> {
             let (_, whole) = best_rotation(
                 &self.covariance(has_origin.then(Vector::zeros), |aim| Some(aim.local)),
             );
+            // Two shoulders, seen through a free spine and collars, hardly show which way up the chest is.
+            let loose = self.aims.iter().filter(|aim| aim.is_loose && self.node > 0);
+            let lean = LEAN * loose.map(|aim| aim.weight * aim.local.norm_squared()).sum::<f64>();
             let rotation = |(frame, parent): (usize, &Rotation)| {
-                Some(best_rotation(&covariance(frame)))
-                    .filter(|(_, second)| *second > 0.02 * whole)
-                    .map(|(world, _)| parent.inverse() * world)
+                let covariance = covariance(frame);
+                let (mut world, second) = best_rotation(&covariance);
+                if lean > 0.0 {
+                    (world, _) = best_rotation(
+                        &(covariance
+                            + (parent * part.rest).to_rotation_matrix().into_inner() * lean),
+                    );
+                }
+                (second > 0.02 * whole
+                    || (lean > 0.0
+                        && self.aims.iter().all(|aim| aim.target.clear(frame).is_some())))
+                .then(|| parent.inverse() * world)
             };
             return steadied(
                 parents.iter().enumerate().map(rotation).collect(),

@@ -167,6 +167,15 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
             "the times are too far apart to be seconds; head the column `time (ms)` or `time (s)`, or remove it",
         ));
     }
+    let steps = || times.windows(2).map(|pair| pair[1] - pair[0]);
+    if index == Index::Unstated
+        && headings[time].name == "timestamp"
+        && steps().reduce(f64::min).is_some_and(|least| least > 1.0)
+    {
+        return Err(Error::invalid(
+            "the timestamps have no unit; head the column `time (ms)`, `time (s)` or `frame`",
+        ));
+    }
     let table = index.apply(table, Some(frames[0]).filter(|first| !first.is_nan()))?;
     let unit = coordinates.first().and_then(|&x| headings[x].unit.clone());
     Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::LongCsv))

@@ -48,7 +48,17 @@ struct ClipInfo<'a> {
 }
 
 pub fn gltf(args: &Args, asset: &Asset) -> Result<()> {
-    let (take, mut warnings) = args.input.sample(asset, &args.input.sampling(None))?;
+    // A few bytes can state hours of motion, which need not be sampled in full to be described.
+    const MOST_FRAMES: f64 = 10_000.0;
+    let is_chosen = |clip: &&gltf::Clip| {
+        args.input.clip.as_ref().map_or(!clip.tracks().is_empty(), |name| clip.name() == name)
+    };
+    let timing =
+        asset.clips().iter().find(is_chosen).and_then(|clip| Some((clip.duration(), clip.fps()?)));
+    let long = timing.filter(|(duration, fps)| duration * fps > MOST_FRAMES);
+    let (take, mut warnings) = args
+        .input
+        .sample(asset, &args.input.sampling(long.map(|(duration, _)| MOST_FRAMES / duration)))?;
     // The clips are listed, and the skeleton is described as the file has it.
     warnings.retain(|warning| !matches!(warning, gltf::Warning::ClipAssumed { .. }));
     let is_whole = take.skeleton().joint_count() == asset.skeleton().joint_count();
@@ -58,12 +68,16 @@ pub fn gltf(args: &Args, asset: &Asset) -> Result<()> {
         fps: clip.fps(),
         tracks: clip.tracks().len(),
     });
-    let info = facts(
+    let mut info = facts(
         args,
         &take,
         if is_whole { take.skeleton() } else { asset.skeleton() },
         warnings.iter().map(ToString::to_string).collect(),
     )?;
+    if let Some((duration, fps)) = long {
+        (info.frames, info.fps, info.duration) =
+            (((duration * fps * (1.0 + 2e-7)) as usize).saturating_add(1), fps, duration);
+    }
     print(args, &Info { format: "gltf", clips: Some(clips.collect()), ..info })
 }
 
