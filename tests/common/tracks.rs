@@ -222,8 +222,8 @@ impl C3d {
     }
 }
 
-/// SLEAP's analysis file of two tracks, three nodes and four frames, where each coordinate spells its
-/// track, axis, node and frame, and the last is missing.
+/// SLEAP's analysis file of two tracks, three nodes and four frames, where each coordinate spells
+/// its track, axis, node and frame, and the last is missing.
 pub fn sleap_hdf5(frames_last: bool) -> Vec<u8> {
     let (shape, weights) = if frames_last {
         ([2, 2, 3, 4], [1000, 100, 10, 1])

@@ -1,4 +1,5 @@
-//! Tests on real recordings. `cargo xtask corpus FOLDER` runs them, and they fail if files are missing.
+//! Tests on real recordings. `cargo xtask corpus FOLDER` runs them, and they fail if files are
+//! missing.
 
 mod anim;
 mod augment;

@@ -28,7 +28,8 @@ proptest! {
 
     #[test]
     fn filling_is_bounded_and_changes_no_measurement(frames in vec((-9.0..9.0, 0..5u8), 1..40), longest in 1..5usize) {
-        // A steady start sets the time step. Later frames are absent or missing one time in five each.
+        // A steady start sets the time step. Later frames are absent or missing one time in five
+        // each.
         let samples = [(1.0, 4); 40].into_iter().chain(frames).enumerate().filter(|(_, (_, luck))| *luck > 0);
         let samples: Vec<_> = samples.map(|(frame, (x, luck))| (frame, if luck == 1 { f64::NAN } else { x })).collect();
         let known: Vec<_> = samples.iter().filter(|(_, x)| !x.is_nan()).collect();

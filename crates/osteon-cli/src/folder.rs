@@ -28,7 +28,8 @@ pub struct Folder {
     /// Give every clip the bones of a BVH file, or of the `first` clip
     #[arg(long, value_name = "FILE|first")]
     retarget: Option<PathBuf>,
-    /// Where labels come from: folders, none or a CSV file [default: folders, if every clip is in one]
+    /// Where labels come from: folders, none or a CSV file [default: folders, if every clip is in
+    /// one]
     #[arg(long, value_name = "SOURCE")]
     labels: Option<PathBuf>,
     /// Drop a first frame that is a calibration pose

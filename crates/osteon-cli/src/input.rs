@@ -14,7 +14,8 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// BVH, glTF, or tracked points: DeepLabCut, Lightning Pose, SLEAP, Anipose, long CSV, TRC, C3D or NTU
+    /// BVH, glTF, or tracked points: DeepLabCut, Lightning Pose, SLEAP, Anipose, long CSV, TRC, C3D
+    /// or NTU
     pub file: PathBuf,
     /// The animation to use, in a glTF file [default: the first]
     #[arg(long, value_name = "NAME", help_heading = "Reading")]

@@ -32,7 +32,8 @@ pub fn open(source: &Path) -> Result<Structure> {
 
 #[derive(clap::Args)]
 pub struct StructureFlag {
-    /// A structure file (TOML, JSON or SLEAP's skeleton), or coco-17, halpe-26, body-25, mediapipe-33, ntu-25 or smpl-22 [default: the file's own]
+    /// A structure file (TOML, JSON or SLEAP's skeleton), or coco-17, halpe-26, body-25,
+    /// mediapipe-33, ntu-25 or smpl-22 [default: the file's own]
     #[arg(id = "structure", long, value_name = "FILE|PRESET")]
     pub source: Option<PathBuf>,
 }
@@ -42,7 +43,8 @@ impl StructureFlag {
         self.source.as_deref().map(open).transpose()
     }
 
-    /// Attaches the structure in place of the table's own. A preset, or a file made of one, takes the table's spelling.
+    /// Attaches the structure in place of the table's own. A preset, or a file made of one, takes
+    /// the table's spelling.
     pub fn attach(
         &self,
         structure: Option<Structure>,
@@ -66,7 +68,8 @@ impl StructureFlag {
 pub struct Measured {
     #[command(flatten)]
     pub structure: StructureFlag,
-    /// The frame rate of a file that has none, so that times are seconds; a file that has one is resampled
+    /// The frame rate of a file that has none, so that times are seconds; a file that has one is
+    /// resampled
     #[arg(long, value_name = "N", value_parser = positive)]
     fps: Option<f64>,
     /// Treat points with less confidence than this as missing

@@ -102,8 +102,8 @@ pub enum Error {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// There are several individuals, and only the main one is used: of those that are seen at least half
-    /// as much as any, the one that moves most.
+    /// There are several individuals, and only the main one is used: of those that are seen at
+    /// least half as much as any, the one that moves most.
     #[non_exhaustive]
     OthersLeftOut {
         /// Its name.

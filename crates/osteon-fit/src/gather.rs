@@ -22,9 +22,10 @@ pub struct Gathered {
 
 /// How to make [`Keypoints`] of one individual's 3D points, for augmenting and packing.
 ///
-/// With a structure, the vertices are those of its points that the table records: in its order if it
-/// lists them, else in the table's. It gives the edges, the left/right pairs and the root, which may be
-/// a midpoint. With none, every point is a vertex, pairs are found by name, and `root_pos` is zeros.
+/// With a structure, the vertices are those of its points that the table records: in its order if
+/// it lists them, else in the table's. It gives the edges, the left/right pairs and the root, which
+/// may be a midpoint. With none, every point is a vertex, pairs are found by name, and `root_pos`
+/// is zeros.
 ///
 /// ```
 /// use osteon_fit::Gather;
@@ -56,8 +57,8 @@ impl Gather {
         Self::default()
     }
 
-    /// The structure (default the one that is attached as `keypoint`, if any). Its points are matched
-    /// in [any usual spelling](Structure::respelled).
+    /// The structure (default the one that is attached as `keypoint`, if any). Its points are
+    /// matched in [any usual spelling](Structure::respelled).
     pub fn structure(self, structure: impl Into<Option<Structure>>) -> Self {
         Self { structure: structure.into(), ..self }
     }
@@ -202,11 +203,11 @@ fn describe(structure: &Structure, names: &[&String]) -> Result<(KeypointSet, Ve
     })
 }
 
-/// `(child, parent)` edges. A midpoint is no vertex, so a link to one goes to each of its points instead,
-/// where that joins parts that would otherwise be apart.
+/// `(child, parent)` edges. A midpoint is no vertex, so a link to one goes to each of its points
+/// instead, where that joins parts that would otherwise be apart.
 ///
-/// They run away from the root. If that is a midpoint, they run from the nearest vertex that is as far
-/// from each of its points, so that left and right stay alike.
+/// They run away from the root. If that is a midpoint, they run from the nearest vertex that is as
+/// far from each of its points, so that left and right stay alike.
 fn edges(count: usize, mut links: Vec<[Vec<usize>; 2]>, root: &[usize]) -> Vec<(usize, usize)> {
     let is_virtual = |link: &[Vec<usize>; 2]| link.iter().any(|end| end.len() > 1);
     links.sort_by_key(|link @ [from, to]| {

@@ -7,8 +7,8 @@ use osteon_structure::{PointTable, Structure, distinct_names};
 
 use crate::Error;
 
-/// A take's world positions, with the [structure of its skeleton](Structure::from_skeleton) attached.
-/// The individual is named after the root, and times are seconds from 0.
+/// A take's world positions, with the [structure of its skeleton](Structure::from_skeleton)
+/// attached. The individual is named after the root, and times are seconds from 0.
 ///
 /// # Invariants
 ///
@@ -30,8 +30,8 @@ pub fn point_table(take: &Take, space: Space) -> Result<PointTable, Error> {
     Ok(table)
 }
 
-/// One individual's `positions`, (F, V, 3), with a name for each point. A repeated name gets `.1`, `.2`
-/// and so on. Frames count from 0, and become seconds if there is a rate.
+/// One individual's `positions`, (F, V, 3), with a name for each point. A repeated name gets `.1`,
+/// `.2` and so on. Frames count from 0, and become seconds if there is a rate.
 ///
 /// # Errors
 ///

@@ -108,7 +108,8 @@ impl Aim {
     ///
     /// # Errors
     ///
-    /// If there is a pole but no up axis, or as [`Chain::solve_in_place`](crate::Chain::solve_in_place).
+    /// If there is a pole but no up axis, or as
+    /// [`Chain::solve_in_place`](crate::Chain::solve_in_place).
     pub fn solve_in_place<T: Real>(
         &self,
         pose: &mut [Transform<T>],

@@ -28,8 +28,8 @@ impl RootMotion {
 
     /// Whether turning about the up axis moves the character (default on).
     ///
-    /// The character then faces as the node does, sway included. Switch it off for gaits that should
-    /// hold a straight course.
+    /// The character then faces as the node does, sway included. Switch it off for gaits that
+    /// should hold a straight course.
     pub fn turning(mut self, turning: bool) -> Self {
         self.turning = turning;
         self

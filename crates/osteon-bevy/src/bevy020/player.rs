@@ -47,7 +47,8 @@ impl SkeletonPlayer {
         to_bevy(&Local::rigid(delta.translation.vector, delta.rotation).cast())
     }
 
-    /// Why the last update could not [advance](Player::advance) it. The pose is then the one before.
+    /// Why the last update could not [advance](Player::advance) it. The pose is then the one
+    /// before.
     pub fn error(&self) -> Option<&Error> {
         self.error.as_ref()
     }

@@ -31,7 +31,8 @@ pub struct Args {
     /// Which frames
     #[arg(long, value_name = "HOW", value_enum, default_value_t = Fitting::Pad)]
     fit: Fitting,
-    /// Rotate, mirror half the time, add 1° of noise to rotations, and change the speed by up to a fifth
+    /// Rotate, mirror half the time, add 1° of noise to rotations, and change the speed by up to a
+    /// fifth
     #[arg(long)]
     augment: bool,
     /// Make that noise smooth in time

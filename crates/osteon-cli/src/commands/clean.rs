@@ -20,7 +20,8 @@ pub struct Args {
     /// The .csv or .trc file to write [default: CSV on standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Replace spikes with the median of this many frames on each side, as in --hampel=5 [default: 3]
+    /// Replace spikes with the median of this many frames on each side, as in --hampel=5 [default:
+    /// 3]
     #[arg(long, value_name = "FRAMES", num_args = 0..=1, require_equals = true, default_missing_value = "3")]
     hampel: Option<usize>,
     /// Fill gaps of up to this many frames along a straight line

@@ -37,13 +37,16 @@ pub struct Args {
     /// Build the skeleton from this structure's tree and the points' median lengths instead
     #[arg(long, value_name = "FILE|PRESET")]
     structure: Option<PathBuf>,
-    /// A TOML or JSON file of `joint = "point"` or `joint = ["point", ...]`, where names do not match
+    /// A TOML or JSON file of `joint = "point"` or `joint = ["point", ...]`, where names do not
+    /// match
     #[arg(long, value_name = "FILE", conflicts_with = "structure")]
     map: Option<PathBuf>,
-    /// A TOML or JSON file of joint limits, such as `LeftLeg.hinge = { axis = [1, 0, 0], angles = [0, 2.5] }`
+    /// A TOML or JSON file of joint limits, such as
+    /// `LeftLeg.hinge = { axis = [1, 0, 0], angles = [0, 2.5] }`
     #[arg(long, value_name = "FILE")]
     limits: Option<PathBuf>,
-    /// The structure of the points, which names a .npy file's joints and adds midpoints [default: --structure's points, or the rig's joints]
+    /// The structure of the points, which names a .npy file's joints and adds midpoints [default:
+    /// --structure's points, or the rig's joints]
     #[arg(long, value_name = "FILE|PRESET")]
     points: Option<PathBuf>,
     /// Multiply the points by this [default: to the rig's size, if that is over a tenth away]

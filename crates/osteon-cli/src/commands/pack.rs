@@ -40,7 +40,8 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Packing {
-    /// Rotations as euler, quat, 6d, axisangle, rotmat, or 6d-rows (PyTorch3D's layout) [default: 6d, or a dataset's own]
+    /// Rotations as euler, quat, 6d, axisangle, rotmat, or 6d-rows (PyTorch3D's layout) [default:
+    /// 6d, or a dataset's own]
     #[arg(long)]
     pub rep: Option<Representation>,
     /// What to pack, in order: root_pos, joint_rot, joint_offset, and joint_ or node_ followed by

@@ -10,7 +10,8 @@ use osteon::prelude::*;
 use crate::folder::{self, Folder, counted};
 use crate::{output, progress};
 
-/// Make a dataset of a folder of BVH or 3D keypoint files, or convert one to or from pybvh-ml's .npz
+/// Make a dataset of a folder of BVH or 3D keypoint files, or convert one to or from pybvh-ml's
+/// .npz
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  osteon prepare captures -o dataset --fps 30 --drop-calibration\n  \

@@ -8,8 +8,8 @@ use osteon_structure::{distinct_names, match_names};
 
 use crate::Error;
 
-/// Most rigs name a joint after the bone that it starts, and trackers after the place where it is. Each entry
-/// has a bone's names, then its place's, where `+` joins points to take the mean of.
+/// Most rigs name a joint after the bone that it starts, and trackers after the place where it is.
+/// Each entry has a bone's names, then its place's, where `+` joins points to take the mean of.
 const PLACES: [(&str, &str); 10] = [
     ("hips hip pelvis", "pelvis mid_hip spine_base hip"),
     ("*_up_leg *_upper_leg *_thigh", "*_hip"),
@@ -47,8 +47,8 @@ fn by_place(rig: &Skeleton, points: &[String]) -> Vec<(usize, Vec<usize>)> {
     let on = |side: &str, (bone, place): &(&str, &str)| {
         Some((find(bone, side, &joints)?[0], find(place, side, points).unwrap_or_default()))
     };
-    // No two systems number the spine alike, and a joint that shares its parent's place is not where a
-    // tracker has its namesake.
+    // No two systems number the spine alike, and a joint that shares its parent's place is not
+    // where a tracker has its namesake.
     let is_doubtful = |(joint, node): &(usize, &Node)| {
         node.name().to_lowercase().contains("spine")
             || (*joint > 0 && node.rest().translation.norm() == 0.0)

@@ -37,13 +37,13 @@ pub enum Sizing {
 
 /// Recovers a root path and local rotations from 3D positions.
 ///
-/// A joint with several children gets the rotation that best fits them, and a joint with one swings to
-/// point at it. An upper arm or thigh then twists so that its elbow or knee bends as a hinge; where the
-/// limb is straight, the twist is carried smoothly across. Last, each frame is refined against all the
-/// points at once, by least squares weighted by confidence.
+/// A joint with several children gets the rotation that best fits them, and a joint with one swings
+/// to point at it. An upper arm or thigh then twists so that its elbow or knee bends as a hinge;
+/// where the limb is straight, the twist is carried smoothly across. Last, each frame is refined
+/// against all the points at once, by least squares weighted by confidence.
 ///
-/// Positions cannot show everything. A joint with no point below it, such as a head or a hand, keeps
-/// its rest rotation, and a bone that is not a limb has no twist. Across a gap, rotations are
+/// Positions cannot show everything. A joint with no point below it, such as a head or a hand,
+/// keeps its rest rotation, and a bone that is not a limb has no twist. Across a gap, rotations are
 /// interpolated.
 ///
 /// ```
@@ -85,8 +85,8 @@ impl Fitter {
     /// Makes a rig's joint or end site follow the mean of these points, or none.
     ///
     /// The others are matched by name, in [any usual spelling](Structure::respelled). Where the rig
-    /// names bones and the points name places, `LeftUpLeg` or `thigh_l` matches `left_hip`, and so on; the
-    /// spine's joints then follow no point, since no two systems number them alike.
+    /// names bones and the points name places, `LeftUpLeg` or `thigh_l` matches `left_hip`, and so
+    /// on; the spine's joints then follow no point, since no two systems number them alike.
     pub fn map(
         mut self,
         joint: impl Into<String>,
@@ -107,8 +107,8 @@ impl Fitter {
         Self { sizing, ..self }
     }
 
-    /// Smooths the points in time first, as much as the flicker of the bones' lengths shows them to be
-    /// noisy (default on). Points with no noise are never changed.
+    /// Smooths the points in time first, as much as the flicker of the bones' lengths shows them to
+    /// be noisy (default on). Points with no noise are never changed.
     pub fn smooth(self, smooth: bool) -> Self {
         Self { keep_jitter: !smooth, ..self }
     }
@@ -123,20 +123,22 @@ impl Fitter {
         Self { up: up.into(), ..self }
     }
 
-    /// Animates `rig`, in the points' world, from the first frame in which they are seen to the last.
+    /// Animates `rig`, in the points' world, from the first frame in which they are seen to the
+    /// last.
     ///
     /// # Invariants
     ///
     /// - `fitting_recovers_a_rigs_own_positions`: from the positions of any motion of any rig whose
     ///   bones keep their lengths, the fit's are the same within 1e-3 of body size on average.
-    /// - `fitted_rotations_keep_their_limits`: whatever the points, no limit is exceeded by over 1e-6.
-    /// - `fitting_follows_a_shift_of_the_points`: moving every point moves the root alike and changes
-    ///   no rotation, within 1e-6.
+    /// - `fitted_rotations_keep_their_limits`: whatever the points, no limit is exceeded by over
+    ///   1e-6.
+    /// - `fitting_follows_a_shift_of_the_points`: moving every point moves the root alike and
+    ///   changes no rotation, within 1e-6.
     ///
     /// # Errors
     ///
-    /// For 2D points, too few that match joints, an unknown name in the options, or a rig with several
-    /// roots or uneven scale.
+    /// For 2D points, too few that match joints, an unknown name in the options, or a rig with
+    /// several roots or uneven scale.
     pub fn to_rig(&self, points: &PointTable, rig: &Skeleton) -> Result<Fitted, Error> {
         require_depth(points)?;
         let (key, mut warnings) = (points.point_key(), Vec::new());
@@ -183,8 +185,8 @@ impl Fitter {
         Ok(Fitted { scale, ..self.fit(rig, &targets, sources, points, warnings)? })
     }
 
-    /// Builds a rig from the [tree](Structure::tree) of `structure`, with median lengths, and animates
-    /// it. Points that are never seen are left out.
+    /// Builds a rig from the [tree](Structure::tree) of `structure`, with median lengths, and
+    /// animates it. Points that are never seen are left out.
     ///
     /// The rest pose is one of the recording's most upright, and no T-pose. A joint's children keep
     /// their mean arrangement.

@@ -41,7 +41,8 @@ pub(super) fn size_ratio(rig: &Skeleton, targets: &[Option<Target>]) -> f64 {
     Some(sums[0] / sums[1]).filter(|ratio| ratio.is_normal()).unwrap_or(1.0)
 }
 
-/// Forgets the points of the nodes that the body travels away from, such as a root that stays on the ground.
+/// Forgets the points of the nodes that the body travels away from, such as a root that stays on
+/// the ground.
 pub(super) fn drop_ground(rig: &Skeleton, targets: &mut [Option<Target>]) {
     const TIMES_USUAL: f64 = 5.0;
     let parents = rig.parents(Space::Node);
@@ -83,8 +84,8 @@ pub(super) fn resized(rig: &Skeleton, targets: &[Option<Target>]) -> Result<Skel
     Ok(rig.with_rest_pose(&pose)?)
 }
 
-/// A frame that has the most points and, among those, stands nearly the tallest but is no outlier. Tall
-/// is along the axis on which the points lie furthest from the root, the first, on average.
+/// A frame that has the most points and, among those, stands nearly the tallest but is no outlier.
+/// Tall is along the axis on which the points lie furthest from the root, the first, on average.
 fn rest_frame(targets: &[&Target]) -> usize {
     let reach: Vector = targets
         .iter()

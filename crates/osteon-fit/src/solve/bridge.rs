@@ -1,9 +1,10 @@
-//! A first guess for an elbow or a knee that is hidden while the points on both sides of it are seen.
+//! A first guess for an elbow or a knee that is hidden while the points on both sides of it are
+//! seen.
 
 use super::{Model, Target, Vector, arc};
 
-/// The middle point's path with such gaps filled. It keeps to the side of the limb that it was on before
-/// and after, where interpolating rotations could bend the limb the wrong way.
+/// The middle point's path with such gaps filled. It keeps to the side of the limb that it was on
+/// before and after, where interpolating rotations could bend the limb the wrong way.
 fn bridged_middle([upper, middle, lower]: [&Target; 3], lengths: [f64; 2]) -> Target {
     let chord = |frame: usize| Some(lower.clear(frame)? - upper.clear(frame)?);
     let line = |frame: usize| chord(frame)?.try_normalize(0.0);

@@ -1,7 +1,8 @@
 //! Smooths points as much as they are noisy, so that their jitter does not become the joints'.
 //!
 //! A bone cannot change its length, so the change that is measured from frame to frame is noise,
-//! however fast the body moves. Points that came from a rig have none, and are left exactly as they are.
+//! however fast the body moves. Points that came from a rig have none, and are left exactly as they
+//! are.
 
 use osteon_structure::Summary;
 
@@ -14,16 +15,16 @@ const LIVELINESS: f64 = 1.7;
 const NEGLIGIBLE: f64 = 0.02;
 /// A step that is this many deviations from both of its neighbours is a leap.
 const LEAP: f64 = 12.0;
-/// One point leaps when its tracking slips. When this many do, as after a calibration pose, it is a cut,
-/// and nothing is smoothed across it.
+/// One point leaps when its tracking slips. When this many do, as after a calibration pose, it is a
+/// cut, and nothing is smoothed across it.
 const POINTS_IN_A_CUT: usize = 4;
 /// A gap of up to this many seconds, or two frames, is smoothed across and so filled.
 const LONGEST_GAP: f64 = 0.1;
 /// The median size of a normal value, in deviations.
 const MEDIAN_SIZE: f64 = 0.6745;
 
-/// The deviation of what `error` makes of each bone's measured length in a frame, its length in the frame
-/// before, and its true length.
+/// The deviation of what `error` makes of each bone's measured length in a frame, its length in the
+/// frame before, and its true length.
 fn deviation(
     model: &Model,
     targets: &[Option<Target>],
@@ -51,8 +52,8 @@ pub(crate) fn noise(model: &Model, targets: &[Option<Target>]) -> f64 {
     deviation(model, targets, |length, before, _| Some(length - before?)) / 2.0
 }
 
-/// The deviation of each coordinate from where the rig could put it: noise, slow errors of tracking and
-/// other proportions alike.
+/// The deviation of each coordinate from where the rig could put it: noise, slow errors of tracking
+/// and other proportions alike.
 pub(super) fn misfit(model: &Model, targets: &[Option<Target>]) -> f64 {
     deviation(model, targets, |length, _, own| Some(length - own)) / std::f64::consts::SQRT_2
 }
@@ -115,8 +116,8 @@ pub(super) fn smoothed(
     Some(targets.iter().map(|target| target.as_ref().map(smooth)).collect())
 }
 
-/// Minimises the weighted squared moves plus `stiffness` times the squared second differences, which is
-/// a banded system. It is solved for the moves, which keeps digits far from the origin.
+/// Minimises the weighted squared moves plus `stiffness` times the squared second differences,
+/// which is a banded system. It is solved for the moves, which keeps digits far from the origin.
 fn smooth_run(positions: &mut [Vector], weights: &[f64], stiffness: f64) {
     const STENCIL: [f64; 3] = [1.0, -2.0, 1.0];
     let count = positions.len();

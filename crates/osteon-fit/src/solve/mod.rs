@@ -1,5 +1,5 @@
-//! The arithmetic of fitting: smoothing, a start for each joint over the whole clip, then each frame
-//! refined.
+//! The arithmetic of fitting: smoothing, a start for each joint over the whole clip, then each
+//! frame refined.
 
 mod bridge;
 mod denoise;
@@ -81,8 +81,8 @@ pub(crate) fn solve(
     Ok(solution)
 }
 
-/// The rotation `R` that best takes each `from` to its `to`, given the sum of `to · fromᵀ`; and that
-/// sum's second singular value, which is zero if the vectors lie along one line.
+/// The rotation `R` that best takes each `from` to its `to`, given the sum of `to · fromᵀ`; and
+/// that sum's second singular value, which is zero if the vectors lie along one line.
 pub(crate) fn best_rotation(covariance: &Matrix) -> (Rotation, f64) {
     let decomposed = covariance
         .iter()

@@ -1,10 +1,10 @@
-//! Gauss-Newton on one frame: the weighted distances to all points, plus a weak spring that holds each
-//! joint near its start, and so decides what the points do not.
+//! Gauss-Newton on one frame: the weighted distances to all points, plus a weak spring that holds
+//! each joint near its start, and so decides what the points do not.
 //!
-//! A step takes time linear in the joints. A node's unknowns are the small turn `ω` and shift `v` of its
-//! frame in the world. From the leaves up, each joint's own turn is eliminated, which leaves its
-//! subtree's cost as a quadratic in its parent's unknowns; then the steps are read off from the root
-//! down.
+//! A step takes time linear in the joints. A node's unknowns are the small turn `ω` and shift `v`
+//! of its frame in the world. From the leaves up, each joint's own turn is eliminated, which leaves
+//! its subtree's cost as a quadratic in its parent's unknowns; then the steps are read off from the
+//! root down.
 
 use osteon_structure::Summary;
 
@@ -14,7 +14,8 @@ use super::{Matrix, Model, Rotation, Solution, Target, Vector};
 /// [`TIMES_MISFIT`], so that points which lie close together cannot wrench a joint about.
 const SPRING: f64 = 0.003;
 const TIMES_MISFIT: f64 = 5.0;
-/// A limit keeps even exact points from being met, and a limb should not spin round for the last bit.
+/// A limit keeps even exact points from being met, and a limb should not spin round for the last
+/// bit.
 const SPRING_WITH_LIMITS: f64 = 0.01;
 /// A joint that is refined by this many radians in most frames is making up for other proportions.
 const WRENCHED: f64 = 0.6;
@@ -205,7 +206,8 @@ impl<'a> Refiner<'a> {
         }
     }
 
-    /// Sets `trial` to this `share` of the steps; true if a limit stopped a joint that it had not before.
+    /// Sets `trial` to this `share` of the steps; true if a limit stopped a joint that it had not
+    /// before.
     fn take_steps(&mut self, share: f64) -> bool {
         let mut newly_held = false;
         self.trial[0].position = self.pose[0].position + self.steps[0][1] * share;
@@ -229,8 +231,8 @@ impl<'a> Refiner<'a> {
         newly_held
     }
 
-    /// Stiffens the spring until most frames keep every joint near its start. Bones between points, such as
-    /// a spine, can have the wrong length with no measured length to show it.
+    /// Stiffens the spring until most frames keep every joint near its start. Bones between points,
+    /// such as a spine, can have the wrong length with no measured length to show it.
     pub(super) fn stiffen_for(&mut self, start: &Solution) {
         const PROBES: usize = 8;
         const MOST_ROUNDS: usize = 8;

@@ -5,12 +5,13 @@ use super::{Matrix, Model, Quality, Rotation, Solution, Target, Vector, best_rot
 
 /// A bone shorter than this part of body size has no length.
 const NO_LENGTH: f64 = 1e-5;
-/// Points this near one line say too little about the twist around it: twice the misfit, held between
-/// these parts of body size.
+/// Points this near one line say too little about the twist around it: twice the misfit, held
+/// between these parts of body size.
 const ON_A_LINE: [f64; 2] = [1e-3, 0.015];
 /// A rotation that its points leave uncertain by a radian is averaged over this many seconds.
 const SECONDS_A_RADIAN: f64 = 0.25;
-/// How much a joint leans to its rest rotation against a loose aim, as a part of the aim's own pull.
+/// How much a joint leans to its rest rotation against a loose aim, as a part of the aim's own
+/// pull.
 const LEAN: f64 = 0.25;
 /// How far below a joint to look for points, in nodes.
 const FURTHEST_SEARCH: usize = 64;
@@ -56,8 +57,8 @@ impl<'a> Joint<'a> {
                 });
                 continue;
             }
-            // A joint on the way turns too, so what is past it says less. Those that only start a left
-            // and a right bone from one place, as hips often do, are as good as fixed.
+            // A joint on the way turns too, so what is past it says less. Those that only start a
+            // left and a right bone from one place, as hips often do, are as good as fixed.
             let is_fork = !has_length && part.is_sided && !model.nodes[node].is_sided;
             pending.extend(
                 below(
@@ -148,7 +149,8 @@ impl<'a> Joint<'a> {
             let (_, whole) = best_rotation(
                 &self.covariance(has_origin.then(Vector::zeros), |aim| Some(aim.local)),
             );
-            // Two shoulders, seen through a free spine and collars, hardly show which way up the chest is.
+            // Two shoulders, seen through a free spine and collars, hardly show which way up the
+            // chest is.
             let loose = self.aims.iter().filter(|aim| aim.is_loose && self.node > 0);
             let lean = LEAN * loose.map(|aim| aim.weight * aim.local.norm_squared()).sum::<f64>();
             let rotation = |(frame, parent): (usize, &Rotation)| {
@@ -222,8 +224,8 @@ impl<'a> Joint<'a> {
     }
 }
 
-/// The rotations with their twist about `axis` averaged over about this many `frames` on each side. Points
-/// that lie near that line show where it points far better than how it is twisted.
+/// The rotations with their twist about `axis` averaged over about this many `frames` on each side.
+/// Points that lie near that line show where it points far better than how it is twisted.
 fn steadied(rotations: Vec<Option<Rotation>>, axis: &Vector, frames: f64) -> Vec<Option<Rotation>> {
     const MOST_FRAMES: usize = 64;
     let reach = ((2.0 * frames) as usize).min(MOST_FRAMES);

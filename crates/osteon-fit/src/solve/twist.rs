@@ -11,7 +11,8 @@ use osteon_structure::Summary;
 
 use super::{Rotation, Vector, across, arc};
 
-/// The sines of the bends between which a limb goes from showing nothing of its twist to showing it all.
+/// The sines of the bends between which a limb goes from showing nothing of its twist to showing it
+/// all.
 const SHOWS_TWIST: [f64; 2] = [0.14, 0.42];
 /// They rise with the blur, up to this.
 const MOST_BLUR: f64 = 0.3;
@@ -25,8 +26,8 @@ const UNTWISTED: f64 = 0.01;
 const SECONDS: f64 = 0.02;
 /// The fastest twist beyond what a clear bend shows, in radians a second.
 const FASTEST: f64 = 10.0;
-/// A bone that leaps this many radians in a frame, several times as far as in the frames around and as
-/// its blur, has a cut: there is nothing to be continuous with.
+/// A bone that leaps this many radians in a frame, several times as far as in the frames around and
+/// as its blur, has a cut: there is nothing to be continuous with.
 const CUT: f64 = 0.3;
 const TIMES_USUAL: f64 = 3.0;
 const BLURS_IN_A_CUT: f64 = 8.0;
@@ -63,8 +64,8 @@ fn direction(twist: Twist) -> Twist {
     if twist.modulus() > 1e-12 { twist / twist.modulus() } else { Twist::default() }
 }
 
-/// The turn from rest, in each frame that has a swing. `axis` is the bone's direction at rest, and `blur`
-/// the radians by which its directions may be off.
+/// The turn from rest, in each frame that has a swing. `axis` is the bone's direction at rest, and
+/// `blur` the radians by which its directions may be off.
 pub(super) fn rotations(
     axis: &Vector,
     swings: &[Option<Swing>],
@@ -174,7 +175,8 @@ fn smoothed(mut rows: Vec<(Twist, f64)>, steps: &[f64], stiffness: f64) -> Vec<T
     values
 }
 
-/// The twists' angles, held to these `steps` from each to the next: the mean of following them forward and backward.
+/// The twists' angles, held to these `steps` from each to the next: the mean of following them
+/// forward and backward.
 fn at_most(steps: &[f64], twists: &[Twist]) -> Vec<f64> {
     let mut forward: Vec<_> = twists.iter().map(|twist| twist.argument()).collect();
     for row in 1..forward.len() {

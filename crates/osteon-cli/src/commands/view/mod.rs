@@ -44,7 +44,8 @@ struct Look {
     /// Whether the camera moves with the figures
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     camera: Tracking,
-    /// Where the camera stands, around the up axis: 0 looks at a y-up file from +z [default: a three-quarter view]
+    /// Where the camera stands, around the up axis: 0 looks at a y-up file from +z [default: a
+    /// three-quarter view]
     #[arg(long, value_name = "DEG", value_parser = within(-360.0, 360.0), allow_hyphen_values = true)]
     yaw: Option<f64>,
     /// How far above the horizon the camera stands

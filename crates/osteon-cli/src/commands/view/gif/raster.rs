@@ -48,7 +48,8 @@ impl Canvas {
         self.pixmap.fill(solid(paper));
         for shape in shapes {
             match *shape {
-                // The floor is too faint for its edges to look jagged, and hard ones compress better.
+                // The floor is too faint for its edges to look jagged, and hard ones compress
+                // better.
                 Shape::Polygon { ref corners, colour } => {
                     self.fill(through([corners]), colour, false)
                 }

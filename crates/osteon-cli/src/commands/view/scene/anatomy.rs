@@ -128,8 +128,8 @@ fn usual_length(body: &Body, [from, to]: [usize; 2]) -> f64 {
     quantile(body.poses().map(|pose| (pose[from] - pose[to]).norm()), 0.5).unwrap_or(0.0)
 }
 
-/// Many rigs hang the hips from a node on the ground, which is no part of the body. Hides those, and
-/// gives the root that is left.
+/// Many rigs hang the hips from a node on the ground, which is no part of the body. Hides those,
+/// and gives the root that is left.
 fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>) -> usize {
     let mut stem = vec![0];
     while let [only] = children(links, stem[stem.len() - 1])[..] {

@@ -63,7 +63,8 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Scales the bodies to size 1, moves them to the origin with the floor at y = 0, and frames them.
+    /// Scales the bodies to size 1, moves them to the origin with the floor at y = 0, and frames
+    /// them.
     pub(super) fn normalise(
         bodies: &mut [Body],
         clock: &Clock,
