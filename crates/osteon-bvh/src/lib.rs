@@ -36,6 +36,7 @@
 #[cfg(feature = "bvh_anim04")]
 mod bvh_anim_impl;
 mod channel;
+mod digits;
 mod document;
 mod error;
 mod extract;

@@ -4,21 +4,11 @@ use std::fmt::{self, Write as _};
 use std::io;
 
 use crate::Document;
+use crate::digits::spaced;
 use crate::document::end_site_name;
 
 /// Deeper blocks are indented no further, which keeps the size linear in the depth.
 const INDENT: &str = "\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t";
-
-/// Appends the shortest digits that read back as each value, with a space between.
-fn push_numbers(line: &mut String, values: &[f64]) {
-    let mut buffer = zmij::Buffer::new();
-    for (index, &value) in values.iter().enumerate() {
-        if index > 0 {
-            line.push(' ');
-        }
-        line.push_str(buffer.format_finite(value));
-    }
-}
 
 impl Document {
     /// Writes the document as UTF-8 in the standard spelling, as `to_string` does.
@@ -40,7 +30,7 @@ impl Document {
 
     fn write_hierarchy(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let indent = |depth: usize| &INDENT[..depth.min(INDENT.len())];
-        let mut open = Vec::new();
+        let (mut open, mut digits) = (Vec::new(), Vec::new());
         writeln!(f, "HIERARCHY")?;
         for (index, node) in self.nodes.iter().enumerate() {
             let (outer, inner) = (indent(open.len()), indent(open.len() + 1));
@@ -52,8 +42,8 @@ impl Document {
                 }
                 Some(_) => writeln!(f, "{outer}End Site {}", node.name)?,
             }
-            let mut lines = format!("{outer}{{\n{inner}OFFSET ");
-            push_numbers(&mut lines, &node.offset);
+            let offset = spaced(&node.offset, &mut digits);
+            let mut lines = format!("{outer}{{\n{inner}OFFSET {offset}");
             if !node.end_site {
                 write!(lines, "\n{inner}CHANNELS {}", node.channels.len())?;
                 node.channels.iter().try_for_each(|channel| write!(lines, " {channel}"))?;
@@ -76,12 +66,10 @@ impl fmt::Display for Document {
             return Ok(());
         };
         writeln!(f, "MOTION\nFrames: {}\nFrame Time: {frame_time}", self.frame_count())?;
-        let mut line = String::new();
+        let mut digits = Vec::new();
         for frame in self.frames() {
-            line.clear();
-            push_numbers(&mut line, frame);
-            line.push('\n');
-            f.write_str(&line)?;
+            f.write_str(spaced(frame, &mut digits))?;
+            f.write_char('\n')?;
         }
         Ok(())
     }
