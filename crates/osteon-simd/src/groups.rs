@@ -21,7 +21,13 @@ pub fn store<S: Simd, const W: usize>(columns: [Lanes<S>; W], out: &mut [f64], g
     let rows = &mut out.as_chunks_mut::<W>().0[group * LANES..];
     match rows.first_chunk_mut() {
         Some(whole) => *whole = store_rows(columns),
-        None => rows.copy_from_slice(&store_rows(columns)[..rows.len()]),
+        // Row by row, since a copy of unknown length would be a call that spills every register.
+        None => {
+            let ([a, b, c, _], last) = (store_rows(columns), rows.len() - 1);
+            rows[last] = c;
+            rows[last.min(1)] = b;
+            rows[0] = a;
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The lane type, and transposes between rows and lanes.
 
-use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*, u64x4};
 
 /// How many values a kernel handles at once.
 pub const LANES: usize = 4;
@@ -15,6 +17,15 @@ pub type Mask<S> = mask64x4<S>;
 #[inline(always)]
 pub fn splat<S: Simd>(simd: S, value: f64) -> Lanes<S> {
     Lanes::splat(simd, value)
+}
+
+/// The number that up to 52 of each word's bits spell.
+#[inline(always)]
+pub fn bit_field<S: Simd>(simd: S, words: [u64; LANES], bits: Range<u32>) -> Lanes<S> {
+    // An integer in the low bits of 2⁵² is added to it.
+    const CARRIER: f64 = (1u64 << 52) as f64;
+    let field = (u64x4::load_array(simd, words) >> bits.start) & ((1 << bits.len()) - 1);
+    Lanes::from_bits(field | CARRIER.to_bits()) - CARRIER
 }
 
 /// Two neighbouring numbers from each of two rows.

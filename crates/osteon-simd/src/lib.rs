@@ -14,14 +14,17 @@
 mod dispatch;
 pub mod groups;
 mod lanes;
+mod prefetch;
 mod quat;
+pub mod text;
 mod trig;
 mod vector;
 pub mod wide;
 
 pub use dispatch::{Kernel, on_each_level, run};
 pub use fearless_simd::prelude;
-pub use lanes::{LANES, Lanes, Mask, load_rows, splat, store_rows};
+pub use lanes::{LANES, Lanes, Mask, bit_field, load_rows, splat, store_rows};
+pub use prefetch::prefetch;
 pub use quat::Quat;
-pub use trig::{atan2, polynomial, sin_cos};
+pub use trig::{atan2, half_sin_cos, polynomial, sin_cos};
 pub use vector::{Vec3, inverse_length};

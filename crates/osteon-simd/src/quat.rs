@@ -60,11 +60,16 @@ impl<S: Simd> Quat<S> {
         (self.scale(factor), valid)
     }
 
-    /// Rotates `point`. The quaternion must be unit.
+    /// `origin` plus the rotated `point`. The quaternion must be unit.
     #[inline(always)]
-    pub fn rotate(self, point: Vec3<S>) -> Vec3<S> {
-        let t = self.v.cross(point + point);
-        t.mul_add(self.w, point) + self.v.cross(t)
+    pub fn rotate_from(self, origin: Vec3<S>, point: Vec3<S>) -> Vec3<S> {
+        let (v, t) = (self.v, self.v.cross(point + point));
+        let sum = t.mul_add(self.w, origin + point);
+        Vec3 {
+            x: v.y.mul_sub(t.z, v.z.mul_sub(t.y, sum.x)),
+            y: v.z.mul_sub(t.x, v.x.mul_sub(t.z, sum.y)),
+            z: v.x.mul_sub(t.y, v.y.mul_sub(t.x, sum.z)),
+        }
     }
 
     /// The rotation matrix of a unit quaternion, row-major.
@@ -93,9 +98,6 @@ impl<S: Simd> Mul for Quat<S> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self {
-            w: self.w.mul_sub(other.w, self.v.dot(other.v)),
-            v: other.v.mul_add(self.w, self.v.mul_add(other.w, self.v.cross(other.v))),
-        }
+        Self::new(crate::wide::product(self.wxyz(), other.wxyz()))
     }
 }

@@ -16,6 +16,28 @@ const ROUNDER: f64 = 6_755_399_441_055_744.0;
 /// Taylor coefficients of (sin x − x)/x³ and (cos x − 1)/x² in x², enough for |x| ≤ π/4.
 const SIN: [f64; 7] = alternating_inverse_factorials(3);
 const COS: [f64; 8] = alternating_inverse_factorials(2);
+/// Chebyshev fits of sin(x/2)/x and cos(x/2)/(1 − x²/π²) in x² for |x| ≤ π, exact at zero.
+const HALF_SIN: [f64; 9] = [
+    0.5,
+    -0.020833333333333332,
+    0.0002604166666666661,
+    -1.5500992063480449e-06,
+    5.382288909992774e-09,
+    -1.2232474422346959e-11,
+    1.9603243787285553e-14,
+    -2.3327545884722915e-17,
+    2.0839263936919998e-20,
+];
+const HALF_COS: [f64; 8] = [
+    1.0,
+    -0.02367881635766222,
+    0.00020500096605871726,
+    -9.30448359888127e-07,
+    2.6070711822069634e-09,
+    -4.96288315507567e-12,
+    6.836735436178672e-15,
+    -6.941080784420703e-18,
+];
 /// A Chebyshev fit of (atan x − x)/x³ in x² for |x| ≤ tan(π/8), off by at most 4e-17.
 const ATAN: [f64; 11] = [
     -0.3333333333333333,
@@ -74,10 +96,46 @@ pub fn sin_cos<S: Simd>(angle: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
 
     let quadrant = shifted.to_bits();
     let odd = (quadrant & 1).simd_eq(1);
-    let mut result = (
+    let result = (
         Lanes::from_bits(odd.select(cos, sin).to_bits() ^ ((quadrant & 2) << 62)),
         Lanes::from_bits(odd.select(sin, cos).to_bits() ^ (((quadrant + 1) & 2) << 62)),
     );
+    unless_huge(angle, result)
+}
+
+/// Sine and cosine of half of any angle, as quaternions need. It is quicker than [`sin_cos`], with
+/// no quadrants to tell apart, but near a zero of the cosine its error is 2e-16 and not relative.
+#[inline(always)]
+pub fn half_sin_cos<S: Simd>(angle: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
+    // Nearly all joint angles are within a half-turn, where reducing them would change no bit.
+    if angle.abs().simd_lt(PI - 1e-9).all_true() {
+        return half_sin_cos_reduced(angle);
+    }
+    let shifted = angle.mul_add(FRAC_2_PI / 4.0, ROUNDER);
+    let turns = shifted - ROUNDER;
+    let mut rest = angle;
+    for part in HALF_PI_PARTS {
+        rest = turns.mul_add(-4.0 * part, rest);
+    }
+    let (sin, cos) = half_sin_cos_reduced(rest);
+    let sign = shifted.to_bits() << 63;
+    let result = (Lanes::from_bits(sin.to_bits() ^ sign), Lanes::from_bits(cos.to_bits() ^ sign));
+    unless_huge(angle * 0.5, result)
+}
+
+/// [`half_sin_cos`] of an angle from −π to π.
+#[inline(always)]
+fn half_sin_cos_reduced<S: Simd>(angle: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
+    let squared = angle * angle;
+    (
+        angle * polynomial(squared, &HALF_SIN),
+        squared.mul_add(-1.0 / (PI * PI), 1.0) * polynomial(squared, &HALF_COS),
+    )
+}
+
+/// `result`, or the standard library's sine and cosine where `angle` is too large to reduce.
+#[inline(always)]
+fn unless_huge<S: Simd>(angle: Lanes<S>, mut result: (Lanes<S>, Lanes<S>)) -> (Lanes<S>, Lanes<S>) {
     let huge = angle.abs().simd_gt(REDUCIBLE);
     if huge.any_true() {
         let [sin, cos] = scalar_sin_cos(angle.to_array());
@@ -127,6 +185,40 @@ mod tests {
             let (sin, cos) = sin_cos(y);
             [sin.to_array(), cos.to_array(), atan2(y, x).to_array()]
         }
+    }
+
+    struct Halves([f64; LANES]);
+
+    impl Kernel for Halves {
+        type Output = [[f64; LANES]; 2];
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            let (sin, cos) = half_sin_cos(Lanes::load_array(simd, self.0));
+            [sin.to_array(), cos.to_array()]
+        }
+    }
+
+    #[test]
+    fn halves_match_std_whatever_their_neighbours() -> Result<(), ()> {
+        on_each_level(|| {
+            assert_eq!(run(Halves([0.0; LANES])), [[0.0; LANES], [1.0; LANES]]);
+            for step in -20_000..20_000 {
+                let t = f64::from(step);
+                let angles = [t * 2e-4, t * FRAC_PI_4, t * 1e-19, t * 177.7];
+                let [sin, cos] = run(Halves(angles));
+                for (lane, angle) in angles.into_iter().enumerate() {
+                    let expected = (angle / 2.0).sin_cos();
+                    let error = (sin[lane] - expected.0).abs().max((cos[lane] - expected.1).abs());
+                    assert!(error <= 2.0 * f64::EPSILON, "{angle}: off by {error}");
+                    assert_eq!(
+                        run(Halves([angle; LANES])),
+                        [[sin[lane]; LANES], [cos[lane]; LANES]]
+                    );
+                }
+            }
+            Ok(())
+        })
     }
 
     #[test]

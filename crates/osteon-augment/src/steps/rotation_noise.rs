@@ -1,13 +1,11 @@
 //! Noise on every joint's rotation, with positions recomputed to match.
 
-use std::f64::consts::TAU;
-
 use osteon_motion::{KeyedRng, Stream, StreamSet};
 use osteon_rotation::from_axis_angle;
 use osteon_rotation::nalgebra::{Quaternion, Vector3};
 
 use super::{EVERY_STREAM, POSITIVE, one_parameter};
-use crate::kernel::turn_each;
+use crate::kernel::{BLOCK, turn_each};
 use crate::{Context, Draft, Error, Param, Step};
 
 fn check_rotations(step: &str, clip: &Context<'_>) -> Result<(), Error> {
@@ -44,21 +42,15 @@ impl RotationNoise {
     }
 
     fn run(&self, clip: &mut Draft<'_>, sigma: f64, rng: &mut KeyedRng) -> Result<(), Error> {
-        const BLOCK: usize = 128;
         if sigma == 0.0 {
             return Ok(());
         }
-        let mut turns = [[0.0; 3]; BLOCK];
+        let (mut axes, mut angles) = ([0; BLOCK], [0.0; BLOCK]);
         for rotations in clip.values_mut(Stream::JointRot).chunks_mut(BLOCK * 4) {
-            let turns = &mut turns[..rotations.len() / 4];
-            turns.fill_with(|| {
-                // One draw has bits enough for both coordinates of the axis.
-                let bits = rng.next_seed();
-                let [z, bearing] = [bits >> 27, bits & ((1 << 26) - 1)]
-                    .map(|bits| (f64::from(bits as i32) + 0.5) / f64::from(1 << 26));
-                [2.0 * z - 1.0, TAU * bearing, sigma * rng.normal()]
-            });
-            turn_each(rotations, turns.as_flattened());
+            for (axis, angle) in axes.iter_mut().zip(&mut angles).take(rotations.len() / 4) {
+                (*axis, *angle) = (rng.next_seed(), sigma * rng.normal());
+            }
+            turn_each(rotations, &axes, &angles);
         }
         clip.refresh_positions(self.name())
     }

@@ -72,6 +72,12 @@ impl<'a> Conversion<'a> {
             Representation::AxisAngle => each_group!(|columns| decode::axis_angle(columns)),
             Representation::Matrix => each_group!(|columns| decode::matrix(columns)),
         }
+        // In a loop of its own, the processor overlaps many groups' roots and divisions.
+        if matches!(self.from, Representation::SixD | Representation::SixDRows) {
+            for rotation in rotations {
+                *rotation = rotation.scale(rotation.dot(*rotation).sqrt().recip());
+            }
+        }
         Ok(())
     }
 

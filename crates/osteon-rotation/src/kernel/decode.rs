@@ -1,7 +1,7 @@
 //! From each representation to unit quaternions, with a mask of the lanes that were valid.
 
 use osteon_simd::prelude::*;
-use osteon_simd::{Lanes, Mask, Quat, Vec3, inverse_length, sin_cos, splat};
+use osteon_simd::{Lanes, Mask, Quat, Vec3, half_sin_cos, inverse_length, sin_cos, splat};
 
 use super::orders::Orders;
 use crate::single::{NEGLIGIBLE, PARALLEL};
@@ -11,9 +11,9 @@ type Decoded<S> = (Quat<S>, Mask<S>);
 #[inline(always)]
 pub(super) fn euler<S: Simd>([a, b, c]: [Lanes<S>; 3], orders: Orders<S>) -> Decoded<S> {
     // With the middle angle and axis negated, an odd order follows the formula of an even one.
-    let (sin_a, cos_a) = sin_cos(a * 0.5);
-    let (sin_b, cos_b) = sin_cos(b * orders.parity * 0.5);
-    let (sin_c, cos_c) = sin_cos(c * 0.5);
+    let (sin_a, cos_a) = half_sin_cos(a);
+    let (sin_b, cos_b) = half_sin_cos(b * orders.parity);
+    let (sin_c, cos_c) = half_sin_cos(c);
     let (cc, sc, cs, ss) = (cos_a * cos_b, sin_a * cos_b, cos_a * sin_b, sin_a * sin_b);
     let w = cc.mul_sub(cos_c, ss * sin_c);
     let v = orders.to_xyz([
@@ -33,6 +33,7 @@ pub(super) fn axis_angle<S: Simd>(vector: [Lanes<S>; 3]) -> Decoded<S> {
     (Quat { w, v: vector * scale }, angle.simd_lt(f64::INFINITY))
 }
 
+/// Like [`six_d_rows`], it leaves the quaternion to be normalised.
 #[inline(always)]
 pub(super) fn six_d<S: Simd>([a, b, c, d, e, f]: [Lanes<S>; 6]) -> Decoded<S> {
     let (first, second) = (Vec3::new([a, b, c]), Vec3::new([d, e, f]));
@@ -47,7 +48,7 @@ pub(super) fn six_d<S: Simd>([a, b, c, d, e, f]: [Lanes<S>; 6]) -> Decoded<S> {
         & second_squared.simd_gt(NEGLIGIBLE * NEGLIGIBLE)
         & upright_squared.simd_gt(second_squared * (PARALLEL * PARALLEL))
         & (first_squared + second_squared).simd_lt(f64::INFINITY);
-    (orthonormal([x.x, y.x, z.x, x.y, y.y, z.y, x.z, y.z, z.z]).0, valid)
+    (orthonormal([x.x, y.x, z.x, x.y, y.y, z.y, x.z, y.z, z.z]), valid)
 }
 
 #[inline(always)]
@@ -60,13 +61,13 @@ pub(super) fn six_d_rows<S: Simd>(rows: [Lanes<S>; 6]) -> Decoded<S> {
 pub(super) fn matrix<S: Simd>(m: [Lanes<S>; 9]) -> Decoded<S> {
     let normal = Vec3::new([m[3], m[4], m[5]]).cross(Vec3::new([m[6], m[7], m[8]]));
     let determinant = Vec3::new([m[0], m[1], m[2]]).dot(normal);
-    let (rotation, finite) = orthonormal(m);
+    let (rotation, finite) = orthonormal(m).normalize();
     (rotation, finite & determinant.simd_gt(NEGLIGIBLE))
 }
 
 /// Shepperd's method: of the four multiples of the quaternion, take the one furthest from zero.
 #[inline(always)]
-fn orthonormal<S: Simd>(m: [Lanes<S>; 9]) -> Decoded<S> {
+fn orthonormal<S: Simd>(m: [Lanes<S>; 9]) -> Quat<S> {
     let (wx, wy, wz) = (m[7] - m[5], m[2] - m[6], m[3] - m[1]);
     let (xy, xz, yz) = (m[1] + m[3], m[2] + m[6], m[5] + m[7]);
     let (sum, difference) = (m[0] + m[4], m[0] - m[4]);
@@ -81,5 +82,5 @@ fn orthonormal<S: Simd>(m: [Lanes<S>; 9]) -> Decoded<S> {
         chosen[n] =
             w_or_z.select(w_over_z.select(by_w[n], by_z[n]), x_over_y.select(by_x[n], by_y[n]));
     }
-    Quat::new(chosen).normalize()
+    Quat::new(chosen)
 }

@@ -1,13 +1,17 @@
 //! FK with one frame in each lane.
 
+use std::cell::Cell;
+
 use osteon_rotation::{FloatsMut, Real};
 use osteon_simd::prelude::*;
-use osteon_simd::{Kernel, LANES, Lanes, Quat, Vec3, load_rows, splat, store_rows};
+use osteon_simd::{Kernel, LANES, Lanes, Quat, Vec3, load_rows, prefetch, splat, store_rows};
 
 use super::Frames;
-use super::plan::Plan;
+use super::plan::{Parent, Plan};
 
 const STACK_SLOTS: usize = 32;
+/// How many frames ahead to fetch. Four rows at once defeat the processor's own guesses.
+const AHEAD: usize = 2 * LANES;
 
 /// Fills `out`, or gives the frame and joint of an invalid quaternion. Lengths are already checked.
 pub(super) fn positions<T: Real>(
@@ -83,6 +87,17 @@ impl<T: Real> Kernel for Positions<'_, T> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
+        // A copy of the loop for each case leaves the usual one more registers.
+        match self.frames.offsets {
+            Some(_) => self.each_group::<S, true>(simd),
+            None => self.each_group::<S, false>(simd),
+        }
+    }
+}
+
+impl<T: Real> Positions<'_, T> {
+    #[inline(always)]
+    fn each_group<S: Simd, const OFFSETS: bool>(self, simd: S) -> Result<(), (usize, usize)> {
         let Self { plan, joints, frames, out } = self;
         let origin = (Quat::splat(simd, [1.0, 0.0, 0.0, 0.0]), Vec3::splat(simd, [0.0; 3]));
         let (mut stack, mut heap) = ([origin; STACK_SLOTS], Vec::new());
@@ -91,38 +106,52 @@ impl<T: Real> Kernel for Positions<'_, T> {
         }
         let slots = if heap.is_empty() { &mut stack[..] } else { &mut heap[..] };
         let (count, vertices) = (frames.count(), plan.steps.len());
-        let out = out.as_chunks_mut::<3>().0;
+        // Lanes may share a frame, so they share the output.
+        let out = Cell::from_mut(out.as_chunks_mut::<3>().0).as_slice_of_cells();
+        let quaternions = frames.rotations.as_chunks::<4>().0;
 
         for first in (0..count).step_by(LANES) {
             // A short last group repeats the last frame.
             let last = count - 1;
             let lanes = [first, last.min(first + 1), last.min(first + 2), last.min(first + 3)];
             let rotations = frame_rows::<T, 4>(frames.rotations, joints, lanes);
-            let offsets = frames.offsets.map(|offsets| frame_rows::<T, 3>(offsets, joints, lanes));
+            let offsets = frames.offsets.filter(|_| OFFSETS);
+            let offsets = offsets.map(|offsets| frame_rows::<T, 3>(offsets, joints, lanes));
+            let rows = lanes.map(|frame| &out[frame * vertices..][..vertices]);
             let root = Vec3::new(gather(simd, frame_rows(frames.root_pos, 1, lanes), 0));
+            let (mut rotation, mut position) = (origin.0, root);
 
             for (vertex, step) in plan.steps.iter().enumerate() {
-                let offset = match (offsets, step.joint) {
-                    _ if vertex == 0 => root,
-                    (Some(offsets), Some(joint)) => {
-                        Vec3::new(gather(simd, offsets, joint)) * splat(simd, step.scale)
+                // Each step asks for its share of a later group, which is two lines of each array.
+                for row in [vertex * LANES, vertex * LANES + LANES / 2] {
+                    prefetch(simd, quaternions, (first + AHEAD) * joints + row);
+                    prefetch(simd, out, (first + AHEAD) * vertices + row);
+                }
+                if vertex > 0 {
+                    match step.parent {
+                        Parent::Previous => {}
+                        Parent::Slot(slot) => (rotation, position) = slots[slot],
+                        Parent::World => (rotation, position) = origin,
                     }
-                    _ => Vec3::splat(simd, step.offset),
-                };
-                let (parent_rotation, parent_position) = *match step.parent_slot {
-                    Some(slot) => &slots[slot],
-                    None => &origin,
-                };
-                let position = parent_position + parent_rotation.rotate(offset);
-                if let (Some(slot), Some(joint)) = (step.own_slot, step.joint) {
+                    if let (Some(offsets), Some(joint)) = (offsets, step.joint) {
+                        let offset = Vec3::new(gather(simd, offsets, joint));
+                        position = rotation.rotate_from(position, offset * splat(simd, step.scale));
+                    } else if step.shifts {
+                        position = rotation.rotate_from(position, Vec3::splat(simd, step.offset));
+                    }
+                }
+                for (row, [x, y, z]) in rows.into_iter().zip(store_rows(position.xyz())) {
+                    row[vertex].set([T::narrow(x), T::narrow(y), T::narrow(z)]);
+                }
+                if let Some(joint) = step.turning {
                     let (local, valid) = Quat::new(gather(simd, rotations, joint)).normalize();
                     if !valid.all_true() {
                         return Err((lanes[valid.to_bitmask().trailing_ones() as usize], joint));
                     }
-                    slots[slot] = (parent_rotation * local, position);
-                }
-                for (frame, [x, y, z]) in lanes.into_iter().zip(store_rows(position.xyz())) {
-                    out[frame * vertices + vertex] = [T::narrow(x), T::narrow(y), T::narrow(z)];
+                    rotation = rotation * local;
+                    if let Some(slot) = step.own_slot {
+                        slots[slot] = (rotation, position);
+                    }
                 }
             }
         }
