@@ -3,6 +3,7 @@
 mod hierarchy;
 mod motion;
 mod number;
+mod plain_line;
 mod scanner;
 mod text;
 

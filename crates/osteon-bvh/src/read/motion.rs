@@ -1,6 +1,7 @@
 //! The `MOTION` section.
 
 use super::number::{self, Fault};
+use super::plain_line;
 use super::scanner::{Mark, Scanner, before_comment};
 use crate::{Cause, Document, Error, Warning};
 
@@ -103,7 +104,7 @@ pub(super) fn header(
 /// Appends one line's values, the first of which belongs in `column`, and counts them.
 fn row(scanner: &mut Scanner<'_>, document: &mut Document, column: usize) -> Result<usize, Error> {
     let before = document.values.len();
-    if let Some(len) = number::read_plain_line(scanner.rest(), &mut document.values) {
+    if let Some(len) = plain_line::read(scanner.rest(), &mut document.values) {
         scanner.at += len;
         return Ok(document.values.len() - before);
     }
