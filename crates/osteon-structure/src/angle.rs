@@ -5,7 +5,7 @@ use crate::error::check_length;
 use crate::nalgebra::Vector3;
 
 /// Below this squared length, what is left of a vector across the axis has no direction.
-const TOO_SHORT: f64 = 1e-24;
+pub(crate) const TOO_SHORT: f64 = 1e-24;
 
 /// The length, and the unit vector, which is NaN for a zero or missing one.
 #[inline]

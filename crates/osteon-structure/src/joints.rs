@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use crate::angle::{length_and_direction, signed, unsigned};
+use crate::angle_kernel::{self, About};
 use crate::kind::{Angles, Points, Velocities};
 use crate::nalgebra::Vector3;
 use crate::statistics::present;
@@ -31,26 +32,22 @@ impl AngleUnit {
     }
 }
 
-/// A joint's angle in each row, from the directions of its two segments and any that is its axis.
-fn angles(
-    joint: &Joint,
-    dimensions: usize,
-    rows: usize,
-    direction: impl Fn(usize, usize) -> Vector3<f64>,
-) -> Vec<f64> {
-    let about = |axis: Vector3<f64>| {
-        (0..rows).map(|row| signed(direction(0, row), direction(1, row), axis)).collect()
-    };
+/// The world axis that a joint turns about, if it has one.
+fn world_axis(joint: &Joint, dimensions: usize) -> Option<Vector3<f64>> {
     match joint.axis() {
-        None if dimensions == 3 => {
-            (0..rows).map(|row| unsigned(direction(0, row), direction(1, row))).collect()
-        }
-        None | Some(JointAxis::Z) => about(Vector3::z()),
-        Some(JointAxis::X) => about(Vector3::x()),
-        Some(JointAxis::Y) => about(Vector3::y()),
-        Some(JointAxis::Segment(_)) => (0..rows)
-            .map(|row| signed(direction(0, row), direction(1, row), direction(2, row)))
-            .collect(),
+        None if dimensions == 3 => None,
+        None | Some(JointAxis::Z) => Some(Vector3::z()),
+        Some(JointAxis::X) => Some(Vector3::x()),
+        Some(JointAxis::Y) => Some(Vector3::y()),
+        Some(JointAxis::Segment(_)) => None,
+    }
+}
+
+/// A joint's angle, from the directions of its two segments and any that is its axis.
+fn angle(joint: &Joint, dimensions: usize, direction: impl Fn(usize) -> Vector3<f64>) -> f64 {
+    match world_axis(joint, dimensions).or_else(|| joint.axis().map(|_| direction(2))) {
+        Some(axis) => signed(direction(0), direction(1), axis),
+        None => unsigned(direction(0), direction(1)),
     }
 }
 
@@ -74,25 +71,26 @@ impl Structure {
         points: &[Option<Track<'_>>],
     ) -> Option<Track<'static>> {
         let ([a, b], axis) = self.links.joints[index];
-        let ends = |segment: usize| self.ends()[segment].map(|point| points[point].as_ref());
-        let (ends, first) =
-            ([ends(a), ends(b), axis.map_or([None; 2], ends)], points[self.ends()[a][0]].as_ref()?);
-        let sources: Vec<_> = ends[..2].iter().flatten().copied().collect::<Option<_>>()?;
-        let direction = |which: usize, row: usize| match ends[which] {
-            [Some(from), Some(to)] => {
-                length_and_direction(to.vector(0, row) - from.vector(0, row)).1
-            }
-            _ => Vector3::repeat(f64::NAN),
+        let ends = |segment: usize| {
+            let [from, to] = self.ends()[segment].map(|point| points[point].as_ref());
+            Some([from?, to?])
         };
-        Some(Track::derived(
-            vec![angles(
-                &self.joints()[index],
-                first.columns.len(),
-                first.columns[0].len(),
-                direction,
-            )],
-            &sources,
-        ))
+        let (limbs, axis_ends) = ([ends(a)?, ends(b)?], axis.and_then(ends));
+        let (joint, dimensions) = (&self.joints()[index], limbs[0][0].columns.len());
+        let about = match (world_axis(joint, dimensions), axis_ends) {
+            (Some(axis), _) => About::World(axis.into()),
+            (None, Some(ends)) => About::Segment(ends),
+            (None, None) if axis.is_some() => About::World([f64::NAN; 3]),
+            (None, None) => About::Nothing,
+        };
+        let careful = |row: usize| {
+            angle(joint, dimensions, |which| match limbs.get(which).or(axis_ends.as_ref()) {
+                Some([from, to]) => length_and_direction(to.vector(0, row) - from.vector(0, row)).1,
+                None => Vector3::repeat(f64::NAN),
+            })
+        };
+        let angles = angle_kernel::angles(limbs, about, &careful);
+        Some(Track::derived(vec![angles], limbs.as_flattened()))
     }
 }
 
@@ -203,13 +201,9 @@ impl SegmentTable {
                         length_and_direction(track.vector(1, row)).1
                     })
                 };
-                data.push(group.series(
-                    index,
-                    Track::derived(
-                        vec![angles(joint, self.dimensions(), group.times.len(), direction)],
-                        &[a, b],
-                    ),
-                ));
+                let angles = (0..group.times.len())
+                    .map(|row| angle(joint, self.dimensions(), |which| direction(which, row)));
+                data.push(group.series(index, Track::derived(vec![angles.collect()], &[a, b])));
             }
         }
         Ok(Table::new(header, data))

@@ -42,6 +42,7 @@
 #![forbid(unsafe_code)]
 
 mod angle;
+mod angle_kernel;
 mod check;
 mod clean;
 mod error;

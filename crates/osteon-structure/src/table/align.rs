@@ -54,7 +54,7 @@ impl<'a> Track<'a> {
     pub(crate) fn derived(columns: Vec<Vec<f64>>, sources: &[&Track<'_>]) -> Self {
         fn combined<'s, T: Copy + 's>(
             mut all: impl Iterator<Item = &'s [T]>,
-            combine: fn(T, T) -> T,
+            combine: impl Fn(T, T) -> T,
         ) -> Option<Vec<T>> {
             let mut result = all.next()?.to_vec();
             all.for_each(|other| {

@@ -1,6 +1,7 @@
 //! Delimited text, as programs and spreadsheets save it.
 
 mod cells;
+mod decimal;
 pub(crate) mod guard;
 mod lines;
 mod number;

@@ -1,5 +1,9 @@
 //! Numbers, with a point or a comma before their decimals.
 
+use osteon_simd::Kernel;
+use osteon_simd::prelude::Simd;
+
+use super::decimal::{self, AFTER, BEFORE};
 use super::{decode, excerpt, is_blank};
 
 /// How R, Python, spreadsheets and C libraries write a missing value.
@@ -26,6 +30,46 @@ pub(crate) struct Numbers {
     mark: Option<char>,
     /// Whether a comma has come before other than three digits, and so is no thousands separator.
     comma_is_decimal: bool,
+    /// The current line, with room on both sides for whole words to be loaded.
+    padded: Vec<u8>,
+}
+
+/// A padded line in which every cell, the last too, ends with the delimiter.
+struct PlainLine<'a> {
+    padded: &'a [u8],
+    delimiter: u8,
+    values: &'a mut [f64],
+}
+
+impl Kernel for PlainLine<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> bool {
+        let (Self { padded: mut rest, delimiter, values }, mut any) = (self, false);
+        for value in values {
+            let cell = match rest.first_chunk() {
+                Some(window) => decimal::read(simd, window, delimiter),
+                None => return false,
+            };
+            let Some((found, len)) = cell.or_else(|| any_plain_cell(&rest[BEFORE..], delimiter))
+            else {
+                return false;
+            };
+            (*value, any, rest) = (found, any | !found.is_nan(), &rest[len + 1..]);
+        }
+        any && rest.len() < BEFORE + AFTER
+    }
+}
+
+/// The value and length of the empty cell or plain number that `cells` starts with.
+#[inline(never)]
+fn any_plain_cell(cells: &[u8], delimiter: u8) -> Option<(f64, usize)> {
+    if cells[0] == delimiter {
+        return Some((f64::NAN, 0));
+    }
+    let (value, len) = fast_float2::parse_partial::<f64, _>(cells).ok()?;
+    (!value.is_infinite() && cells.get(len) == Some(&delimiter)).then_some((value, len))
 }
 
 impl Numbers {
@@ -33,8 +77,8 @@ impl Numbers {
     /// any other line.
     #[inline]
     pub(super) fn read_plain_line(
-        &self,
-        mut line: &[u8],
+        &mut self,
+        line: &[u8],
         delimiter: u8,
         values: &mut [f64],
     ) -> bool {
@@ -42,27 +86,10 @@ impl Numbers {
         if self.mark != Some('.') {
             return false;
         }
-        let (mut any, mut more) = (false, true);
-        for value in values {
-            let len;
-            (*value, len) = match line.first() {
-                _ if !more => return false,
-                None => (f64::NAN, 0),
-                Some(&first) if first == delimiter => (f64::NAN, 0),
-                Some(_) => match fast_float2::parse_partial::<f64, _>(line) {
-                    Ok((value, len))
-                        if !value.is_infinite()
-                            && line.get(len).is_none_or(|&next| next == delimiter) =>
-                    {
-                        (value, len)
-                    }
-                    _ => return false,
-                },
-            };
-            (any, more) = (any | !value.is_nan(), len < line.len());
-            line = &line[line.len().min(len + 1)..];
-        }
-        any && line.is_empty()
+        self.padded.resize(BEFORE, 0);
+        self.padded.extend_from_slice(line);
+        self.padded.extend_from_slice(&[delimiter; AFTER]);
+        osteon_simd::run(PlainLine { padded: &self.padded, delimiter, values })
     }
 
     /// Whether every comma so far could as well have separated thousands.
