@@ -41,8 +41,19 @@ pub use npz::{read_npy, write_npy};
 pub use prepare::{Bones, Labels, Plan, Prepare, Prepared, Progress, ShardReport};
 pub use warning::Warning;
 
+/// Asks the allocator to keep the memory that one clip frees for the next.
+///
+/// glibc gives free memory back to the system beyond twice the largest block freed so far, and
+/// faulting it in again costs more than converting the clip. This block is never touched.
+fn keep_freed_memory() {
+    let mut block = Vec::<u8>::new();
+    let _ = block.try_reserve_exact(16 << 20);
+    std::hint::black_box(block);
+}
+
 /// A pool of `threads` threads, or of one a core for zero.
 fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    keep_freed_memory();
     // Beyond a few a core, threads only use memory.
     let most = std::thread::available_parallelism().map_or(1, usize::from) * 8;
     // Without a handler, a panic in a spawned batch would abort; its epoch reports it instead.

@@ -1,6 +1,8 @@
 //! Normalisation statistics.
 
 use osteon_motion::Real;
+use osteon_simd::Kernel;
+use osteon_simd::prelude::Simd;
 
 use crate::{Error, Tensor};
 
@@ -60,7 +62,7 @@ impl Statistics {
                 .chunks(frames * inner)
                 .zip(mean.chunks_mut(inner).zip(spread.chunks_mut(inner)))
             {
-                measure(run, mean, spread);
+                osteon_simd::run(Measure { rows: run, mean, spread });
             }
             pooled.merge(&Self {
                 frames: frames as u64,
@@ -208,7 +210,24 @@ fn layout_of<T: Real>(tensor: &Tensor<T>) -> (Vec<usize>, usize) {
     ([before, after].concat(), before.len())
 }
 
+/// Lets the compiler use the widest instructions for [`measure`], which gives the same bits.
+struct Measure<'a, T> {
+    rows: &'a [T],
+    mean: &'a mut [f64],
+    spread: &'a mut [f64],
+}
+
+impl<T: Real> Kernel for Measure<'_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) {
+        measure(self.rows, self.mean, self.spread);
+    }
+}
+
 /// Fills in the mean and spread of each column of `rows`, from zero.
+#[inline(always)]
 fn measure<T: Real>(rows: &[T], mean: &mut [f64], spread: &mut [f64]) {
     let (width, count) = (mean.len(), rows.len() / mean.len());
     // Summing distances from the first row keeps a constant column exactly constant.

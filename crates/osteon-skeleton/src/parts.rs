@@ -61,7 +61,10 @@ impl Skeleton {
         let local = |name: &str| name.rsplit(':').next().unwrap_or(name).to_ascii_lowercase();
         let names: Vec<_> = self.joints().map(|joint| local(joint.name())).collect();
         let last = &names[names.len() - 1];
-        let prefix = last.find(['_', ' ', '|', '.']).map_or("", |separator| &last[..=separator]);
+        let Some(prefix) = last.find(['_', ' ', '|', '.']).map(|separator| &last[..=separator])
+        else {
+            return names;
+        };
         // A lone hand or leg may name every joint after itself; a whole body has a head.
         let shared = names[1..].iter().all(|name| name.starts_with(prefix))
             && names.iter().any(|name| mentions(name.trim_start_matches(prefix), "head neck"));
