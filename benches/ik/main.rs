@@ -6,9 +6,10 @@
 #![allow(clippy::print_stdout)]
 
 mod baselines;
+#[path = "../common/race.rs"]
+mod race;
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use glam::{Affine3A, Mat4};
 use osteon::ik::{Fabrik, Target, TwoBone};
@@ -17,28 +18,12 @@ use osteon::prelude::*;
 use osteon::skeleton::{Node, NodeId, Transform};
 
 use crate::baselines::{glam_forward, plain_fabrik};
+use crate::race::{nanoseconds, race};
 
 type Point = Vector3<f64>;
 
 const ROUNDS: usize = 301;
 const CASES: usize = 256;
-
-fn nanoseconds(mut work: impl FnMut()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e9
-}
-
-/// The median of each side's time in a round, and of the first over the second.
-fn race(mut round: impl FnMut() -> (f64, f64)) -> [f64; 3] {
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
-    let median = |figure: fn(&(f64, f64)) -> f64| {
-        let mut figures: Vec<_> = rounds.iter().map(figure).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[ROUNDS / 2]
-    };
-    [median(|round| round.0), median(|round| round.1), median(|round| round.0 / round.1)]
-}
 
 fn direction(rng: &mut KeyedRng) -> Point {
     Vector3::from_fn(|_, _| rng.normal()).normalize()
@@ -71,7 +56,7 @@ fn two_bone(rng: &mut KeyedRng) {
         let cases: Vec<_> = (0..CASES).map(|_| (Target::new(near()), near())).collect();
         let (mut pose, parent) =
             (rest.clone(), skeleton.forward(&rest).expect("a whole pose")[base - 1]);
-        let [ours, plain, ratio] = race(|| {
+        let [ours, plain, ratio] = race(ROUNDS, || {
             let ours = nanoseconds(|| {
                 for (target, pole) in &cases {
                     pose[base..base + 2].copy_from_slice(&rest[base..base + 2]);
@@ -119,7 +104,7 @@ fn fabrik(rng: &mut KeyedRng) {
             100.0 * cases.iter().filter(meets).count() as f64 / CASES as f64
         };
         let (mut plain_met, mut ours_met, mut lengths) = (0.0, 0.0, Vec::new());
-        let [plain, ours, ratio] = race(|| {
+        let [plain, ours, ratio] = race(ROUNDS, || {
             let mut plain = |points: &mut [_], target| plain_fabrik(points, target, &mut lengths);
             let mut ours =
                 |points: &mut [_], target| _ = Fabrik::new().solve_in_place(points, target);

@@ -54,3 +54,10 @@ pub fn euler_to_quaternion(angles: &[f64], orders: &[EulerOrder], out: &mut [f64
         out[1 + k] = w.signum() * (c1 * c2 * s3 + parity * s1 * s2 * c3);
     }
 }
+
+/// Reads every quaternion and writes every position, in order, with next to no arithmetic.
+pub fn stream(rotations: &[f64], out: &mut [f64]) {
+    for (&[w, x, y, z], out) in rotations.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
+        *out = [w, x, y + z];
+    }
+}

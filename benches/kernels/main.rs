@@ -1,28 +1,36 @@
 //! Each kernel beside its baseline, which is first checked to give the same result.
 //!
-//! `OSTEON_BENCH_FILE` names the BVH file to use; the default is one of the samples.
+//! `OSTEON_BENCH_FOLDER` holds the BVH files to use; the default is the samples. Criterion does
+//! the timing, unless `--table` asks for the rows of `cargo xtask bench`.
+#![allow(clippy::print_stdout)]
 
 mod baselines;
+mod judge;
+#[path = "../common/race.rs"]
+mod race;
 
 use std::hint::black_box;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use osteon::prelude::*;
 use osteon::rotation::convert_into;
 use osteon::skeleton::Frames;
+use walkdir::WalkDir;
 
-const FRAMES: usize = 1000;
+use judge::Judge;
 
-fn file() -> Vec<u8> {
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/samples/turning/adult.bvh");
-    std::fs::read(std::env::var_os("OSTEON_BENCH_FILE").unwrap_or(sample.into()))
-        .expect("the file can be read")
+/// In the order of their paths.
+fn files() -> Vec<Vec<u8>> {
+    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/samples");
+    let folder = std::env::var_os("OSTEON_BENCH_FOLDER").unwrap_or(samples.into());
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| entry.expect("the folder can be listed").into_path());
+    let clips = paths.filter(|path| path.extension().is_some_and(|extension| extension == "bvh"));
+    clips.map(|path| std::fs::read(path).expect("the file can be read")).collect()
 }
 
-/// The file's motion, repeated or cut to `FRAMES` frames.
-fn take() -> Take {
-    let take = Document::from_bytes(&file()).unwrap().extract(&Extract::new()).unwrap().take;
-    Take::concat(vec![&take; FRAMES.div_ceil(take.frame_count())]).unwrap().slice(..FRAMES).unwrap()
+/// The motion, repeated or cut to this many frames.
+fn lengthened(take: &Take, frames: usize) -> Take {
+    Take::concat(vec![take; frames.div_ceil(take.frame_count())]).unwrap().slice(..frames).unwrap()
 }
 
 fn assert_same(ours: &[f64], theirs: &[f64], tolerance: f64) {
@@ -30,81 +38,74 @@ fn assert_same(ours: &[f64], theirs: &[f64], tolerance: f64) {
     assert!(ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() <= tolerance * a.abs().max(1.0)));
 }
 
-fn parse(criterion: &mut Criterion) {
-    let bytes = file();
-    let theirs = bvh_anim::from_bytes(&bytes).unwrap();
-    let theirs: Vec<_> =
-        theirs.frames().flat_map(|frame| frame.as_slice()).map(|&value| f64::from(value)).collect();
-    assert_same(Document::from_bytes(&bytes).unwrap().values(), &theirs, 1e-6);
-
-    let mut group = criterion.benchmark_group("parse");
-    group.throughput(Throughput::Bytes(bytes.len() as u64));
-    group.bench_function("osteon", |b| b.iter(|| Document::from_bytes(black_box(&bytes)).unwrap()));
-    group.bench_function("bvh_anim", |b| {
-        b.iter(|| bvh_anim::from_bytes(black_box(&bytes)).unwrap())
-    });
+fn parse(judge: &mut Judge, files: &[Vec<u8>]) {
+    for bytes in files {
+        let theirs = bvh_anim::from_bytes(bytes).expect("`bvh_anim` reads the file");
+        let theirs = theirs.frames().flat_map(|frame| frame.as_slice());
+        let theirs: Vec<_> = theirs.map(|&value| f64::from(value)).collect();
+        assert_same(Document::from_bytes(bytes).unwrap().values(), &theirs, 1e-6);
+    }
+    judge.compare(
+        &format!("parse {} BVH files", files.len()),
+        || files.iter().for_each(|bytes| drop(black_box(Document::from_bytes(bytes)))),
+        "bvh_anim",
+        || files.iter().for_each(|bytes| drop(black_box(bvh_anim::from_bytes(bytes)))),
+    );
 }
 
-fn forward_kinematics(criterion: &mut Criterion) {
-    let take = take();
-    let (skeleton, root_pos) = (take.skeleton(), take.arrays().root_pos().to_vec::<f64>());
-    let rotations = take.arrays().joint_rot().unwrap().quaternions().unwrap();
-    let mut plain = baselines::PlainFk::new(skeleton);
-    let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; FRAMES * skeleton.joint_count() * 3]);
+fn forward_kinematics(judge: &mut Judge, take: &Take) {
+    for frames in [1000, 100_000] {
+        let take = lengthened(take, frames);
+        let (skeleton, root_pos) = (take.skeleton(), take.arrays().root_pos().to_vec::<f64>());
+        let rotations = take.arrays().joint_rot().unwrap().quaternions().unwrap();
+        let mut plain = baselines::PlainFk::new(skeleton);
+        let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; rotations.len() / 4 * 3]);
+        let run = |out: &mut [f64]| {
+            let frames = Frames::new(&root_pos, black_box(&rotations));
+            skeleton.positions_into(frames, Space::Joint, out).unwrap()
+        };
+        run(&mut ours);
+        plain.run(&root_pos, &rotations, &mut theirs);
+        assert_same(&ours, &theirs, 1e-10);
 
-    let mut group = criterion.benchmark_group("fk_1000_frames");
-    group.throughput(Throughput::Elements((FRAMES * skeleton.joint_count()) as u64));
-    let run = |out: &mut [f64]| {
-        skeleton
-            .positions_into(Frames::new(&root_pos, black_box(&rotations)), Space::Joint, out)
-            .unwrap()
-    };
-    run(&mut ours);
-    plain.run(&root_pos, &rotations, &mut theirs);
-    assert_same(&ours, &theirs, 1e-10);
-    group.bench_function("osteon", |b| b.iter(|| run(black_box(&mut ours))));
-    group.bench_function("nalgebra", |b| {
-        b.iter(|| plain.run(&root_pos, black_box(&rotations), black_box(&mut theirs)))
-    });
+        let (work, ours) = (format!("FK, f64, {frames} frames"), || run(black_box(&mut ours)));
+        match frames {
+            1000 => judge.compare(&work, ours, "a nalgebra loop", || {
+                plain.run(&root_pos, black_box(&rotations), black_box(&mut theirs))
+            }),
+            _ => judge.compare(&work, ours, "streaming its bytes", || {
+                baselines::stream(black_box(&rotations), black_box(&mut theirs))
+            }),
+        }
+    }
 }
 
-fn euler_to_quaternion(criterion: &mut Criterion) {
-    let take = take();
+fn euler_to_quaternion(judge: &mut Judge, take: &Take) {
+    let take = lengthened(take, 1000);
     let rotations = take.arrays().joint_rot().unwrap();
     let (angles, format) = (rotations.array().to_vec::<f64>(), rotations.format());
     let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; angles.len() / 3 * 4]);
-
-    let mut group = criterion.benchmark_group("euler_to_quaternion");
-    group.throughput(Throughput::Elements(angles.len() as u64 / 3));
     let run = |out: &mut [f64]| {
         convert_into(black_box(&angles), format, Representation::Quaternion, out).unwrap()
     };
+    let plain = |out: &mut [f64]| {
+        baselines::euler_to_quaternion(black_box(&angles), format.euler_orders(), out)
+    };
     run(&mut ours);
-    baselines::euler_to_quaternion(&angles, format.euler_orders(), &mut theirs);
+    plain(&mut theirs);
     assert_same(&ours, &theirs, 1e-12);
-    group.bench_function("osteon", |b| b.iter(|| run(black_box(&mut ours))));
-    group.bench_function("std_sin_cos", |b| {
-        b.iter(|| {
-            baselines::euler_to_quaternion(
-                black_box(&angles),
-                format.euler_orders(),
-                black_box(&mut theirs),
-            )
-        });
-    });
+    judge.compare(
+        "Euler to quaternion, 1000 frames",
+        || run(black_box(&mut ours)),
+        "std's sin_cos",
+        || plain(black_box(&mut theirs)),
+    );
 }
 
-/// The throughput is in seconds of motion, and so is the multiple of real time.
-fn fit(criterion: &mut Criterion) {
-    let whole =
-        Document::from_bytes(&file()).unwrap().extract(&Extract::new().fps(120.0)).unwrap().take;
-    let seconds = (whole.duration() as usize).max(1);
-    let take = whole.slice(..whole.frame_count().min(120 * seconds)).unwrap();
+fn fit(judge: &mut Judge, take: &Take) {
+    let take = take.resample(120.0).unwrap();
     let (size, mut rng) = (take.body_size().unwrap(), KeyedRng::from_seed(0));
-
-    let mut group = criterion.benchmark_group("fit_seconds_at_120_fps");
-    group.throughput(Throughput::Elements(seconds as u64));
-    for (name, noise) in [("exact", 0.0), ("noise_of_1_percent", 0.01)] {
+    for (name, noise) in [("exact points", 0.0), ("noise of 1%", 0.01)] {
         let mut points = osteon::fit::point_table(&take, Space::Joint).unwrap();
         points.series_mut().for_each(|mut series| {
             series.columns_mut().flatten().for_each(|value| *value += noise * size * rng.normal())
@@ -112,9 +113,17 @@ fn fit(criterion: &mut Criterion) {
         let run =
             || osteon::fit::Fitter::new().to_rig(black_box(&points), take.skeleton()).unwrap();
         assert!(run().mean_error < (2.0 * noise + 1e-3) * size);
-        group.bench_function(name, |b| b.iter(run));
+        let work = format!("fit a rig at 120 fps, {name}");
+        judge.beside_real_time(&work, || drop(black_box(run())), take.duration());
     }
 }
 
-criterion_group!(benches, parse, forward_kinematics, euler_to_quaternion, fit);
-criterion_main!(benches);
+fn main() {
+    let (mut judge, files) = (Judge::from_arguments(), files());
+    let first = Document::from_bytes(files.first().expect("the folder holds BVH files")).unwrap();
+    let take = first.extract(&Extract::new()).unwrap().take;
+    parse(&mut judge, &files);
+    forward_kinematics(&mut judge, &take);
+    euler_to_quaternion(&mut judge, &take);
+    fit(&mut judge, &take);
+}

@@ -1,9 +1,10 @@
-"""Times Osteon and its Python peers in turn, and prints medians. `cargo xtask bench` runs it."""
+"""Times Osteon and its Python peers in turn, then Osteon on ten times the input.
+
+`cargo xtask bench` runs it, with the path of examples/bench_worker and a folder of BVH files.
+"""
 
 import json
-import math
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,88 +13,129 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
+import inputs
+
 ROUNDS = 5
-COPIES = 200
-THEIRS = [sys.executable, str(Path(__file__).with_name("pybvh_ml_worker.py"))]
-PANDAS = [sys.executable, str(Path(__file__).with_name("pandas_worker.py"))]
-ROWS, PARTS = 1_000_000, 6
+FOLDER_BYTES = 60e6
+CSV_ROWS = 1_000_000
+PYBVH = [sys.executable, Path(__file__).with_name("pybvh_worker.py")]
+PANDAS = [sys.executable, Path(__file__).with_name("pandas_worker.py")]
 # Overrides that keep NumPy from its fastest kernels would flatter us.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name}
+
+# A worker, its job and its source.
+Command = Sequence[object]
 
 
 @dataclass
 class Result:
     seconds: float
     megabytes: float
-    total: float
+    values: np.ndarray
 
 
-def measure(commands: Sequence[Sequence[str]], scratch: Path | None = None) -> list[Result]:
-    """Each command's medians. With `scratch`, each run also gets a new output path there."""
-    runs: list[list[Result]] = [[] for _ in commands]
-    for _ in range(ROUNDS):
-        for command, results in zip(commands, runs, strict=True):
-            with tempfile.TemporaryDirectory(dir=scratch) as folder:
-                output = [f"{folder}/out"] if scratch else []
-                found = json.loads(subprocess.check_output([*command, *output], env=ENVIRONMENT))
-            results.append(
-                Result(
-                    found["seconds"], (found["peak_kib"] or 0) * 1024 / 1e6, found.get("total", 0)
-                )
-            )
+def run(command: Command, scratch: Path) -> Result:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        found = json.loads(subprocess.check_output([*map(str, command), folder], env=ENVIRONMENT))
+        written = Path(folder, "written.bvh")
+        values = (
+            np.loadtxt(inputs.split(written)[1]).ravel()
+            if written.exists()
+            else np.fromfile(Path(folder, "values"))
+        )
+    return Result(found["seconds"], (found["peak_kib"] or np.nan) * 1024 / 1e6, values)
+
+
+def measure(commands: Sequence[Command], scratch: Path) -> list[Result]:
+    """Each command's medians, over rounds in which they take turns."""
+    rounds = [[run(command, scratch) for command in commands] for _ in range(ROUNDS)]
     return [
         Result(
-            median(run.seconds for run in results),
-            median(run.megabytes for run in results),
-            results[0].total,
+            median(result.seconds for result in results),
+            median(result.megabytes for result in results),
+            results[0].values,
         )
-        for results in runs
+        for results in zip(*rounds, strict=True)
     ]
 
 
-def copies(file: str, folder: Path, count: int) -> str:
-    folder.mkdir()
-    for index in range(count):
-        shutil.copyfile(file, folder / f"{index:04}.bvh")
-    return str(folder)
+def compare(
+    work: str, command: Command, peers: dict[str, Command], tolerance: float, scratch: Path
+) -> None:
+    ours, *others = measure([command, *peers.values()], scratch)
+    for peer, theirs in zip(peers, others, strict=True):
+        if ours.values.size == 0:
+            raise ValueError(f"{work}: there is nothing to compare")
+        np.testing.assert_allclose(
+            ours.values, theirs.values, tolerance, tolerance, False, f"{work}, beside {peer}"
+        )
+        print(
+            f"{work:<44} {ours.seconds * 1e3:9.3f} ms  {peer:<22} {theirs.seconds * 1e3:9.3f} ms"
+            f"  {theirs.seconds / ours.seconds:.2f}x"
+            f"  ({ours.megabytes:.0f} MB beside {theirs.megabytes:.0f})",
+            flush=True,
+        )
 
 
-def row(work: str, ours: Result, theirs: Result) -> None:
-    times = f"{ours.seconds * 1e3:.3f} ms beside {theirs.seconds * 1e3:.3f} ms"
-    print(f"{work}: {times}, {theirs.seconds / ours.seconds:.1f}x", flush=True)
+def main(worker: Path, source: Path, scratch: Path) -> None:
+    files = sorted(source.rglob("*.bvh"))
+    count = len(files) * max(1, round(FOLDER_BYTES / sum(file.stat().st_size for file in files)))
+    # Each at its usual size, and at ten times that.
+    short = [inputs.clip(files[0], frames, scratch) for frames in (64, 640)]
+    long = [inputs.clip(files[0], frames, scratch) for frames in (1000, 10_000)]
+    folders = [inputs.copies(files, size, scratch) for size in (count, 10 * count)]
+    tables = [inputs.tracks(rows, scratch) for rows in (CSV_ROWS // 10, CSV_ROWS)]
+    # Or the disk would still be taking the inputs while `prepare` waits for it.
+    if hasattr(os, "sync"):
+        os.sync()
 
+    def beside(work: str, job: str, path: Path, tolerance: float, peers: dict[str, str]) -> None:
+        commands: dict[str, Command] = {peer: [*PYBVH, its, path] for peer, its in peers.items()}
+        compare(work, [worker, job, path], commands, tolerance, scratch)
 
-def tracks(worker: str) -> None:
-    with tempfile.TemporaryDirectory(dir=Path(worker).parent) as folder:
-        for rows in (ROWS // 10, ROWS):
-            file = f"{folder}/{rows}.csv"
-            subprocess.check_call([*PANDAS, "write", file, str(rows), str(PARTS)])
-            ours, theirs = measure([[worker, "angles", file], [*PANDAS, "angles", file]])
-            if not math.isclose(ours.total, theirs.total, rel_tol=1e-9):
-                raise ValueError(f"the angles differ: {ours.total} and {theirs.total}")
-            row(f"DeepLabCut CSV to angles, {rows} rows", ours, theirs)
-            numbers = f"the numbers take {rows * (3 * PARTS + 1) * 8 / 1e6:.0f} MB"
-            print(
-                f"  peak memory: {ours.megabytes:.0f} MB beside {theirs.megabytes:.0f}; {numbers}"
-            )
+    # pybvh writes six decimals, and our shards hold `f32`.
+    beside("write BVH, 1000 frames", "write", long[0], 1e-6, {"pybvh": "write"})
+    peers = {"pybvh": "six_d", "upc-pymotion": "six_d_by_pymotion"}
+    beside("Euler to 6D, 1000 frames", "six_d", long[0], 1e-9, peers)
+    for job in ("pipeline", "pipeline_with_positions"):
+        beside(f"{job.replace('_', ' ')}, 64 frames of 6D", job, short[0], 1e-9, {"pybvh-ml": job})
+    peers = {"pybvh-ml": "prepare", "pybvh-ml, parallel": "prepare_in_parallel"}
+    beside(f"prepare {count} files, 2 threads", "prepare", folders[0], 1e-7, peers)
+    compare(
+        f"batches of {count} clips, 2 threads",
+        [worker, "batches_on_2_threads", folders[0]],
+        {"ours on 1 thread": [worker, "batches_on_1_thread", folders[0]]},
+        0.0,
+        scratch,
+    )
+    compare(
+        f"DeepLabCut CSV to angles, {CSV_ROWS} rows",
+        [worker, "angles", tables[1]],
+        {"pandas and NumPy": [*PANDAS, "angles", tables[1]]},
+        1e-9,
+        scratch,
+    )
+    print(f"  its numbers take {CSV_ROWS * (3 * inputs.PARTS + 1) * 8 / 1e6:.0f} MB as f64")
 
-
-def main(worker: str, file: str) -> None:
-    tracks(worker)
-    for work in ("pipeline", "pipeline_with_positions"):
-        row(work, *measure([[worker, work, file], [*THEIRS, work, file]]))
-    with tempfile.TemporaryDirectory(dir=Path(worker).parent) as name:
-        scratch = Path(name)
-        usual = copies(file, scratch / "usual", COPIES)
-        peers = [[*THEIRS, work, usual] for work in ("prepare", "prepare_in_parallel")]
-        ours, *theirs = measure([[worker, "prepare", usual], *peers], scratch)
-        fastest = min(theirs, key=lambda result: result.seconds)
-        row(f"prepare, {COPIES} files", ours, fastest)
-        print(f"  peak memory: {ours.megabytes:.1f} MB beside {fastest.megabytes:.0f} MB")
-        large = copies(file, scratch / "large", 10 * COPIES)
-        [tenfold] = measure([[worker, "prepare", large]], scratch)
-        print(f"prepare, {10 * COPIES} files: {tenfold.seconds:.2f} s, {tenfold.megabytes:.1f} MB")
+    print("\nTime and the process's peak memory, at ten times the input")
+    sizes = dict.fromkeys(("parse", "write", "six_d", "fk"), long)
+    sizes |= {"pipeline_with_positions": short, "prepare": folders}
+    sizes |= {"batches_on_2_threads": folders, "angles": tables}
+    for job, paths in sizes.items():
+        usual, tenfold = measure([[worker, job, path] for path in paths], scratch)
+        print(
+            f"{job + ' from ' + paths[0].stem:<44}"
+            f" {usual.seconds * 1e3:9.3f} to {tenfold.seconds * 1e3:9.3f} ms"
+            f" {tenfold.seconds / usual.seconds:5.1f}x"
+            f"  {usual.megabytes:6.1f} to {tenfold.megabytes:6.1f} MB"
+            f" {tenfold.megabytes / usual.megabytes:5.1f}x",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    worker, source = map(Path, sys.argv[1:])
+    with tempfile.TemporaryDirectory(dir=worker.parent) as scratch:
+        main(worker, source, Path(scratch))

@@ -1,52 +1,22 @@
-//! Our side of benches/peers/compare.py. Prints seconds and peak memory as JSON.
+//! Our side of benches/peers/compare.py: `bench_worker JOB SOURCE FOLDER`.
+//!
+//! It prints the job's seconds and peak memory as JSON, and leaves in the folder what is to be
+//! compared with the peer's: BVH files, or raw `f64` in `values`.
+
+mod jobs;
 
 use std::error::Error;
-use std::hint::black_box;
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use osteon::augment::Runner;
-use osteon::prelude::*;
-use osteon::structure::Segment;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const REPEATS: u32 = 3000;
+/// As long as `timing.py` takes.
+const SPAN: Duration = Duration::from_millis(300);
 
-/// The seconds for one run of the standard pipeline on 64 frames of 6D.
-fn pipeline(file: &str, positions: Option<Space>) -> Result<f64, Box<dyn Error>> {
-    let options = Extract::new().representation(Representation::SixD).positions(positions);
-    let take = Document::open(file)?.extract(&options)?.take.slice(1..65)?;
-    let (pipeline, mut runner) = (Standard::new().build(&take)?.pipeline, Runner::new());
-    let start = Instant::now();
-    for sample in 0..REPEATS {
-        black_box(runner.apply(
-            &pipeline,
-            black_box(&take),
-            &mut KeyedRng::new(0, 0, sample.into()),
-        )?);
-    }
-    Ok((start.elapsed() / REPEATS).as_secs_f64())
-}
-
-fn prepare(source: &str, output: &str) -> Result<f64, Box<dyn Error>> {
-    let start = Instant::now();
-    let prepared = Prepare::new().center_root(true).run(source, output)?;
-    assert_eq!(prepared.reused_shards, 0);
-    Ok(start.elapsed().as_secs_f64())
-}
-
-/// The seconds from a file to the angles along the chain of its points, and their sum with their
-/// confidences.
-fn angles(file: &str) -> Result<(f64, f64), Box<dyn Error>> {
-    let start = Instant::now();
-    let mut table = Tracks::open(file)?.table;
-    let chain = table.point_key().levels().windows(2).map(|ends| Segment::new(&ends[0], &ends[1]));
-    table.attach(Structure::builder().segments(chain).joints_where_segments_meet().build()?)?;
-    let total = table
-        .angles()?
-        .series()
-        .flat_map(|series| series.columns().chain(series.confidence()))
-        .flatten()
-        .sum();
-    Ok((start.elapsed().as_secs_f64(), total))
+struct Measured {
+    seconds: f64,
+    peak_kib: Option<u64>,
 }
 
 /// On Linux.
@@ -55,17 +25,44 @@ fn peak_kib() -> Option<u64> {
     status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn once<T>(work: impl FnOnce() -> Result<T>) -> Result<(Measured, T)> {
+    let start = Instant::now();
+    let result = work()?;
+    Ok((Measured { seconds: start.elapsed().as_secs_f64(), peak_kib: peak_kib() }, result))
+}
+
+/// The mean of as many calls as fill [`SPAN`], after one to warm up. Each gets its number.
+fn repeatedly<T>(mut work: impl FnMut(u64) -> Result<T>) -> Result<Measured> {
+    work(0)?;
+    let (start, mut calls) = (Instant::now(), 0);
+    while calls == 0 || start.elapsed() < SPAN {
+        calls += 1;
+        std::hint::black_box(work(calls)?);
+    }
+    Ok(Measured { seconds: start.elapsed().as_secs_f64() / calls as f64, peak_kib: peak_kib() })
+}
+
+fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let (seconds, total) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["pipeline", file] => (pipeline(file, None)?, 0.0),
-        ["pipeline_with_positions", file] => (pipeline(file, Some(Space::Joint))?, 0.0),
-        ["prepare", source, output] => (prepare(source, output)?, 0.0),
-        ["angles", file] => angles(file)?,
-        _ => return Err("run `cargo xtask bench`".into()),
+    let [job, source, folder] = &arguments[..] else {
+        return Err("run `cargo xtask bench`".into());
     };
-    Ok(serde_json::to_writer(
-        std::io::stdout(),
-        &serde_json::json!({ "seconds": seconds, "peak_kib": peak_kib(), "total": total }),
-    )?)
+    let (source, folder) = (Path::new(source), Path::new(folder));
+    let (Measured { seconds, peak_kib }, values) = match job.as_str() {
+        "parse" => jobs::parse(source),
+        "write" => jobs::write(source, folder),
+        "six_d" => jobs::six_d(source),
+        "fk" => jobs::forward_kinematics(source),
+        "pipeline" => jobs::pipeline(source, false),
+        "pipeline_with_positions" => jobs::pipeline(source, true),
+        "prepare" => jobs::prepare(source, folder),
+        "batches_on_1_thread" => jobs::batches(source, folder, 1),
+        "batches_on_2_threads" => jobs::batches(source, folder, 2),
+        "angles" => jobs::angles(source),
+        _ => Err(format!("there is no job `{job}`").into()),
+    }?;
+    let bytes: Vec<_> = values.iter().flat_map(|value| value.to_ne_bytes()).collect();
+    std::fs::write(folder.join("values"), bytes)?;
+    let report = serde_json::json!({ "seconds": seconds, "peak_kib": peak_kib });
+    Ok(serde_json::to_writer(std::io::stdout(), &report)?)
 }

@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 
 use anyhow::Result;
 
-use crate::python::python;
+use crate::python::{TESTS, python};
 use crate::workspace::{Workspace, run};
 
 const FOLDER: &str = "tests/browser";
@@ -17,7 +17,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     // With the examples, as `parity` builds it, so that the two share one build.
     run(workspace.cargo("build").args(["--bins", "--examples"]))?;
     run(workspace
-        .command(python(workspace)?)
+        .command(python(workspace, &TESTS)?)
         .args(["-m", "pytest", "--quiet", FOLDER])
         .env("OSTEON", workspace.target().join(format!("debug/osteon{EXE_SUFFIX}"))))
 }

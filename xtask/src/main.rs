@@ -1,6 +1,7 @@
 //! The workspace's own checks: `cargo xtask --help`.
 #![expect(clippy::print_stdout, reason = "this is a command")]
 
+mod bench;
 mod browser;
 mod invariants;
 mod layers;
@@ -42,11 +43,11 @@ enum Task {
     },
     /// Lint the page of `osteon view`, and use it in headless Chromium; needs npm and chromium
     Browser,
-    /// Time each kernel beside its baseline, then the pipeline and `prepare` beside pybvh-ml
+    /// Time everything beside its peer, and on ten times the input; installs the Python peers
     Bench {
-        /// The BVH file to use
-        #[arg(default_value = "tests/data/samples/turning/adult.bvh")]
-        file: PathBuf,
+        /// BVH clips of one rig, with y up and x lateral
+        #[arg(default_value = "tests/data/samples")]
+        folder: PathBuf,
     },
 }
 
@@ -71,6 +72,6 @@ fn main() -> Result<()> {
             .env("OSTEON_DATA", existing(&data)?)),
         Task::Parity { data } => peers::parity(&workspace, &existing(&data)?),
         Task::Browser => browser::check(&workspace),
-        Task::Bench { file } => peers::bench(&workspace, &existing(&file)?),
+        Task::Bench { folder } => bench::measure(&workspace, &existing(&folder)?),
     }
 }

@@ -1,15 +1,15 @@
-//! Compares our numbers and our speed with Python peers'.
+//! Compares our numbers with Python peers'.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::python::python;
+use crate::python::{TESTS, python};
 use crate::workspace::{Workspace, run};
 
 pub fn parity(workspace: &Workspace, data: &Path) -> Result<()> {
-    let python = python(workspace)?;
+    let python = python(workspace, &TESTS)?;
     let module = |arguments: &[&str]| {
         let mut command = workspace.command(&python);
         command.arg("-m").args(arguments);
@@ -24,12 +24,4 @@ pub fn parity(workspace: &Workspace, data: &Path) -> Result<()> {
         .env("OSTEON_DATA", data)
         .env("OSTEON", built("osteon"))
         .env("OSTEON_PROBE", built("examples/parity_probe")))
-}
-
-pub fn bench(workspace: &Workspace, file: &Path) -> Result<()> {
-    let python = python(workspace)?;
-    run(workspace.cargo("bench").args(["--bench", "kernels"]).env("OSTEON_BENCH_FILE", file))?;
-    run(workspace.cargo("build").args(["--release", "--example", "bench_worker"]))?;
-    let worker = workspace.target().join(format!("release/examples/bench_worker{EXE_SUFFIX}"));
-    run(workspace.command(python).arg("benches/peers/compare.py").args([&worker, file]))
 }

@@ -7,14 +7,26 @@ use anyhow::Result;
 
 use crate::workspace::{Workspace, run};
 
-const REQUIREMENTS: [&str; 2] = ["tests/parity/requirements.txt", "tests/browser/requirements.txt"];
+/// A virtual environment under target/, and the lists of its packages.
+pub struct Environment {
+    folder: &'static str,
+    requirements: &'static [&'static str],
+}
+
+pub const TESTS: Environment = Environment {
+    folder: "venv",
+    requirements: &["tests/parity/requirements.txt", "tests/browser/requirements.txt"],
+};
+
+pub const BENCHMARKS: Environment =
+    Environment { folder: "bench-venv", requirements: &["benches/peers/requirements.txt"] };
 
 /// The interpreter of a virtual environment that has the pinned packages, made if need be.
-pub fn python(workspace: &Workspace) -> Result<PathBuf> {
-    let venv = workspace.target().join("venv");
+pub fn python(workspace: &Workspace, environment: &Environment) -> Result<PathBuf> {
+    let venv = workspace.target().join(environment.folder);
     let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     let (installed, mut wanted) = (venv.join("installed.txt"), Vec::new());
-    for list in REQUIREMENTS {
+    for list in environment.requirements {
         wanted.extend(fs::read(workspace.root().join(list))?);
     }
     if !python.exists() || fs::read(&installed).ok().as_ref() != Some(&wanted) {
@@ -23,7 +35,7 @@ pub fn python(workspace: &Workspace) -> Result<PathBuf> {
         run(workspace
             .command(&python)
             .args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"])
-            .args(REQUIREMENTS.iter().flat_map(|list| ["-r", list])))?;
+            .args(environment.requirements.iter().flat_map(|list| ["-r", list])))?;
         fs::write(installed, wanted)?;
     }
     Ok(python)

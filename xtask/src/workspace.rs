@@ -31,6 +31,12 @@ impl Workspace {
 
     /// A cargo command on everything, so that all tasks share one build.
     pub fn cargo(&self, subcommand: &str) -> Command {
+        let mut command = self.bare_cargo(subcommand);
+        command.args(["--workspace", "--all-features"]);
+        command
+    }
+
+    pub fn bare_cargo(&self, subcommand: &str) -> Command {
         let mut command = self.command(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         // `cargo run` sets these for this crate, and build scripts that watch them would rerun.
         for (name, _) in std::env::vars_os() {
@@ -40,7 +46,7 @@ impl Workspace {
                 command.env_remove(name);
             }
         }
-        command.args([subcommand, "--workspace", "--all-features"]);
+        command.arg(subcommand);
         command
     }
 }

@@ -1,0 +1,111 @@
+//! The work that is timed. Each job also gives the values that its peer must match.
+
+use std::fs::{self, File};
+use std::hint::black_box;
+use std::path::Path;
+
+use osteon::augment::{Param, Runner};
+use osteon::dataset::{Batches, Dataset, Length};
+use osteon::prelude::*;
+use osteon::rotation::convert;
+use osteon::skeleton::Frames;
+use osteon::structure::Segment;
+
+use crate::{Measured, Result, once, repeatedly};
+
+type Outcome = Result<(Measured, Vec<f64>)>;
+
+fn take(file: &Path, options: &Extract) -> Result<Take> {
+    Ok(Document::open(file)?.extract(options)?.take)
+}
+
+pub fn parse(file: &Path) -> Outcome {
+    let bytes = fs::read(file)?;
+    Ok((repeatedly(|_| Ok(Document::from_bytes(black_box(&bytes))?))?, Vec::new()))
+}
+
+/// Writes a new file each time, since replacing one makes some file systems flush it.
+pub fn write(file: &Path, folder: &Path) -> Outcome {
+    let (document, path) = (Document::open(file)?, folder.join("written.bvh"));
+    let measured = repeatedly(|call| {
+        if call > 0 {
+            fs::remove_file(&path)?;
+        }
+        Ok(document.write(File::create(&path)?)?)
+    })?;
+    Ok((measured, Vec::new()))
+}
+
+pub fn six_d(file: &Path) -> Outcome {
+    let take = take(file, &Extract::new())?;
+    let rotations = take.arrays().require_joint_rot("converting")?;
+    let angles = rotations.array().to_vec::<f64>();
+    let run = |_| Ok(convert(black_box(&angles), rotations.format(), Representation::SixD)?);
+    Ok((repeatedly(run)?, run(0)?))
+}
+
+pub fn forward_kinematics(file: &Path) -> Outcome {
+    let take = take(file, &Extract::new())?;
+    let root_pos = take.arrays().root_pos().to_vec::<f64>();
+    let rotations = take.arrays().require_joint_rot("FK")?.quaternions()?;
+    let mut out = vec![0.0; rotations.len() / 4 * 3];
+    let frames = Frames::new(&root_pos, &rotations);
+    let run = |_| Ok(take.skeleton().positions_into(frames, Space::Joint, black_box(&mut out))?);
+    Ok((repeatedly(run)?, Vec::new()))
+}
+
+/// The two sides draw differently, so they are compared on a run that draws nothing.
+pub fn pipeline(file: &Path, positions: bool) -> Outcome {
+    let options = Extract::new().representation(Representation::SixD);
+    let take = take(file, &options.positions(positions.then_some(Space::Joint)))?;
+    let (pipeline, mut runner) = (Standard::new().build(&take)?.pipeline, Runner::new());
+    let measured = repeatedly(|sample| {
+        Ok(runner.apply(&pipeline, black_box(&take), &mut KeyedRng::new(0, 0, sample))?)
+    })?;
+    let fixed =
+        Standard::new().rotate(Param::fixed(0.7)).mirror(1.0).noise(None).speed(Param::fixed(1.1));
+    let result = fixed.build(&take)?.pipeline.apply(&take, &mut KeyedRng::from_seed(0))?;
+    Ok((measured, result.arrays().streams().flat_map(|(_, array)| array.to_vec::<f64>()).collect()))
+}
+
+fn dataset(source: &Path, folder: &Path) -> Result<Dataset> {
+    Ok(Prepare::new().center_root(true).threads(2).run(source, folder.join("dataset"))?.dataset)
+}
+
+/// Compared by the first and last clips.
+pub fn prepare(source: &Path, folder: &Path) -> Outcome {
+    let (measured, dataset) = once(|| dataset(source, folder))?;
+    let mut values = Vec::new();
+    for index in [0, dataset.clips().len() - 1] {
+        let clip = dataset.clip(index)?;
+        values.extend(clip.motion.arrays().streams().flat_map(|(_, array)| array.to_vec::<f64>()));
+    }
+    Ok((measured, values))
+}
+
+/// One epoch from mapped shards. Compared by each batch's sum.
+pub fn batches(source: &Path, folder: &Path, threads: usize) -> Outcome {
+    let options = Batches::new().length(Length::Window(64)).standard(Standard::new());
+    let loader = options.batch_size(16).threads(threads).build(&dataset(source, folder)?)?;
+    let measured = repeatedly(|epoch| {
+        Ok(loader.epoch::<f32>(epoch).try_for_each(|batch| black_box(batch).map(drop))?)
+    })?;
+    let sums = loader
+        .epoch::<f32>(0)
+        .map(|batch| Ok(batch?.data.as_slice().iter().copied().map(f64::from).sum()));
+    Ok((measured, sums.collect::<Result<_>>()?))
+}
+
+/// From a file to the angles along the chain of its points. Compared by every thousandth row's
+/// angles and confidences.
+pub fn angles(file: &Path) -> Outcome {
+    let (measured, angles) = once(|| {
+        let mut table = Tracks::open(file)?.table;
+        let chain =
+            table.point_key().levels().windows(2).map(|ends| Segment::new(&ends[0], &ends[1]));
+        table.attach(Structure::builder().segments(chain).joints_where_segments_meet().build()?)?;
+        Ok(table.angles()?)
+    })?;
+    let columns = angles.series().flat_map(|series| series.columns().chain(series.confidence()));
+    Ok((measured, columns.flat_map(|column| column.iter().copied().step_by(1000)).collect()))
+}

@@ -1,0 +1,42 @@
+//! Runs every benchmark beside its peer.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use walkdir::WalkDir;
+
+use crate::python::{BENCHMARKS, python};
+use crate::workspace::{Workspace, run};
+
+pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
+    let mut entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    ensure!(
+        entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "bvh")),
+        "{} is not a folder with .bvh files in it",
+        folder.display()
+    );
+    let python = python(workspace, &BENCHMARKS)?;
+    // The root package alone, which leaves out Bevy and the command line.
+    let cargo = |subcommand| {
+        let mut command = workspace.bare_cargo(subcommand);
+        command.args(["--package", "osteon-workspace"]);
+        command
+    };
+    let benches = ["--bench", "kernels", "--bench", "playback", "--bench", "ik"];
+    run(cargo("build").args(["--release", "--example", "bench_worker"]).args(benches))?;
+    let bench = |name| {
+        let mut command = cargo("bench");
+        command.args(["--quiet", "--bench", name]);
+        command
+    };
+
+    println!("{:<44} {:>12}  {:<22} {:>12}  ratio", "work", "Osteon", "beside", "its time");
+    run(bench("kernels").args(["--", "--table"]).env("OSTEON_BENCH_FOLDER", folder))?;
+    let worker = workspace.target().join(format!("release/examples/bench_worker{EXE_SUFFIX}"));
+    run(workspace.command(python).arg("benches/peers/compare.py").args([&worker, folder]))?;
+    ["playback", "ik"].into_iter().try_for_each(|name| {
+        println!();
+        run(&mut bench(name))
+    })
+}
