@@ -1,0 +1,68 @@
+//! Our side of benches/peers/compare.py: `bench_worker JOB SOURCE FOLDER`.
+//!
+//! It prints the job's seconds and peak memory as JSON, and leaves in the folder what is to be
+//! compared with the peer's: BVH files, or raw `f64` in `values`.
+
+mod jobs;
+
+use std::error::Error;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// As long as `timing.py` takes.
+const SPAN: Duration = Duration::from_millis(300);
+
+struct Measured {
+    seconds: f64,
+    peak_kib: Option<u64>,
+}
+
+/// On Linux.
+fn peak_kib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+}
+
+fn once<T>(work: impl FnOnce() -> Result<T>) -> Result<(Measured, T)> {
+    let start = Instant::now();
+    let result = work()?;
+    Ok((Measured { seconds: start.elapsed().as_secs_f64(), peak_kib: peak_kib() }, result))
+}
+
+/// The mean of as many calls as fill [`SPAN`], after one to warm up. Each gets its number.
+fn repeatedly<T>(mut work: impl FnMut(u64) -> Result<T>) -> Result<Measured> {
+    work(0)?;
+    let (start, mut calls) = (Instant::now(), 0);
+    while calls == 0 || start.elapsed() < SPAN {
+        calls += 1;
+        std::hint::black_box(work(calls)?);
+    }
+    Ok(Measured { seconds: start.elapsed().as_secs_f64() / calls as f64, peak_kib: peak_kib() })
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [job, source, folder] = &arguments[..] else {
+        return Err("run `cargo xtask bench`".into());
+    };
+    let (source, folder) = (Path::new(source), Path::new(folder));
+    let (Measured { seconds, peak_kib }, values) = match job.as_str() {
+        "parse" => jobs::parse(source),
+        "write" => jobs::write(source, folder),
+        "six_d" => jobs::six_d(source),
+        "fk" => jobs::forward_kinematics(source),
+        "pipeline" => jobs::pipeline(source, false),
+        "pipeline_with_positions" => jobs::pipeline(source, true),
+        "prepare" => jobs::prepare(source, folder),
+        "batches_on_1_thread" => jobs::batches(source, folder, 1),
+        "batches_on_2_threads" => jobs::batches(source, folder, 2),
+        "angles" => jobs::angles(source),
+        _ => Err(format!("there is no job `{job}`").into()),
+    }?;
+    let bytes: Vec<_> = values.iter().flat_map(|value| value.to_ne_bytes()).collect();
+    std::fs::write(folder.join("values"), bytes)?;
+    let report = serde_json::json!({ "seconds": seconds, "peak_kib": peak_kib });
+    Ok(serde_json::to_writer(std::io::stdout(), &report)?)
+}
