@@ -64,7 +64,8 @@ impl Augmentable for Keypoints {}
 impl Augmentable for MotionArrays {}
 impl Augmentable for Take {}
 
-/// A clip as it entered the pipeline, with its skeleton, its keypoint set or the pipeline's [`Anatomy`].
+/// A clip as it entered the pipeline, with its skeleton, its keypoint set or the pipeline's
+/// [`Anatomy`].
 ///
 /// Methods that can fail take the name of the step that is asking, for the message.
 #[derive(Clone, Debug)]

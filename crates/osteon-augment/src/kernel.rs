@@ -9,8 +9,8 @@ use osteon_simd::{Kernel, LANES, Lanes, Quat, Vec3, bit_field, half_sin_cos};
 /// The most rotations that are turned in one call.
 pub(crate) const BLOCK: usize = 128;
 
-/// Makes each `q` of `rotations` into `turn · q`. The 53 random bits of an axis give its z component
-/// in the top 26 and its bearing about z in the bottom 26, which makes it uniform.
+/// Makes each `q` of `rotations` into `turn · q`. The 53 random bits of an axis give its z
+/// component in the top 26 and its bearing about z in the bottom 26, which makes it uniform.
 pub(crate) fn turn_each(rotations: &mut [f64], axes: &[u64; BLOCK], angles: &[f64; BLOCK]) {
     osteon_simd::run(TurnEach { rotations, axes, angles });
 }

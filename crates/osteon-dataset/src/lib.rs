@@ -1,7 +1,7 @@
 //! From a folder of motion capture to shards to reproducible, augmented batches.
 //!
-//! [`Prepare`] reads a folder of BVH or 3D keypoint files into a [`Dataset`]: safetensors shards and
-//! a JSON manifest, which NumPy and PyTorch can map without this crate. [`Batches`] builds a
+//! [`Prepare`] reads a folder of BVH or 3D keypoint files into a [`Dataset`]: safetensors shards
+//! and a JSON manifest, which NumPy and PyTorch can map without this crate. [`Batches`] builds a
 //! [`Loader`] that shuffles, augments and packs it on all cores. Nothing here prints.
 //!
 //! ```no_run

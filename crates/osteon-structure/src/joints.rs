@@ -128,7 +128,8 @@ impl Attached<'_, Points> {
     ///
     /// # Invariants
     ///
-    /// - `angles_from_points_equal_angles_from_segments`: within 1e-9, gaps and confidence included.
+    /// - `angles_from_points_equal_angles_from_segments`: within 1e-9, gaps and confidence
+    ///   included.
     /// - `angles_ignore_position_and_size`: moving or scaling the points, or editing the segments'
     ///   lengths, changes no angle, within 1e-9.
     /// - `turning_keeps_angles_and_mirroring_negates_them`: turning keeps 2D, included and
@@ -250,8 +251,8 @@ impl AngleTable {
         self
     }
 
-    /// Adds whole turns so that no angle is over half a turn from the one before it. After a gap, that
-    /// is the last one before the gap.
+    /// Adds whole turns so that no angle is over half a turn from the one before it. After a gap,
+    /// that is the last one before the gap.
     ///
     /// # Invariants
     ///
@@ -266,8 +267,8 @@ impl AngleTable {
 
     /// Each angle's rate of change: a second if the table has a frame rate, else a frame.
     ///
-    /// It is the central difference of the unwrapped angles, one-sided beside a gap and missing for a
-    /// row with gaps on both sides.
+    /// It is the central difference of the unwrapped angles, one-sided beside a gap and missing for
+    /// a row with gaps on both sides.
     #[must_use]
     pub fn velocities(&self) -> VelocityTable {
         let (step, mut table) = (self.time_step(), self.clone().unwrapped());
@@ -293,10 +294,12 @@ impl<'a> Series<'a, Angles> {
         &self.data.columns[0]
     }
 
-    /// The spread of the angles, whose [`Summary::range`] is the range of motion; `None` if all are missing.
+    /// The spread of the angles, whose [`Summary::range`] is the range of motion; `None` if all are
+    /// missing.
     ///
-    /// They are [unwrapped](AngleTable::unwrapped), unless one step is over a quarter turn: a glitch
-    /// would then shift all that follows, so each is taken within half a turn of their circular mean.
+    /// They are [unwrapped](AngleTable::unwrapped), unless one step is over a quarter turn: a
+    /// glitch would then shift all that follows, so each is taken within half a turn of their
+    /// circular mean.
     pub fn range_of_motion(&self) -> Option<Summary> {
         let (turn, mut angles) =
             (self.header.angle_unit.turn(), present(self.angles().iter().copied()));

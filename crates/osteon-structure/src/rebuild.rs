@@ -30,8 +30,8 @@ fn into_columns(positions: &[Vector3<f64>], dimensions: usize) -> Vec<Vec<f64>> 
 }
 
 impl SegmentTable {
-    /// The points that these segments make, walking the structure's [tree](Structure::tree) out from
-    /// its root, which `anchor` has the path of. The table that they came from will do.
+    /// The points that these segments make, walking the structure's [tree](Structure::tree) out
+    /// from its root, which `anchor` has the path of. The table that they came from will do.
     ///
     /// Every point gets a row wherever the root has one. Where a segment is absent or missing, all
     /// that hangs from it is missing. Directions are used as they are, and confidence is dropped.
@@ -50,16 +50,16 @@ impl SegmentTable {
     ///
     /// - `rebuilding_restores_the_points`: with no gaps, whatever the root and the segments'
     ///   directions, within 1e-9.
-    /// - `rebuilt_points_follow_the_anchor`: the root is the anchor's, and shifting the anchor shifts
-    ///   every point alike.
-    /// - `edited_lengths_are_measured_again`: after positive lengths are set, the tree's segments have
-    ///   them, and their old directions, within 1e-9.
+    /// - `rebuilt_points_follow_the_anchor`: the root is the anchor's, and shifting the anchor
+    ///   shifts every point alike.
+    /// - `edited_lengths_are_measured_again`: after positive lengths are set, the tree's segments
+    ///   have them, and their old directions, within 1e-9.
     /// - `an_edit_moves_only_its_subtree`: and editing a segment that closes a cycle moves nothing.
     ///
     /// # Errors
     ///
-    /// If the structure has no root; the anchor has other dimensions or keys, or no row of the root;
-    /// or points cannot be reached from the root.
+    /// If the structure has no root; the anchor has other dimensions or keys, or no row of the
+    /// root; or points cannot be reached from the root.
     pub fn to_points(&self, anchor: &PointTable) -> Result<PointTable, Error> {
         let attachment = self.header.measured_with.as_ref().ok_or(Error::NoRoot)?;
         let (structure, variable) = (&*attachment.structure, self.key_index("segment")?);
@@ -148,12 +148,13 @@ impl Attached<'_, Points> {
     ///
     /// # Invariants
     ///
-    /// - `rigid_tables_keep_their_gaps`: the same rows are missing as before, and wherever both ends
-    ///   of a segment of the tree are present it has its median length, within 1e-9.
+    /// - `rigid_tables_keep_their_gaps`: the same rows are missing as before, and wherever both
+    ///   ends of a segment of the tree are present it has its median length, within 1e-9.
     ///
     /// # Errors
     ///
-    /// If the structure has no root, points cannot be reached from it, or the table has none of them.
+    /// If the structure has no root, points cannot be reached from it, or the table has none of
+    /// them.
     pub fn rigid(&self) -> Result<PointTable, Error> {
         let (tree, mut changed) = (self.tree()?, HashMap::new());
         for group in self.groups()? {

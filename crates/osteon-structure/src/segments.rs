@@ -51,8 +51,8 @@ impl Attached<'_, Points> {
     ///
     /// - `directions_are_unit_vectors`: no length is negative, and a direction that is present has
     ///   length 1 within 1e-12.
-    /// - `segments_follow_similarity_transforms`: moving the points changes nothing, turning them only
-    ///   turns the directions, and scaling them only scales the lengths, within 1e-9.
+    /// - `segments_follow_similarity_transforms`: moving the points changes nothing, turning them
+    ///   only turns the directions, and scaling them only scales the lengths, within 1e-9.
     /// - `reversing_a_segment_negates_its_direction`: and changes nothing else.
     /// - `a_missing_point_spoils_only_its_own_segments`: and only at that time.
     /// - `segment_confidence_is_the_lesser_of_its_ends`: or missing if either is.

@@ -18,7 +18,8 @@ pub enum Format {
     Anipose,
     /// Any other table with columns such as `nose_x` and `nose_y`.
     WideCsv,
-    /// A row for each point and time, as animovement, FreeMoCap and [`write_csv`](crate::write_csv) write.
+    /// A row for each point and time, as animovement, FreeMoCap and [`write_csv`](crate::write_csv)
+    /// write.
     LongCsv,
     /// Marker trajectories, as OpenSim reads them.
     Trc,

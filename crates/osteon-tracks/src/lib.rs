@@ -1,8 +1,8 @@
 //! The files that trackers write, as [point tables](osteon_structure::PointTable).
 //!
 //! [`Tracks::open`] tells the [`Format`] from the content. Frame numbers, units and gaps are kept,
-//! and a gap is never a zero. Every table has the keys `individual` and `keypoint`; a file that names
-//! no individual gives `individual1`.
+//! and a gap is never a zero. Every table has the keys `individual` and `keypoint`; a file that
+//! names no individual gives `individual1`.
 //!
 //! ```
 //! use osteon_tracks::{Format, Tracks, write_csv};
@@ -17,9 +17,9 @@
 //! # Ok::<(), osteon_tracks::Error>(())
 //! ```
 //!
-//! Text may be as a spreadsheet saves it: with semicolons or tabs, decimal commas, a byte order mark,
-//! UTF-16, headings in any letter case, empty rows or a title. What is ambiguous is an error that
-//! names the line. Text is read as a stream, so memory goes to the numbers alone.
+//! Text may be as a spreadsheet saves it: with semicolons or tabs, decimal commas, a byte order
+//! mark, UTF-16, headings in any letter case, empty rows or a title. What is ambiguous is an error
+//! that names the line. Text is read as a stream, so memory goes to the numbers alone.
 //!
 //! # Features
 //!

@@ -34,8 +34,8 @@ struct Core {
 
 /// Makes the batches of any epoch. Build one with [`Batches`]. Cloning is cheap.
 ///
-/// Each sample is root-centred, converted, augmented, given its velocities, fitted to the length and
-/// packed, in that order.
+/// Each sample is root-centred, converted, augmented, given its velocities, fitted to the length
+/// and packed, in that order.
 ///
 /// # Invariants
 ///
@@ -134,7 +134,8 @@ impl Batches {
         if needed.contains(Stream::JointOffset) {
             take = take.with_offsets()?;
         }
-        // Rotations stay for the steps that turn joints, unless some step, such as jitter, refuses them.
+        // Rotations stay for the steps that turn joints, unless some step, such as jitter, refuses
+        // them.
         let handled =
             self.standard.as_ref().map_or(self.pipeline.streams(), |standard| standard.streams());
         let unwanted = |stream: &Stream| {
@@ -245,7 +246,8 @@ impl Loader {
         &self.core.dataset
     }
 
-    /// The steps. [`Pipeline::draw`] with `KeyedRng::new(seed, epoch, index)` gives a sample's trace.
+    /// The steps. [`Pipeline::draw`] with `KeyedRng::new(seed, epoch, index)` gives a sample's
+    /// trace.
     pub fn pipeline(&self) -> &Pipeline {
         &self.core.pipeline
     }

@@ -102,8 +102,8 @@ impl Dataset {
     /// Reads a dataset that pybvh-ml 0.6 or [`Self::write_npz`] wrote, whole, into memory.
     ///
     /// pybvh-ml stores only the first clip's bones. If it stored positions, each clip's own are
-    /// measured from them; if not, the clips get a warning. Its velocities and extra quaternions are
-    /// left out, as they follow from the rest.
+    /// measured from them; if not, the clips get a warning. Its velocities and extra quaternions
+    /// are left out, as they follow from the rest.
     ///
     /// # Errors
     ///

@@ -100,7 +100,8 @@ impl Recipe {
         orders: Vec<EulerOrder>,
         usual_fps: f64,
     ) -> Result<Self, Cause> {
-        // A body that points as its rest pose does is very likely upright; another may be lying down.
+        // A body that points as its rest pose does is very likely upright; another may be lying
+        // down.
         let votes = samples
             .iter()
             .filter(|sample| !sample.warnings.contains(&Warning::UpAssumed))

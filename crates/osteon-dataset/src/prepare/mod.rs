@@ -50,11 +50,11 @@ pub struct Prepared {
 }
 
 impl Prepare {
-    /// Reads every file that [it finds](Self::plan) under `source` and writes the dataset in `output`, in parallel, with one
-    /// shard a thread in memory.
+    /// Reads every file that [it finds](Self::plan) under `source` and writes the dataset in
+    /// `output`, in parallel, with one shard a thread in memory.
     ///
-    /// If it is killed, any earlier dataset in `output` stays whole, and running it again reuses the
-    /// shards that were finished.
+    /// If it is killed, any earlier dataset in `output` stays whole, and running it again reuses
+    /// the shards that were finished.
     ///
     /// # Invariants
     ///

@@ -79,8 +79,9 @@ impl Prepare {
     /// Lists the BVH files under `source`, leaving out hidden ones, and reads their headers. The
     /// dataset gets the tree that most of them have.
     ///
-    /// If there are none, or [keypoints](Self::keypoints) are asked for, it lists the files of 3D keypoints instead (`.skeleton`, `.trc`, `.c3d`, `.csv`,
-    /// `.tsv`, `.h5`, `.hdf5`), and the dataset gets the points that most of nine of them have.
+    /// If there are none, or [keypoints](Self::keypoints) are asked for, it lists the files of 3D
+    /// keypoints instead (`.skeleton`, `.trc`, `.c3d`, `.csv`, `.tsv`, `.h5`, `.hdf5`), and the
+    /// dataset gets the points that most of nine of them have.
     ///
     /// # Errors
     ///

@@ -11,11 +11,12 @@ pub use set::KeypointSet;
 use crate::take::check_fps;
 use crate::{Array, Centering, Dtype, Error, MotionArrays, Stream};
 
-/// `root_pos` and `joint_pos` with their [`KeypointSet`]: to tracked points what a [`Take`](crate::Take)
-/// is to a rig. Pipelines and packers take their axes, pairs and edges from it.
+/// `root_pos` and `joint_pos` with their [`KeypointSet`]: to tracked points what a
+/// [`Take`](crate::Take) is to a rig. Pipelines and packers take their axes, pairs and edges from
+/// it.
 ///
-/// If the set has no root, `root_pos` is zeros. Centering on those would do nothing, and packing them
-/// would put a false vertex before the real ones, so both are refused.
+/// If the set has no root, `root_pos` is zeros. Centering on those would do nothing, and packing
+/// them would put a false vertex before the real ones, so both are refused.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -108,8 +109,8 @@ impl Keypoints {
         self.with_arrays(self.arrays.center_root()?)
     }
 
-    /// The positions in another centering. That of `first` is taken from the present first frame, so
-    /// leave it before slicing or root centering.
+    /// The positions in another centering. That of `first` is taken from the present first frame,
+    /// so leave it before slicing or root centering.
     ///
     /// # Errors
     ///
@@ -162,7 +163,8 @@ impl Keypoints {
         }
     }
 
-    /// The clip at `fps` frames a second: resampled linearly if it has a rate, else only given this one.
+    /// The clip at `fps` frames a second: resampled linearly if it has a rate, else only given this
+    /// one.
     ///
     /// # Errors
     ///

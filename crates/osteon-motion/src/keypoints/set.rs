@@ -7,8 +7,8 @@ use osteon_skeleton::{
 
 use crate::Error;
 
-/// The names, edges, left/right pairs and axes of [`Keypoints`](super::Keypoints). Unlike a skeleton's,
-/// the points are in any order and the edges may form cycles.
+/// The names, edges, left/right pairs and axes of [`Keypoints`](super::Keypoints). Unlike a
+/// skeleton's, the points are in any order and the edges may form cycles.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -55,8 +55,8 @@ impl KeypointSet {
         Ok(Self { pairs, ..self })
     }
 
-    /// Says that `root_pos` is the path of this point, which may be one that is not among the others,
-    /// such as the middle of the hips.
+    /// Says that `root_pos` is the path of this point, which may be one that is not among the
+    /// others, such as the middle of the hips.
     #[must_use]
     pub fn with_root(self, name: impl Into<String>) -> Self {
         Self { root: Some(name.into()), ..self }

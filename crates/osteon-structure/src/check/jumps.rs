@@ -59,8 +59,8 @@ fn steps(stretch: &[Seen]) -> Vec<Step> {
     (0..velocities.len()).map(step).collect()
 }
 
-/// The rows of each jump with its size, and the threshold, which is at least `least`. A jump into a row
-/// that is `explained` is passed over.
+/// The rows of each jump with its size, and the threshold, which is at least `least`. A jump into a
+/// row that is `explained` is passed over.
 pub(super) fn find(
     track: &Track<'_>,
     times: &[f64],

@@ -22,8 +22,8 @@ use crate::{Attached, Error, PointTable, Summary};
 const LENGTH_DEVIATIONS: f64 = 5.0;
 /// However noisy a segment is, this many times the tolerance is too far.
 const MOST_TOLERANCES: f64 = 3.0;
-/// A length within this part of body size is right, so that short segments are not held to less than
-/// a tracker can see.
+/// A length within this part of body size is right, so that short segments are not held to less
+/// than a tracker can see.
 const LENGTH_FLOOR: f64 = 0.01;
 
 /// The thresholds of a check. See [`FindingKind`] for what each one decides.
@@ -100,14 +100,14 @@ impl Attached<'_, Points> {
     ///
     /// # Invariants
     ///
-    /// - `a_planted_fault_is_found_at_its_frames`: a smoothly moving rigid body has no findings, and
-    ///   with a bone stretched, a pair swapped, a point displaced or a point hidden for some frames,
-    ///   it has a finding of that kind with exactly those frames.
+    /// - `a_planted_fault_is_found_at_its_frames`: a smoothly moving rigid body has no findings,
+    ///   and with a bone stretched, a pair swapped, a point displaced or a point hidden for some
+    ///   frames, it has a finding of that kind with exactly those frames.
     ///
     /// # Errors
     ///
-    /// For a threshold that is not positive, a limit of over a whole turn, a table with none of the structure's points, or 2D data
-    /// with an axis other than z.
+    /// For a threshold that is not positive, a limit of over a whole turn, a table with none of the
+    /// structure's points, or 2D data with an axis other than z.
     pub fn check(&self, options: &Check) -> Result<Report, Error> {
         check_positive("the length tolerance", options.length_tolerance)?;
         check_positive("the least jump", options.jump)?;
@@ -261,7 +261,8 @@ impl<'a> Inspection<'a> {
             let Some(track) = structure.joint_track(index, self.tracks) else { continue };
             let (min, max) =
                 (joint.min().unwrap_or(f64::NEG_INFINITY), joint.max().unwrap_or(f64::INFINITY));
-            // Limits such as 2 to 4 reach past half a turn, where measured angles start again from −π.
+            // Limits such as 2 to 4 reach past half a turn, where measured angles start again from
+            // −π.
             let wraps = joint.min().and(joint.max()).is_some()
                 && (joint.axis().is_some() || self.attached.table.dimensions() == 2);
             let turns = |angle: f64| {

@@ -13,16 +13,17 @@ pub enum FindingKind {
     /// A segment's length varies throughout: its robust deviation, the value, is over the
     /// [tolerance](crate::Check::length_tolerance). In 2D, turning toward the camera does this too.
     Spread,
-    /// A segment is too long or short: further from its expected length, or else its median, than five
-    /// robust deviations, held to between one and three tolerances. The tolerance is at least 1% of
-    /// body size. The value is the worst length.
+    /// A segment is too long or short: further from its expected length, or else its median, than
+    /// five robust deviations, held to between one and three tolerances. The tolerance is at least
+    /// 1% of body size. The value is the worst length.
     Length,
     /// A joint is outside its limits. The value is the worst angle, in radians.
     Limit,
-    /// A point's step differs abruptly from those around it, by over [the least](crate::Check::jump)
-    /// and eight times what is usual for it. If it jumps back within 30 frames, the frames are those
-    /// that it was away, as are up to five at either end of its track; otherwise they are the one that it
-    /// lands in. Gaps of up to three frames are looked across. The value is the distance.
+    /// A point's step differs abruptly from those around it, by over [the
+    /// least](crate::Check::jump) and eight times what is usual for it. If it jumps back within 30
+    /// frames, the frames are those that it was away, as are up to five at either end of its track;
+    /// otherwise they are the one that it lands in. Gaps of up to three frames are looked across.
+    /// The value is the distance.
     Jump,
     /// A left and a right point probably traded places: each is far nearer where the other was
     /// heading. The value is the greatest distance between them.

@@ -1,8 +1,8 @@
 //! Finds where a left and a right point trade places.
 //!
-//! Only a change of sides can be seen, and not one that happens while the two are in one place. So each
-//! step gets a cost for being such a change, and the cheapest history is found. That puts an unseen end of
-//! a swap where the points last met.
+//! Only a change of sides can be seen, and not one that happens while the two are in one place. So
+//! each step gets a cost for being such a change, and the cheapest history is found. That puts an
+//! unseen end of a swap where the points last met.
 
 use std::ops::Range;
 

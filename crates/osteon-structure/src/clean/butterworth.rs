@@ -7,8 +7,8 @@ use crate::error::check_value;
 
 /// A low-pass filter that runs forward and then backward, so that it delays nothing.
 ///
-/// It gives what SciPy's `sosfiltfilt(butter(order, cutoff, fs=fps, output="sos"), x)` does. The two
-/// passes double the order, and halve the amplitude at the cutoff. Each stretch between gaps is
+/// It gives what SciPy's `sosfiltfilt(butter(order, cutoff, fs=fps, output="sos"), x)` does. The
+/// two passes double the order, and halve the amplitude at the cutoff. Each stretch between gaps is
 /// extended at both ends by its own point reflection, for `3 × (order + 1)` frames or as many as it
 /// has.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,8 +8,8 @@ const WIDEST: usize = 500;
 
 /// Replaces a coordinate with the median of the frames around it, if it is too far from that.
 ///
-/// The deviation is 1.4826 times the median absolute deviation in the same window, which is cut short
-/// at a gap.
+/// The deviation is 1.4826 times the median absolute deviation in the same window, which is cut
+/// short at a gap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -34,7 +34,8 @@ impl Hampel {
         Self::default()
     }
 
-    /// The frames on each side, from 1 to 500 (default 3). It is also the longest spike that is found.
+    /// The frames on each side, from 1 to 500 (default 3). It is also the longest spike that is
+    /// found.
     pub fn half_window(self, frames: usize) -> Self {
         Self { half_window: frames, ..self }
     }

@@ -25,8 +25,8 @@ pub struct Cleaned {
     pub filled: usize,
 }
 
-/// Which steps clean a table. They run in the order mask, Hampel, fill, Butterworth, and each is off
-/// until it is asked for.
+/// Which steps clean a table. They run in the order mask, Hampel, fill, Butterworth, and each is
+/// off until it is asked for.
 ///
 /// ```
 /// use osteon_structure::{Butterworth, Cleaning, ExampleTable, Hampel};
@@ -91,8 +91,8 @@ impl PointTable {
     ///
     /// # Invariants
     ///
-    /// - `filters_never_reach_across_a_gap`: Hampel and Butterworth keep every gap, and what is on one
-    ///   side of it has no effect on the other.
+    /// - `filters_never_reach_across_a_gap`: Hampel and Butterworth keep every gap, and what is on
+    ///   one side of it has no effect on the other.
     /// - `filling_is_bounded_and_changes_no_measurement`: exactly the inner gaps of up to the given
     ///   length are filled, and every value that was present stays as it was.
     ///

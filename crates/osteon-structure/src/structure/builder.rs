@@ -163,8 +163,8 @@ impl StructureBuilder {
     /// # Invariants
     ///
     /// - `a_structure_builds_exactly_when_no_rule_fails`: the rules are those under Errors.
-    /// - `inferred_points_are_the_endpoints_in_order`: with none listed, the points are the distinct
-    ///   starts of the segments, then their distinct ends.
+    /// - `inferred_points_are_the_endpoints_in_order`: with none listed, the points are the
+    ///   distinct starts of the segments, then their distinct ends.
     ///
     /// # Errors
     ///

@@ -128,8 +128,8 @@ impl Structure {
     }
 
     /// The structure with its points spelled as `names` spells them, where the two differ only in
-    /// letter case, punctuation, a namespace or how the side is written: `left_hip`, `LHip`, `hip.L`. Names
-    /// that are just the numbers from 0 stand for the listed points in order.
+    /// letter case, punctuation, a namespace or how the side is written: `left_hip`, `LHip`,
+    /// `hip.L`. Names that are just the numbers from 0 stand for the listed points in order.
     #[must_use]
     pub fn respelled(&self, names: &[impl AsRef<str>]) -> Self {
         let numbers: Vec<_> = (0..names.len()).map(|number| number.to_string()).collect();

@@ -167,8 +167,8 @@ impl Joint {
         self
     }
 
-    /// The angles that a [check](crate::Check) allows, in radians. Either may be `None`, or infinite,
-    /// for no limit on that side.
+    /// The angles that a [check](crate::Check) allows, in radians. Either may be `None`, or
+    /// infinite, for no limit on that side.
     pub fn with_limits(mut self, min: impl Into<Option<f64>>, max: impl Into<Option<f64>>) -> Self {
         self.min = given(min).filter(|&min| min != f64::NEG_INFINITY);
         self.max = given(max).filter(|&max| max != f64::INFINITY);

@@ -7,8 +7,8 @@ use crate::nalgebra::Vector3;
 use crate::{Joint, distinct_names};
 
 impl Structure {
-    /// A rig's joints or nodes as points, its bones as segments with their rest lengths, and a joint
-    /// wherever one bone follows another, passing over bones of no length.
+    /// A rig's joints or nodes as points, its bones as segments with their rest lengths, and a
+    /// joint wherever one bone follows another, passing over bones of no length.
     ///
     /// A joint is named after its point or, where several bones start there, after the bone. A
     /// repeated name gets `.1`, `.2` and so on. The root is the rig's first.

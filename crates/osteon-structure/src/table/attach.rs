@@ -94,7 +94,8 @@ impl<K> Table<K> {
     /// # Invariants
     ///
     /// - `attaching_leaves_the_rows_alone`: neither attaching nor detaching changes a row.
-    /// - `a_reused_name_is_replaced_in_place`: a new name goes last, and a used one keeps its place.
+    /// - `a_reused_name_is_replaced_in_place`: a new name goes last, and a used one keeps its
+    ///   place.
     /// - `absent_points_are_the_ones_warned_of`: the warning names exactly the points that the key
     ///   never has, midpoints aside.
     ///

@@ -186,7 +186,8 @@ impl PointTableBuilder {
         Ok(self)
     }
 
-    /// Adds many rows with the same labels, from a column for each coordinate, without copying them.
+    /// Adds many rows with the same labels, from a column for each coordinate, without copying
+    /// them.
     ///
     /// # Errors
     ///
@@ -219,8 +220,8 @@ impl PointTableBuilder {
     ///
     /// # Errors
     ///
-    /// If keys have empty, repeated or reserved names, a time is not finite, a value is infinite, or
-    /// two rows have the same labels and time.
+    /// If keys have empty, repeated or reserved names, a time is not finite, a value is infinite,
+    /// or two rows have the same labels and time.
     pub fn build(mut self) -> Result<PointTable, Error> {
         if self.keys.iter().all(|draft| draft.key.context) {
             self.keys.push(DraftKey::new("keypoint".to_owned()));

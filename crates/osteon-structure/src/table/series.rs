@@ -48,8 +48,8 @@ pub(crate) fn vector(columns: &[impl AsRef<[f64]>], row: usize) -> Vector3<f64> 
     )
 }
 
-/// The rows of a [`Table`](super::Table) that share their keys, in order of time: one point, segment
-/// or joint of one individual. Missing values are NaN.
+/// The rows of a [`Table`](super::Table) that share their keys, in order of time: one point,
+/// segment or joint of one individual. Missing values are NaN.
 #[derive(Debug)]
 pub struct Series<'a, K> {
     pub(crate) header: &'a Header,

@@ -59,8 +59,9 @@ impl<K> Table<K> {
 
     /// The time from one row of a series to the next, if none is absent between them.
     ///
-    /// If the rows are whole frames apart, it is the most frames that all those distances are multiples
-    /// of. Otherwise it is the median distance, and rows 1.5 times as far apart have absent ones between.
+    /// If the rows are whole frames apart, it is the most frames that all those distances are
+    /// multiples of. Otherwise it is the median distance, and rows 1.5 times as far apart have
+    /// absent ones between.
     pub fn time_step(&self) -> f64 {
         let mut distinct: Vec<_> = self.data.iter().map(|series| &series.times).collect();
         distinct.dedup_by(|a, b| Arc::ptr_eq(a, b));
@@ -110,8 +111,8 @@ impl PointTable {
     /// The table at `fps` frames a second.
     ///
     /// If it has no rate, its frame numbers become seconds and nothing else changes. If it has one,
-    /// it is resampled from its first time, linearly and never across a gap. A new row has the lesser
-    /// confidence of the two beside it.
+    /// it is resampled from its first time, linearly and never across a gap. A new row has the
+    /// lesser confidence of the two beside it.
     ///
     /// # Errors
     ///
@@ -194,8 +195,8 @@ impl PointTable {
     }
 }
 
-/// `times` with evenly spaced ones in each stretch of at most `longest` absent frames. `width` is how
-/// many series will be spread over them.
+/// `times` with evenly spaced ones in each stretch of at most `longest` absent frames. `width` is
+/// how many series will be spread over them.
 pub(crate) fn completed(
     times: &Arc<[f64]>,
     step: f64,

@@ -16,7 +16,8 @@ pub(super) enum Index {
 }
 
 impl Index {
-    /// What a column's heading says, with how much to prefer it to others; `None` if it is no index.
+    /// What a column's heading says, with how much to prefer it to others; `None` if it is no
+    /// index.
     pub(super) fn of(name: &str, unit: Option<&str>) -> Option<(u8, Self)> {
         match (name, unit) {
             ("time" | "t" | "timestamp", Some("s" | "sec" | "seconds"))

@@ -61,8 +61,8 @@ fn numbers(dataset: &Dataset, rows: Range<usize>, len: usize) -> Result<Vec<f64>
     }
 }
 
-/// The frames to keep of a track. Tracking breaks up into hundreds of short ones, whose empty frames would
-/// outweigh everything else.
+/// The frames to keep of a track. Tracking breaks up into hundreds of short ones, whose empty
+/// frames would outweigh everything else.
 fn frames_to_keep(frames: usize, is_seen: impl Fn(&usize) -> bool) -> Range<usize> {
     let span = (0..frames).find(&is_seen).unwrap_or(0)
         ..(0..frames).rfind(&is_seen).map_or(0, |last| last + 1);

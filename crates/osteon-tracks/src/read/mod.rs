@@ -67,12 +67,13 @@ impl Tracks {
     ///
     /// - `spreadsheet_dialects_read_alike`: any mix of delimiter, decimal mark, quoting, line end,
     ///   encoding, empty rows and a title gives the table that the plain file does.
-    /// - `damaged_tracks_never_panic`: with bytes of any format changed, inserted or cut off, reading
-    ///   gives a table or an error.
+    /// - `damaged_tracks_never_panic`: with bytes of any format changed, inserted or cut off,
+    ///   reading gives a table or an error.
     ///
     /// # Errors
     ///
-    /// If it is no known format, is cut short, has no rows, or has a cell that is wrong or ambiguous.
+    /// If it is no known format, is cut short, has no rows, or has a cell that is wrong or
+    /// ambiguous.
     pub fn from_reader(mut reader: impl Read) -> Result<Self, Error> {
         let tracks = read(&mut reader)?;
         if tracks.table.row_count() == 0 {

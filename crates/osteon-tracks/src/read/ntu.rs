@@ -98,7 +98,8 @@ pub(super) fn read(lines: Lines<'_>) -> Result<Tracks, Error> {
                 };
                 let (position, state) =
                     ([number(0)?, number(1)?, number(2)?], number(JOINT_FIELDS - 1)?);
-                // The origin is the camera itself, and is what is written for a joint that was lost.
+                // The origin is the camera itself, and is what is written for a joint that was
+                // lost.
                 let position = if position == [0.0; 3] { [f64::NAN; 3] } else { position };
                 builder.push(
                     &[&body, joint],

@@ -1,5 +1,5 @@
-//! SLEAP's skeleton JSON, which is jsonpickle: an object is spelled out once, and later referred to by
-//! its place in the order of appearance.
+//! SLEAP's skeleton JSON, which is jsonpickle: an object is spelled out once, and later referred to
+//! by its place in the order of appearance.
 
 use osteon_structure::Structure;
 use serde_json::Value;

@@ -144,8 +144,8 @@ impl<'a> Sheet<'a> {
         Ok(true)
     }
 
-    /// Whether the last cell is a coordinate that is empty beside one that is not, or has fewer decimals
-    /// than a row of numbers that are plainly all printed alike.
+    /// Whether the last cell is a coordinate that is empty beside one that is not, or has fewer
+    /// decimals than a row of numbers that are plainly all printed alike.
     fn last_cell_is_cut(&self, columns: &Columns) -> bool {
         const ALIKE: usize = 5;
         let last = self.cells.len() - 1;

@@ -24,8 +24,8 @@ fn leading_cells<'a>(names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>
 ///
 /// # Invariants
 ///
-/// - `long_csv_reads_back_exactly`: whatever the names, every label, time, number and gap of a point
-///   table comes back to the bit, and no cell of text starts like a formula.
+/// - `long_csv_reads_back_exactly`: whatever the names, every label, time, number and gap of a
+///   point table comes back to the bit, and no cell of text starts like a formula.
 ///
 /// # Errors
 ///

@@ -21,14 +21,14 @@ fn plain(name: &str) -> String {
 
 /// Writes 3D points as a TRC file that OpenSim accepts, with gaps as `NaN`. It needs no buffering.
 ///
-/// With several individuals or trials, a marker is named like `mouse1:nose`. Spaces, quotes, commas and
-/// semicolons in a name become `_`. Frame numbers that start below 1 are shifted to start at 1. Nothing
-/// is turned, though OpenSim expects y to be up, and confidence is left out.
+/// With several individuals or trials, a marker is named like `mouse1:nose`. Spaces, quotes, commas
+/// and semicolons in a name become `_`. Frame numbers that start below 1 are shifted to start at 1.
+/// Nothing is turned, though OpenSim expects y to be up, and confidence is left out.
 ///
 /// # Invariants
 ///
-/// - `trc_reads_back_exactly`: every time, coordinate and gap comes back to the bit, with the rate and
-///   the unit.
+/// - `trc_reads_back_exactly`: every time, coordinate and gap comes back to the bit, with the rate
+///   and the unit.
 ///
 /// # Errors
 ///

@@ -1,9 +1,9 @@
 //! C3D, decoded by `c3dio` once it has been screened.
 //!
-//! `c3dio` accepts a truncated file, panics or aborts on damaged counts, refuses a file for faults in
-//! its analog data or events, miscounts past 65,535 frames, and takes a residual of 128 or more for a
-//! gap. So it is given a copy that holds only the points and their checked text, and gaps are read from
-//! the residuals' own sign.
+//! `c3dio` accepts a truncated file, panics or aborts on damaged counts, refuses a file for faults
+//! in its analog data or events, miscounts past 65,535 frames, and takes a residual of 128 or more
+//! for a gap. So it is given a copy that holds only the points and their checked text, and gaps are
+//! read from the residuals' own sign.
 
 mod layout;
 
