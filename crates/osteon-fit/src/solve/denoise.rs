@@ -77,10 +77,8 @@ pub(super) fn smoothed(
             )
         };
         step(to).is_some_and(|own| {
-            [to - 1, to + 1]
-                .into_iter()
-                .filter_map(step)
-                .all(|other| (own - other).norm() > LEAP * noise)
+            let changes = [to - 1, to + 1].into_iter().filter_map(step).map(|other| own - other);
+            changes.map(|change| change.norm()).reduce(f64::min) > Some(LEAP * noise)
         })
     };
     let cuts: Vec<_> = frames

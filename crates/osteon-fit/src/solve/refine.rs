@@ -236,6 +236,9 @@ impl<'a> Refiner<'a> {
     pub(super) fn stiffen_for(&mut self, start: &Solution) {
         const PROBES: usize = 8;
         const MOST_ROUNDS: usize = 8;
+        if self.active.iter().all(|&node| self.targets[node].is_some()) {
+            return;
+        }
         let frames = start.root.iter().zip(start.rotations.chunks(self.model.nodes.len()));
         let probes = frames.enumerate().step_by(start.root.len() / PROBES + 1);
         for _ in 0..MOST_ROUNDS {
