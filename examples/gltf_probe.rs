@@ -28,7 +28,8 @@ enum Request {
 fn sample(asset: &Asset, fps: f64) -> Outcome<Value> {
     let clip = |clip: &Clip| -> Outcome<Value> {
         let options = Sampling::new().clip(clip.name()).fps(fps);
-        let (take, exact) = (asset.take(&options)?.take, asset.positions(&options, Space::Joint)?);
+        let (take, exact) =
+            (asset.to_take(&options)?.take, asset.positions(&options, Space::Joint)?);
         Ok(json!({
             "positions": exact.positions.to_vec::<f64>(),
             "names": exact.names,

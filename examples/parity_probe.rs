@@ -114,7 +114,7 @@ fn answer(request: Request) -> Result<Value, Box<dyn Error>> {
         Request::Lengths { file, length, stride } => {
             let tensor = flat(file)?;
             let mut answer = json!({ "windows": tensor.windows(length.min(tensor.frame_count()), stride)?.as_slice() });
-            for &fit in Fit::ALL {
+            for &fit in Resize::ALL {
                 answer[fit.name()] = json!(tensor.standardize_length(length, fit)?.as_slice());
             }
             answer

@@ -11,12 +11,11 @@ mod race;
 
 use std::hint::black_box;
 
+use judge::Judge;
 use osteon::prelude::*;
 use osteon::rotation::convert_into;
 use osteon::skeleton::Frames;
 use walkdir::WalkDir;
-
-use judge::Judge;
 
 /// In the order of their paths.
 fn files() -> Vec<Vec<u8>> {
@@ -111,8 +110,8 @@ fn fit(judge: &mut Judge, take: &Take) {
             series.columns_mut().flatten().for_each(|value| *value += noise * size * rng.normal())
         });
         let run =
-            || osteon::fit::Fitter::new().to_rig(black_box(&points), take.skeleton()).unwrap();
-        assert!(run().mean_error < (2.0 * noise + 1e-3) * size);
+            || osteon::fit::Fitter::new().fit_rig(black_box(&points), take.skeleton()).unwrap();
+        assert!(run().mean_residual < (2.0 * noise + 1e-3) * size);
         let work = format!("fit a rig at 120 fps, {name}");
         judge.beside_real_time(&work, || drop(black_box(run())), take.duration());
     }

@@ -13,9 +13,8 @@ use std::time::{Duration, Instant};
 
 use glam::{Affine3A, Mat4};
 use osteon::anim::nalgebra::Matrix4;
-use osteon::anim::{BlendTree, Player, Pose, Skeleton, Wrap};
-use osteon::skeleton::Space;
-
+use osteon::anim::{BlendTree, Player, Pose, Wrap};
+use osteon::skeleton::{Skeleton, Space};
 use plain::{Local, PlainClip, forward_affine, forward_mat4};
 use scene::Keys;
 

@@ -1,7 +1,8 @@
 //! Playback as one would first write it with glam: a joint at a time.
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
-use osteon::anim::{Clip, Curve, Skeleton};
+use osteon::anim::{Clip, Curve};
+use osteon::skeleton::Skeleton;
 
 #[derive(Clone, Copy)]
 pub struct Local {

@@ -1,7 +1,8 @@
 //! A character of 64 joints, and clips for it.
 
-use osteon::anim::{Clip, Curve, Node, NodeId, Skeleton, Track};
+use osteon::anim::{Clip, Curve, Track};
 use osteon::rotation::{from_axis_angle, to_wxyz};
+use osteon::skeleton::{Node, NodeId, Skeleton};
 
 /// A spine, two legs, and two arms with five fingers each.
 pub fn humanoid() -> Skeleton {

@@ -1,12 +1,12 @@
 //! Fitting rigs to points.
 
-use osteon::fit::{Fitter, Sizing, Warning, point_table, table_of_positions};
+use osteon::fit::{Fitter, Sizing, Warning, point_table, point_table_from_positions};
 use osteon::ik::Limit;
 use osteon::nalgebra::{UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::skeleton::Node;
 
-use crate::common::fit::{mean_error, noisy, rotations, steps};
+use crate::common::fit::{mean_residual, noisy, rotations, steps};
 use crate::common::tracks::{moved, path, position};
 use crate::common::{gap, sample, world};
 use crate::refused;
@@ -47,14 +47,14 @@ fn twist_follows_the_bend_and_is_carried_across_a_straight_limb() {
         Limit::hinge([0.0, 0.0, 1.0], -0.2..=2.5).unwrap(),
     );
     for fitter in [Fitter::new(), Fitter::new().limit("elbow", hinge)] {
-        let fitted = fitter.to_rig(&points, truth.skeleton()).unwrap().take;
+        let fitted = fitter.fit_rig(&points, truth.skeleton()).unwrap().take;
         let (ours, theirs) = (rotations(&fitted), rotations(&truth));
         let bent = (0..240).filter(|frame| theirs[3 * frame + 1].angle() > 0.5);
         assert!(largest(bent.map(|frame| ours[3 * frame].angle_to(&theirs[3 * frame]))) < 0.02);
         assert!(
-            largest(steps(&fitted)) < 10.0 && mean_error(&fitted, &truth) < 1e-3,
+            largest(steps(&fitted)) < 10.0 && mean_residual(&fitted, &truth) < 1e-3,
             "{}",
-            mean_error(&fitted, &truth)
+            mean_residual(&fitted, &truth)
         );
     }
 }
@@ -64,15 +64,15 @@ fn a_bone_swings_through_the_opposite_of_its_rest_direction_smoothly() {
     let rig = Skeleton::named_chain(&[[0.0; 3], [0.0, 1.0, 0.0]], &["a", "b"]).unwrap();
     let tip =
         |angle: f64| [[0.0; 3], Vector3::new(angle.sin(), angle.cos(), 1e-3).normalize().into()];
-    let points = table_of_positions(
+    let points = point_table_from_positions(
         "one",
         &["a", "b"],
         &(0..200).map(|frame| tip(frame as f64 * 0.03)).collect::<Vec<_>>().into(),
         Some(100.0),
     )
     .unwrap();
-    let fitted = Fitter::new().to_rig(&points, &rig).unwrap();
-    assert!(fitted.mean_error < 1e-9 && largest(steps(&fitted.take)) < 7.0);
+    let fitted = Fitter::new().fit_rig(&points, &rig).unwrap();
+    assert!(fitted.mean_residual < 1e-9 && largest(steps(&fitted.take)) < 7.0);
 }
 
 #[test]
@@ -87,12 +87,15 @@ fn gaps_are_bridged_and_missing_joints_inferred() {
         &points,
         |name, frame, point| if hidden(name, frame) { point * f64::NAN } else { point },
     );
-    let fitted = Fitter::new().to_rig(&holed, take.skeleton()).unwrap();
+    let fitted = Fitter::new().fit_rig(&holed, take.skeleton()).unwrap();
     assert!(
-        mean_error(&fitted.take, &take) < 1e-3
+        mean_residual(&fitted.take, &take) < 1e-3
             && largest(steps(&fitted.take)) < 2.0 * largest(steps(&take))
     );
-    assert_eq!(fitted.errors.iter().find(|error| error.joint == "LeftForeArm").unwrap().frames, 97);
+    assert_eq!(
+        fitted.residuals.iter().find(|error| error.joint == "LeftForeArm").unwrap().frames,
+        97
+    );
 
     let kept: Vec<_> = take
         .skeleton()
@@ -101,13 +104,13 @@ fn gaps_are_bridged_and_missing_joints_inferred() {
         .filter(|name| !["Hips", "Spine", "Chest", "LeftShoulder", "RightShoulder"].contains(name))
         .collect();
     let sparse =
-        Fitter::new().to_rig(&points.select("keypoint", &kept).unwrap(), take.skeleton()).unwrap();
+        Fitter::new().fit_rig(&points.select("keypoint", &kept).unwrap(), take.skeleton()).unwrap();
     assert!(
         matches!(&sparse.warnings[..], [Warning::JointsUnmatched { joints, .. }] if joints.len() == 5)
     );
     assert!(
-        sparse.mean_error < 1e-3 * take.body_size().unwrap()
-            && mean_error(&sparse.take, &take) < 5e-3
+        sparse.mean_residual < 1e-3 * take.body_size().unwrap()
+            && mean_residual(&sparse.take, &take) < 5e-3
     );
 }
 
@@ -132,9 +135,9 @@ fn confidence_weighs_a_point() {
                     .unwrap();
             }
         }
-        mean_error(
+        mean_residual(
             &Fitter::new()
-                .to_rig(&table.build().unwrap().in_seconds(30.0, 0).unwrap(), take.skeleton())
+                .fit_rig(&table.build().unwrap().with_clock(30.0, 0).unwrap(), take.skeleton())
                 .unwrap()
                 .take,
             &take,
@@ -148,14 +151,15 @@ fn noise_is_measured_and_smoothed_away() {
     let take = sample("turning/adult").resample(120.0).unwrap();
     let ((points, noise), size) = (noisy(&take, 0.01), take.body_size().unwrap());
     let [smooth, rough] = [true, false]
-        .map(|smooth| Fitter::new().smooth(smooth).to_rig(&points, take.skeleton()).unwrap());
+        .map(|smooth| Fitter::new().smooth(smooth).fit_rig(&points, take.skeleton()).unwrap());
     let holed = moved(&points, |name, frame, point| {
         if (frame * 7 + name.len() as i64) % 11 == 0 { point * f64::NAN } else { point }
     });
-    assert!(largest(steps(&Fitter::new().to_rig(&holed, take.skeleton()).unwrap().take)) < 10.0);
+    assert!(largest(steps(&Fitter::new().fit_rig(&holed, take.skeleton()).unwrap().take)) < 10.0);
     assert!((smooth.noise / size - 0.01).abs() < 1e-3, "{}", smooth.noise / size);
     assert!(
-        mean_error(&smooth.take, &take) < noise / 3.0 && mean_error(&rough.take, &take) < noise
+        mean_residual(&smooth.take, &take) < noise / 3.0
+            && mean_residual(&rough.take, &take) < noise
     );
     assert!(
         largest(steps(&smooth.take)) < 10.0
@@ -167,17 +171,17 @@ fn noise_is_measured_and_smoothed_away() {
 fn a_rig_and_points_of_other_sizes_are_brought_together() {
     let ((take, points), child) = (walk(), sample("turning/child"));
     let metres = moved(&points, |_, _, point| point / 100.0);
-    let scaled = Fitter::new().to_rig(&metres, take.skeleton()).unwrap();
+    let scaled = Fitter::new().fit_rig(&metres, take.skeleton()).unwrap();
     assert!(
         (scaled.scale - 100.0).abs() < 1e-9
             && matches!(scaled.warnings[..], [Warning::Scaled { .. }])
-            && mean_error(&scaled.take, &take) < 1e-9
+            && mean_residual(&scaled.take, &take) < 1e-9
     );
     let resized =
-        Fitter::new().sizing(Sizing::ResizeBones).to_rig(&points, child.skeleton()).unwrap();
-    assert!(resized.scale == 1.0 && mean_error(&resized.take, &take) < 1e-3);
+        Fitter::new().sizing(Sizing::ResizeBones).fit_rig(&points, child.skeleton()).unwrap();
+    assert!(resized.scale == 1.0 && mean_residual(&resized.take, &take) < 1e-3);
     refused(
-        Fitter::new().sizing(Sizing::ScalePoints(0.0)).to_rig(&points, take.skeleton()),
+        Fitter::new().sizing(Sizing::ScalePoints(0.0)).fit_rig(&points, take.skeleton()),
         "pass a positive number",
     );
 }
@@ -204,44 +208,49 @@ fn points_match_by_spelling_place_or_mapping() {
             .map_or(name.to_lowercase(), |(bone, place)| name.replace(bone, place).to_lowercase())
     };
     let table = |names: &[String]| {
-        table_of_positions("one", names, &take.world_positions(Space::Joint).unwrap(), Some(30.0))
-            .unwrap()
+        point_table_from_positions(
+            "one",
+            names,
+            &take.world_positions(Space::Joint).unwrap(),
+            Some(30.0),
+        )
+        .unwrap()
     };
     let by_place = Fitter::new()
-        .to_rig(&table(&names.iter().map(rename).collect::<Vec<_>>()), take.skeleton())
+        .fit_rig(&table(&names.iter().map(rename).collect::<Vec<_>>()), take.skeleton())
         .unwrap();
-    assert!(by_place.errors.len() == 20 && mean_error(&by_place.take, &take) < 1e-3);
+    assert!(by_place.residuals.len() == 20 && mean_residual(&by_place.take, &take) < 1e-3);
 
     let numbered = table(&(0..21).map(|index| index.to_string()).collect::<Vec<_>>());
     refused(
-        Fitter::new().to_rig(&numbered, take.skeleton()),
+        Fitter::new().fit_rig(&numbered, take.skeleton()),
         "too few joints match a point (none)",
     );
     let mapped = names
         .iter()
         .zip(0..)
         .fold(Fitter::new(), |fitter, (name, index)| fitter.map(*name, [index.to_string()]));
-    assert!(mean_error(&mapped.to_rig(&numbered, take.skeleton()).unwrap().take, &take) < 1e-9);
+    assert!(mean_residual(&mapped.fit_rig(&numbered, take.skeleton()).unwrap().take, &take) < 1e-9);
     let middle = Fitter::new()
         .map("Hips", ["LeftUpLeg", "RightUpLeg"])
         .map("Head", [""; 0])
-        .to_rig(&points, take.skeleton());
-    assert!(middle.is_ok_and(|fitted| fitted.errors[0].points.len() == 2
-        && fitted.errors.iter().all(|error| error.joint != "Head")));
+        .fit_rig(&points, take.skeleton());
+    assert!(middle.is_ok_and(|fitted| fitted.residuals[0].points.len() == 2
+        && fitted.residuals.iter().all(|error| error.joint != "Head")));
 
     refused(
         Fitter::new()
-            .to_rig(&points.select("keypoint", &["Neck", "Head"]).unwrap(), take.skeleton()),
+            .fit_rig(&points.select("keypoint", &["Neck", "Head"]).unwrap(), take.skeleton()),
         "(`Neck`, `Head`)",
     );
     refused(
-        Fitter::new().map("Hips", ["Pelvis"]).to_rig(&points, take.skeleton()),
+        Fitter::new().map("Hips", ["Pelvis"]).fit_rig(&points, take.skeleton()),
         "no point `Pelvis`",
     );
-    refused(Fitter::new().map("Tail", ["Hips"]).to_rig(&points, take.skeleton()), "Tail");
-    refused(Fitter::new().to_rig(&path([(0, 1.0)]), take.skeleton()), "the points are 2D");
+    refused(Fitter::new().map("Tail", ["Hips"]).fit_rig(&points, take.skeleton()), "Tail");
+    refused(Fitter::new().fit_rig(&path([(0, 1.0)]), take.skeleton()), "the points are 2D");
     refused(
-        Fitter::new().sizing(Sizing::ScalePoints(1e306)).to_rig(&points, take.skeleton()),
+        Fitter::new().sizing(Sizing::ScalePoints(1e306)).fit_rig(&points, take.skeleton()),
         "too large",
     );
 }
@@ -261,7 +270,7 @@ fn a_chest_stays_upright_on_other_proportions() {
     pose[chest.index()].translation *= 2.2;
     let rig = take.skeleton().with_rest_pose(&pose).unwrap();
     let fitted =
-        Fitter::new().to_rig(&points.select("keypoint", &kept).unwrap(), &rig).unwrap().take;
+        Fitter::new().fit_rig(&points.select("keypoint", &kept).unwrap(), &rig).unwrap().take;
     let world =
         rig.world_rotations(&fitted.arrays().joint_rot().unwrap().quaternions().unwrap()).unwrap();
     let chests = world
@@ -298,12 +307,15 @@ fn a_root_on_the_ground_and_frames_of_padding_are_left_out() {
         Array::new(padded.flat_map(<[f64; 3]>::from).collect::<Vec<_>>(), [125, 22, 3]).unwrap();
     let names = [&["Ground"], &take.skeleton().names(Space::Joint)[..]].concat();
     let fitted = Fitter::new()
-        .to_rig(&table_of_positions("one", &names, &positions, points.fps()).unwrap(), &rig)
+        .fit_rig(
+            &point_table_from_positions("one", &names, &positions, points.fps()).unwrap(),
+            &rig,
+        )
         .unwrap();
     assert!(
-        fitted.scale == 1.0 && fitted.mean_error < 1e-3 && fitted.errors[0].joint == "Hips",
+        fitted.scale == 1.0 && fitted.mean_residual < 1e-3 && fitted.residuals[0].joint == "Hips",
         "{}",
-        fitted.mean_error
+        fitted.mean_residual
     );
     assert!(matches!(fitted.warnings[0], Warning::EndsLeftOut { before: 0, after: 5, .. }));
 
@@ -311,7 +323,7 @@ fn a_root_on_the_ground_and_frames_of_padding_are_left_out() {
         .map("Head", ["LeftFoot"])
         .map("LeftHand", ["RightFoot"])
         .map("LeftFoot", ["Head"])
-        .to_rig(&points, take.skeleton())
+        .fit_rig(&points, take.skeleton())
         .unwrap();
     assert!(crossed.warnings.iter().any(|warning| matches!(warning, Warning::PoorFit { .. })));
 }
@@ -320,7 +332,7 @@ fn a_root_on_the_ground_and_frames_of_padding_are_left_out() {
 fn a_structure_becomes_a_rig_with_median_lengths() {
     let (take, points) = walk();
     let structure = points.structure("keypoint").unwrap().structure();
-    let fitted = Fitter::new().to_structure(&points, structure).unwrap();
+    let fitted = Fitter::new().fit_structure(&points, structure).unwrap();
     assert_eq!(fitted.take.skeleton().names(Space::Joint), take.skeleton().names(Space::Joint));
     assert!(
         gap(&world(&fitted.take, Space::Joint), &world(&take, Space::Joint)) < 1e-3
@@ -329,19 +341,19 @@ fn a_structure_becomes_a_rig_with_median_lengths() {
 
     let no_knee =
         moved(&points, |name, _, point| if name == "LeftLeg" { point * f64::NAN } else { point });
-    let rig = Fitter::new().to_structure(&no_knee, structure).unwrap().take.skeleton().clone();
+    let rig = Fitter::new().fit_structure(&no_knee, structure).unwrap().take.skeleton().clone();
     assert_eq!(
         rig.nodes()[rig.find_node("LeftFoot").unwrap().index()].parent(),
         rig.find_node("LeftUpLeg").ok()
     );
     refused(
         Fitter::new()
-            .to_structure(&points.select("keypoint", &["Head", "Neck"]).unwrap(), structure),
+            .fit_structure(&points.select("keypoint", &["Head", "Neck"]).unwrap(), structure),
         "too few points: `Hips`",
     );
     refused(
         Fitter::new()
-            .to_structure(&points, &Structure::builder().points(["Hips"]).build().unwrap()),
+            .fit_structure(&points, &Structure::builder().points(["Hips"]).build().unwrap()),
         "no root",
     );
 }
@@ -364,9 +376,9 @@ fn rest_rotations_and_scales_are_honoured() {
     }
     pose[0].scale *= 4.0;
     let fitted =
-        Fitter::new().to_rig(&points, &take.skeleton().with_rest_pose(&pose).unwrap()).unwrap();
+        Fitter::new().fit_rig(&points, &take.skeleton().with_rest_pose(&pose).unwrap()).unwrap();
     assert!(
-        mean_error(&fitted.take, &take) < 1e-9
+        mean_residual(&fitted.take, &take) < 1e-9
             && (position(&points, "Hips", 0)
                 - crate::common::points(fitted.take.arrays().root_pos())[0])
                 .norm()
@@ -374,7 +386,7 @@ fn rest_rotations_and_scales_are_honoured() {
     );
     pose[0].scale.x = 1.0;
     refused(
-        Fitter::new().to_rig(&points, &take.skeleton().with_rest_pose(&pose).unwrap()),
+        Fitter::new().fit_rig(&points, &take.skeleton().with_rest_pose(&pose).unwrap()),
         "`Hips` has an uneven scale",
     );
 }

@@ -47,7 +47,7 @@ fn a_folder_of_ntu_recordings_becomes_augmented_st_gcn_input() {
         matches!(&prepared.warnings[..], [only] if only.to_string().starts_with("turning/child.skeleton: there are several individuals"))
     );
     let dataset = Dataset::open(&out).unwrap();
-    let set = dataset.keypoints().unwrap();
+    let set = dataset.keypoint_set().unwrap();
     assert_eq!(
         (set.root(), set.pairs().len(), set.axes().up(), dataset.classes().len()),
         (Some("SpineBase"), 10, SignedAxis::PosY, 2)
@@ -118,7 +118,10 @@ fn keypoints_mirror_as_their_rig_does() {
         (sample("turning/adult"), Gather::new().run(&walk()).unwrap().keypoints);
     let mirrored = run(Mirror::new(), &take).world_positions(Space::Joint).unwrap();
     let ours = run(Mirror::new(), &keypoints);
-    assert_eq!(keypoints.set().axes().lateral().axis(), take.skeleton().axes().lateral().axis());
+    assert_eq!(
+        keypoints.keypoint_set().axes().lateral().axis(),
+        take.skeleton().axes().lateral().axis()
+    );
     assert!(gap(&ours.arrays().joint_pos().unwrap().to_vec(), &mirrored.to_vec()) < 1e-9);
     let turned = take.with_up(SignedAxis::PosZ).unwrap().world_positions(Space::Joint).unwrap();
     assert!(
@@ -181,8 +184,8 @@ fn midpoints_give_a_root_but_no_vertices() {
     let clip = Gather::new().structure(coco).run(&table.build().unwrap()).unwrap().keypoints;
     assert_eq!(
         (
-            clip.set().names().len(),
-            &*clip.set().names()[0],
+            clip.keypoint_set().names().len(),
+            &*clip.keypoint_set().names()[0],
             clip.arrays().root_pos().to_vec::<f64>()
         ),
         (17, "NOSE", vec![11.5, 0.0, 0.0])
@@ -190,7 +193,7 @@ fn midpoints_give_a_root_but_no_vertices() {
     // PySKL's graph for COCO.
     let parents = [0, 0, 1, 2, 0, 0, 5, 6, 7, 8, 5, 6, 11, 12, 13, 14];
     assert_eq!(
-        clip.set().graph().parents().unwrap(),
+        clip.keypoint_set().graph().parents().unwrap(),
         [None].into_iter().chain(parents.map(Some)).collect::<Vec<_>>()
     );
 }
@@ -203,8 +206,8 @@ fn keypoint_files_are_made_alike_or_refused_by_name() {
         write_trc(&table, fs::File::create(path(name)).unwrap()).unwrap()
     };
     trc("a.trc", table.clone().with_unit("cm"));
-    trc("b.trc", table.clone().with_unit("cm").converted_to("m").unwrap());
-    trc("c.trc", table.clone().with_unit("cm").at_fps(60.0).unwrap());
+    trc("b.trc", table.clone().with_unit("cm").in_unit("m").unwrap());
+    trc("c.trc", table.clone().with_unit("cm").resample(60.0).unwrap());
     fs::write(path("labels.csv"), "file,label\na,x\nb.trc,y\nc,x\nd,y\n").unwrap();
     let options = Prepare::new().dtype(Dtype::F64).labels(Labels::Csv(path("labels.csv")));
     let dataset = options.read(&folder).unwrap().dataset;

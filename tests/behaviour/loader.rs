@@ -32,7 +32,7 @@ fn a_sample_is_centred_converted_augmented_differenced_cropped_and_packed() {
         .unwrap();
     let take = run(Rotate::new(1.0), &take.with_representation(Representation::AxisAngle).unwrap());
     let expected =
-        packer.pack::<f64>(&take).unwrap().tensor.standardize_length(50, Fit::Crop).unwrap();
+        packer.pack::<f64>(&take).unwrap().tensor.standardize_length(50, Resize::Crop).unwrap();
     assert_eq!(found.shape(), [1, 6, 50, 22]);
     assert!(gap(found.as_slice(), expected.as_slice()) < 1e-9);
 }
@@ -138,4 +138,17 @@ fn a_step_that_panics_is_an_error_and_cannot_be_stored() {
             .unwrap(),
         "a step panicked",
     );
+}
+
+#[test]
+fn a_pipeline_runs_after_the_standard_steps_in_whichever_order_they_are_given() {
+    let (standard, own) = (Standard::new().rotate(None), Pipeline::new().then(Rotate::new(1.0)));
+    for options in [
+        Batches::new().standard(standard.clone()).pipeline(own.clone()),
+        Batches::new().pipeline(own).standard(standard),
+    ] {
+        let loader = options.build(&samples()).unwrap();
+        let names: Vec<_> = loader.pipeline().steps().map(|(_, step)| step.name()).collect();
+        assert_eq!(names, ["mirror", "rotation_noise", "speed", "rotate"]);
+    }
 }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod anim;
+mod api;
 mod augment;
 mod bvh_anim;
 mod bvh_errors;

@@ -91,10 +91,10 @@ fn bad_lengths_are_refused() {
     let clip = Tensor::new(vec![0.0; 4], [4, 1], 0).unwrap();
     refused(clip.windows(5, 1), "5 frames are needed, but the clip has 4");
     refused(clip.windows(2, 0), "the stride is 0");
-    refused(clip.standardize_length(0, Fit::Pad), "the length is 0");
-    refused(clip.standardize_length(usize::MAX, Fit::Pad), "beyond the limit");
+    refused(clip.standardize_length(0, Resize::Pad), "the length is 0");
+    refused(clip.standardize_length(usize::MAX, Resize::Pad), "beyond the limit");
     refused(
-        clip.select_frames(&[]).unwrap().standardize_length(3, Fit::ResampleLinear),
+        clip.select_frames(&[]).unwrap().standardize_length(3, Resize::ResampleLinear),
         "the clip has 0",
     );
     refused(

@@ -45,7 +45,7 @@ fn odd_clips_take_the_rate_axis_and_orders_of_most() {
     for index in 0..odd.len() {
         assert!(
             approx::abs_diff_eq!(
-                prepared.dataset.clip(index).unwrap().motion.take().unwrap().clone(),
+                prepared.dataset.clip(index).unwrap().motion.as_take().unwrap().clone(),
                 walk,
                 epsilon = 1e-9
             ),
@@ -68,14 +68,14 @@ fn given_targets_win() {
         .up(SignedAxis::PosZ)
         .euler_order(EulerOrder::Yzx)
         .representation(Representation::Euler);
-    let take = read(options, &[&walk]).dataset.clip(0).unwrap().motion.take().unwrap().clone();
+    let take = read(options, &[&walk]).dataset.clip(0).unwrap().motion.as_take().unwrap().clone();
     assert_eq!(
         (take.frame_count(), take.arrays().joint_rot().unwrap().format().euler_orders()),
         (40, &[EulerOrder::Yzx; 21][..])
     );
     assert!(points(take.arrays().root_pos()).iter().all(|root| root.z > 85.0 && root.z < 95.0));
     let mixed = read(Prepare::new().keep_fps(true), &[&walk, &walk.resample(60.0).unwrap()]);
-    assert_eq!(mixed.dataset.clip(1).unwrap().motion.take().unwrap().clone().fps(), 60.0);
+    assert_eq!(mixed.dataset.clip(1).unwrap().motion.as_take().unwrap().clone().fps(), 60.0);
 }
 
 #[test]
@@ -90,7 +90,10 @@ fn someone_lying_down_is_not_stood_up() {
     let prepared = read(Prepare::new(), &[&walk, &lying, &walk]);
     assert!(
         gap(
-            &world(&prepared.dataset.clip(1).unwrap().motion.take().unwrap().clone(), Space::Node),
+            &world(
+                &prepared.dataset.clip(1).unwrap().motion.as_take().unwrap().clone(),
+                Space::Node
+            ),
             &world(&lying, Space::Node)
         ) < 1e-9
     );
@@ -118,7 +121,7 @@ fn shared_bones_keep_feet_planted_on_the_floor() {
     let options = Prepare::new().positions(Space::Joint).bones(Bones::First);
     let dataset = read(options, &[&adult, &child, &odd]).dataset;
     let [scaled, refitted] =
-        [1, 2].map(|index| dataset.clip(index).unwrap().motion.take().unwrap().clone());
+        [1, 2].map(|index| dataset.clip(index).unwrap().motion.as_take().unwrap().clone());
     assert!(scaled.skeleton() == adult.skeleton() && refitted.skeleton() == adult.skeleton());
     assert!(
         gap(
@@ -136,7 +139,7 @@ fn shared_bones_keep_feet_planted_on_the_floor() {
             .clip(0)
             .unwrap()
             .motion
-            .take()
+            .as_take()
             .unwrap()
             .clone()
             .skeleton(),
@@ -187,8 +190,8 @@ fn a_calibration_pose_is_reported_or_dropped() {
     let dropped = read(Prepare::new().drop_calibration(true), &[&walk, &posed]);
     assert!(
         dropped.warnings.is_empty()
-            && dropped.dataset.clip(0).unwrap().motion.take().unwrap().clone()
-                == dropped.dataset.clip(1).unwrap().motion.take().unwrap().clone()
+            && dropped.dataset.clip(0).unwrap().motion.as_take().unwrap().clone()
+                == dropped.dataset.clip(1).unwrap().motion.as_take().unwrap().clone()
     );
 }
 

@@ -67,7 +67,7 @@ fn a_changed_file_or_a_damaged_shard_is_not_reused() {
                 .clip(2)
                 .unwrap()
                 .motion
-                .take()
+                .as_take()
                 .unwrap()
                 .clone()
                 .arrays()

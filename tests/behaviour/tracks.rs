@@ -74,7 +74,7 @@ fn each_text_format_gives_its_rows() {
         (trc.unit(), trc.times().iter().map(|&time| trc.frame_at(time)).collect()),
         (Some("mm"), vec![11, 12, 13])
     );
-    assert_eq!(trc.converted_to("m").unwrap().find(&[]).unwrap().column("x").unwrap()[0], 0.0015);
+    assert_eq!(trc.in_unit("m").unwrap().find(&[]).unwrap().column("x").unwrap()[0], 0.0015);
 }
 
 #[test]
@@ -253,9 +253,9 @@ fn trc_is_written_as_opensim_wants_it() {
     .unwrap()
     .table;
     refused(write_trc(&table, &mut file), "needs a frame rate");
-    refused(write_trc(&table.clone().at_fps(50.0).unwrap(), &mut file), "needs a unit");
+    refused(write_trc(&table.clone().with_fps(50.0).unwrap(), &mut file), "needs a unit");
     refused(write_trc(&read(LONG).unwrap().table, &mut file), "these are 2D");
-    let warnings = write_trc(&table.at_fps(50.0).unwrap().with_unit("m"), &mut file).unwrap();
+    let warnings = write_trc(&table.with_fps(50.0).unwrap().with_unit("m"), &mut file).unwrap();
     assert_eq!(warnings[0].to_string(), "`a:left hip` is renamed `a:left_hip`");
     let expected = "50|50|2|2|m|50|1|2\nFrame#|Time|a:left_hip|||'=b:toe||\n||X1|Y1|Z1|X2|Y2|Z2\n\n1|0.0|1.0|2.0|3.0|NaN|NaN|NaN\n2|0.02|NaN|NaN|NaN|4.0|5.0|6.0\n";
     assert!(String::from_utf8(file).unwrap().replace('\t', "|").ends_with(expected));
@@ -317,7 +317,10 @@ fn sleap_hdf5_reads_in_either_layout() {
             0.0
         ));
         assert_eq!(
-            (table.structure("keypoint").unwrap().root(), table.angles().unwrap().row_count()),
+            (
+                table.structure("keypoint").unwrap().structure().root(),
+                table.angles().unwrap().row_count()
+            ),
             (Some("head"), 8)
         );
     }

@@ -7,7 +7,7 @@ use osteon::rotation::from_wxyz;
 use super::points;
 
 /// The mean distance between two takes' joints, as a part of the second's size.
-pub fn mean_error(fitted: &Take, truth: &Take) -> f64 {
+pub fn mean_residual(fitted: &Take, truth: &Take) -> f64 {
     let [ours, theirs] =
         [fitted, truth].map(|take| points(&take.world_positions(Space::Joint).unwrap()));
     assert_eq!(ours.len(), theirs.len());

@@ -1,6 +1,7 @@
-use osteon::anim::{Bake, Clip, NodeId, Player, RootMotion, Wrap};
+use osteon::anim::{Bake, Clip, Player, RootMotion, Wrap};
 use osteon::nalgebra::Point3;
 use osteon::prelude::*;
+use osteon::skeleton::NodeId;
 
 use crate::common::{gap, take_of, world};
 

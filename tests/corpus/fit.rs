@@ -4,7 +4,7 @@ use osteon::fit::{Fitter, point_table};
 use osteon::prelude::*;
 use osteon::tracks::write_csv;
 
-use crate::common::fit::{mean_error, noisy, steps};
+use crate::common::fit::{mean_residual, noisy, steps};
 use crate::common::take_of;
 
 fn cmu() -> Vec<(String, Take)> {
@@ -23,10 +23,10 @@ fn every_cmu_clip_comes_back_through_csv_with_no_new_jumps() {
         let mut file = Vec::new();
         write_csv(&point_table(&take, Space::Joint).unwrap(), &mut file).unwrap();
         let fitted = Fitter::new()
-            .to_rig(&Tracks::from_bytes(&file).unwrap().table, take.skeleton())
+            .fit_rig(&Tracks::from_bytes(&file).unwrap().table, take.skeleton())
             .unwrap()
             .take;
-        let error = mean_error(&fitted, &take);
+        let error = mean_residual(&fitted, &take);
         assert!(error < 1e-3, "{name}: off by {error}");
         assert_no_new_jumps(&name, &fitted, &take);
     }
@@ -50,11 +50,11 @@ fn assert_no_new_jumps(name: &str, fitted: &Take, source: &Take) {
 fn a_fit_of_noisy_points_is_nearer_the_truth_than_they_are() {
     for (name, take) in cmu() {
         let (points, noise) = noisy(&take, 0.01);
-        let fitted = Fitter::new().to_rig(&points, take.skeleton()).unwrap().take;
-        let error = mean_error(&fitted, &take);
+        let fitted = Fitter::new().fit_rig(&points, take.skeleton()).unwrap().take;
+        let error = mean_residual(&fitted, &take);
         assert!(error < noise / 2.0, "{name}: {error} from noise of {noise}");
-        let rough = Fitter::new().smooth(false).to_rig(&points, take.skeleton()).unwrap().take;
-        assert!(mean_error(&rough, &take) < noise, "{name}");
+        let rough = Fitter::new().smooth(false).fit_rig(&points, take.skeleton()).unwrap().take;
+        assert!(mean_residual(&rough, &take) < noise, "{name}");
     }
 }
 
@@ -64,19 +64,20 @@ fn a_markerless_recording_becomes_a_rig() {
     let file = std::path::Path::new(&std::env::var_os("OSTEON_DATA").unwrap())
         .join("tracks/pose2sim_balancing.trc");
     let points = Tracks::open(file).unwrap().table;
-    let own = Fitter::new().to_structure(&points, &Preset::Halpe26.structure()).unwrap();
+    let own = Fitter::new().fit_structure(&points, &Preset::Halpe26.structure()).unwrap();
     assert_eq!(
         (own.take.skeleton().joint_count(), own.take.skeleton().rest_up(), own.take.fps()),
         (22, Some(SignedAxis::PosY), 60.0)
     );
     assert!(
-        own.mean_error < 0.02 && steps(&own.take).iter().filter(|step| **step > 45.0).count() < 10,
+        own.mean_residual < 0.02
+            && steps(&own.take).iter().filter(|step| **step > 45.0).count() < 10,
         "{}",
-        own.mean_error
+        own.mean_residual
     );
-    let borrowed = Fitter::new().to_rig(&points, cmu()[0].1.skeleton()).unwrap();
+    let borrowed = Fitter::new().fit_rig(&points, cmu()[0].1.skeleton()).unwrap();
     assert!(
-        borrowed.errors.len() == 15
-            && borrowed.mean_error < 0.04 * borrowed.take.body_size().unwrap()
+        borrowed.residuals.len() == 15
+            && borrowed.mean_residual < 0.04 * borrowed.take.body_size().unwrap()
     );
 }

@@ -39,7 +39,7 @@ fn every_file_loads_with_its_known_joints_and_clips() {
                 (asset.warnings(), asset.joints().len()),
                 (&[][..], asset.skeleton().joint_count())
             );
-            let (clips, take) = (asset.clips(), asset.take(&Sampling::new()).unwrap().take);
+            let (clips, take) = (asset.clips(), asset.to_take(&Sampling::new()).unwrap().take);
             let (joints, frames, fps) = (asset.joints().len(), take.frame_count(), take.fps());
             found.push(format!(
                 "{name} {joints} {} {} {frames} {fps}",
@@ -65,10 +65,12 @@ fn every_clip_keeps_its_positions_as_bvh_and_lost_scale_is_reported() {
         let asset = open(name);
         for clip in asset.clips() {
             let options = Sampling::new().clip(clip.name()).even_scales(true);
-            let (sampled, exact) =
-                (asset.take(&options).unwrap(), asset.positions(&options, Space::Joint).unwrap());
+            let (sampled, exact) = (
+                asset.to_take(&options).unwrap(),
+                asset.positions(&options, Space::Joint).unwrap(),
+            );
             let reported =
-                sampled.warnings.iter().any(|it| matches!(it, Warning::Baking(ScaleBaked { .. })));
+                sampled.warnings.iter().any(|it| matches!(it, Warning::Anim(ScaleBaked { .. })));
             assert_eq!(reported, name == "InterpolationTest.gltf", "{name}");
 
             let back = through_bvh(&sampled.take);
@@ -95,7 +97,7 @@ fn bvh_survives_glb() {
         let take = take_of(&Document::open(path).unwrap());
         let glb = Writer::new().write_take(&name, &take).unwrap().bytes;
         let sampled =
-            Asset::from_bytes(&glb).unwrap().take(&Sampling::new().even_scales(true)).unwrap();
+            Asset::from_bytes(&glb).unwrap().to_take(&Sampling::new().even_scales(true)).unwrap();
         assert_eq!(sampled.warnings, [], "{name}");
         let back = through_bvh(&sampled.take);
 

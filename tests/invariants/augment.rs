@@ -156,7 +156,7 @@ proptest! {
         let (up, turned) = (take.skeleton().axes().up().vector(), run(Rotate::new(a + b), &take));
         prop_assert!(difference(&run(Rotate::new(b), &run(Rotate::new(a), &take)), &turned) < 1e-9);
         prop_assert!(drift_from_fk(&turned) < 1e-9);
-        let turn = osteon::nalgebra::Rotation3::new(up * (a + b));
+        let turn = nalgebra::Rotation3::new(up * (a + b));
         for (before, after) in points(&take.world_positions(Space::Node)?).iter().zip(points(&turned.world_positions(Space::Node)?)) {
             prop_assert!((turn * before - after).amax() < 1e-9 && (before - after).dot(&up).abs() < 1e-9);
         }
@@ -168,7 +168,7 @@ proptest! {
         prop_assert!(difference(&once, &take) > 1e-6 && difference(&run(Mirror::new(), &stored(&once)), &take) < 1e-9);
         prop_assert_eq!(once.skeleton(), take.skeleton());
 
-        let anatomy = Anatomy::new().axes(Axes::default()).pairs(Space::Joint, [osteon::skeleton::Pair { left: 1, right: 0 }]);
+        let anatomy = Anatomy::new().axes(Axes::default()).pairs(Space::Joint, [skeleton::Pair { left: 1, right: 0 }]);
         let twice = Pipeline::new().anatomy(anatomy).then(Mirror::new()).then(Mirror::new());
         prop_assert_eq!(twice.apply(&bare, &mut KeyedRng::from_seed(0))?, bare);
     }

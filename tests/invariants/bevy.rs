@@ -1,9 +1,10 @@
 use std::time::Duration;
 
+use osteon::anim::Player;
 use osteon::anim::strategy::{rig_with_clips, wrap};
-use osteon::anim::{Player, Skeleton, Transform as Local};
 use osteon::ik::Chain;
 use osteon::skeleton::strategy::{offset, transform};
+use osteon::skeleton::{Skeleton, Transform as Local};
 use osteon_bevy::bevy020::bevy_app::App;
 use osteon_bevy::bevy020::bevy_ecs::hierarchy::ChildOf;
 use osteon_bevy::bevy020::bevy_math::{Quat, Vec3};

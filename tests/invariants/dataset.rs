@@ -2,7 +2,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::sync::LazyLock;
 
-use osteon::augment::{Scale, strategy::pipeline};
+use osteon::augment::Scale;
+use osteon::augment::strategy::pipeline;
 use osteon::dataset::{Batch, Loader};
 use osteon::motion::strategy::centering;
 use osteon::pack::strategy::layout;
@@ -97,13 +98,13 @@ proptest! {
             let extract = Extract::new().representation(representation).positions(space).centering(centering).center_root(center_root);
             let document = Document::open(path("in").join(&info.name))?;
             let (expected, clip) = (document.extract(&extract)?.take.cast(dtype), mapped.clip(index)?);
-            prop_assert_eq!(clip.motion.take().unwrap(), &expected);
+            prop_assert_eq!(clip.motion.as_take().unwrap(), &expected);
             prop_assert_eq!(&mapped.classes()[info.label.unwrap() as usize], &info.name[..7]);
             let plain = document.extract(&Extract::new())?.take;
             prop_assert_eq!(&clip.foot_contacts, &contacts.then(|| plain.foot_contacts(&plain.skeleton().feet()).unwrap().cast(dtype)));
             for other in &datasets {
                 let other = other.clip(index)?;
-                prop_assert_eq!((&other.info, &other.motion.take().unwrap().cast(dtype), &other.foot_contacts.map(|contacts| contacts.cast(dtype))), (info, &expected, &clip.foot_contacts));
+                prop_assert_eq!((&other.info, &other.motion.as_take().unwrap().cast(dtype), &other.foot_contacts.map(|contacts| contacts.cast(dtype))), (info, &expected, &clip.foot_contacts));
             }
         }
     }

@@ -7,7 +7,7 @@ use osteon::skeleton::strategy::offset;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::common::fit::{mean_error, noisy, rotations};
+use crate::common::fit::{mean_residual, noisy, rotations};
 use crate::common::tracks::moved;
 
 /// Frames that have nothing to do with each other, on bones that keep their lengths.
@@ -25,16 +25,16 @@ proptest! {
     #[test]
     fn fitting_recovers_a_rigs_own_positions(take in rigid_take(), with_end_sites: bool) {
         let points = point_table(&take, if with_end_sites { Space::Node } else { Space::Joint })?;
-        let fitted = Fitter::new().to_rig(&points, take.skeleton())?;
+        let fitted = Fitter::new().fit_rig(&points, take.skeleton())?;
         prop_assume!(take.body_size()? > 0.0);
-        prop_assert!(mean_error(&fitted.take, &take) < 1e-3, "{}", mean_error(&fitted.take, &take));
+        prop_assert!(mean_residual(&fitted.take, &take) < 1e-3, "{}", mean_residual(&fitted.take, &take));
     }
 
     #[test]
     fn fitted_rotations_keep_their_limits(take in rigid_take(), limits in vec(proptest::option::of(limit()), 12)) {
         let limited = || take.skeleton().joints().zip(&limits).enumerate().filter_map(|(index, (joint, limit))| Some((index, joint, (*limit)?)));
         let fitter = limited().fold(Fitter::new(), |fitter, (_, joint, limit)| fitter.limit(joint.name(), limit));
-        let fitted = fitter.to_rig(&noisy(&take, 0.05).0, take.skeleton())?.take;
+        let fitted = fitter.fit_rig(&noisy(&take, 0.05).0, take.skeleton())?.take;
         for frame in rotations(&fitted).chunks(take.skeleton().joint_count()) {
             prop_assert!(limited().all(|(index, joint, limit)| limit.excess(&(joint.rest().rotation.inverse() * frame[index])) < 1e-6));
         }
@@ -43,7 +43,7 @@ proptest! {
     #[test]
     fn fitting_follows_a_shift_of_the_points(take in rigid_take(), shift in offset()) {
         let (points, shift) = (noisy(&take, 0.01).0, Vector3::from(shift) * 10.0);
-        let fit = |points: &PointTable| Fitter::new().sizing(Sizing::ScalePoints(1.0)).to_rig(points, take.skeleton()).unwrap().take;
+        let fit = |points: &PointTable| Fitter::new().sizing(Sizing::ScalePoints(1.0)).fit_rig(points, take.skeleton()).unwrap().take;
         let (here, there) = (fit(&points), fit(&moved(&points, |_, _, point| point + shift)));
         let [from, to] = [&here, &there].map(|take| crate::common::points(take.arrays().root_pos()));
         prop_assert!(from.iter().zip(to).all(|(from, to)| (from + shift - to).norm() < 1e-6));

@@ -75,7 +75,7 @@ proptest! {
     fn takes_survive_glb(take in take(1..10, 0..6), up in signed_axis()) {
         let take = take.with_axes(Axes::from_up(up));
         let asset = Asset::from_bytes(&Writer::new().write_take("take", &take)?.bytes)?;
-        let back = asset.take(&Sampling::new())?.take;
+        let back = asset.to_take(&Sampling::new())?.take;
         let (before, after) = (take.skeleton(), back.skeleton());
         prop_assert_eq!(after.hierarchy_difference(before), None);
         prop_assert_eq!((after.euler_orders(), after.axes()), (before.euler_orders(), before.axes()));
@@ -111,7 +111,7 @@ proptest! {
     #[test]
     fn gltf_positions_are_the_take_s(rig in rig_with_clips::<1>(1..8), fps in 1.0..70.0, even in any::<bool>()) {
         let (asset, options) = (Asset::from_bytes(&glb(&rig))?, Sampling::new().fps(fps).even_scales(even));
-        let (take, exact) = (asset.take(&options)?.take, asset.positions(&options, Space::Joint)?);
+        let (take, exact) = (asset.to_take(&options)?.take, asset.positions(&options, Space::Joint)?);
         let (all, joints) = (world(&take, Space::Joint), take.skeleton().joint_count());
         let added = joints - exact.names.len();
         let found: Vec<_> = all.chunks(joints * 3).flat_map(|frame| &frame[added * 3..]).copied().collect();
@@ -155,7 +155,7 @@ proptest! {
             let fps = asset.clips().first().map(|clip| 8.0 / clip.duration().max(1.0));
             let options = Sampling::new().fps(fps);
             let exact = asset.positions(&options, Space::Node).map(|found| found.positions.to_vec::<f64>());
-            let baked = asset.take(&options).map(|sampled| world(&sampled.take, Space::Node));
+            let baked = asset.to_take(&options).map(|sampled| world(&sampled.take, Space::Node));
             prop_assert!([exact, baked].iter().flatten().flatten().all(|value| value.is_finite()));
         }
     }

@@ -22,6 +22,7 @@ fn with_segment_axis(mut table: PointTable) -> PointTable {
         let structure = table
             .structure("keypoint")
             .unwrap()
+            .structure()
             .to_builder()
             .segments(ends.map(|(name, from, to)| Segment::new(from, to).named(name)));
         table
@@ -192,7 +193,7 @@ proptest! {
     #[test]
     fn edited_lengths_are_measured_again(table in table(0.0), length in 0.1..5.0) {
         let edited = with_lengths(table.segments()?, |name| Some(length + name[1..].parse::<f64>().unwrap()));
-        let (again, tree) = (rows(&edited.to_points(&table)?.segments()?), table.structure("keypoint")?.tree()?);
+        let (again, tree) = (rows(&edited.to_points(&table)?.segments()?), table.structure("keypoint")?.structure().tree()?);
         for (key, numbers) in rows(&edited).iter().filter(|((labels, _), _)| tree.iter().any(|branch| labels[1] == format!("s{}", branch.segment))) {
             prop_assert!(close(&numbers[..=table.dimensions()], &again[key], 1e-9));
         }
@@ -216,7 +217,7 @@ proptest! {
         let rigid = table.rigid()?;
         let gaps = |table: &PointTable| rows(table).into_iter().map(|(key, numbers)| (key, numbers[0].is_nan(), numbers[numbers.len() - 1])).collect::<Vec<_>>();
         prop_assert_eq!(gaps(&rigid), gaps(&table));
-        let tree: Vec<_> = table.structure("keypoint")?.tree()?.iter().map(|branch| format!("s{}", branch.segment)).collect();
+        let tree: Vec<_> = table.structure("keypoint")?.structure().tree()?.iter().map(|branch| format!("s{}", branch.segment)).collect();
         for (old, new) in table.segments()?.series().zip(rigid.segments()?.series()).filter(|(old, _)| tree.iter().any(|name| old.label("segment") == Some(name))) {
             let mut lengths: Vec<_> = old.lengths().iter().copied().filter(|length| !length.is_nan()).collect();
             lengths.sort_by(f64::total_cmp);

@@ -121,7 +121,7 @@ proptest! {
         let length = (frames.len() + padding).max(1);
         let mut out = vec![f64::NAN; length * descriptor.frame_len()];
         descriptor.pack_frames_into(take.arrays(), &frames, length, &mut out)?;
-        prop_assert_eq!(out, tensor.select_frames(&frames)?.standardize_length(length, Fit::Pad)?.into_vec());
+        prop_assert_eq!(out, tensor.select_frames(&frames)?.standardize_length(length, Resize::Pad)?.into_vec());
     }
 
     #[test]

@@ -19,7 +19,7 @@ proptest! {
     #[test]
     fn filters_never_reach_across_a_gap(before in vec(-9.0..9.0, 2..30), after in vec(-9.0..9.0, 2..30), absent: bool, order in 1..6usize) {
         let steps = Cleaning::new().hampel(Hampel::new()).butterworth(Butterworth::new(4.0).order(order));
-        let clean = |samples: Vec<(usize, f64)>| rows(&path(samples).at_fps(30.0).unwrap().clean(&steps).unwrap().table).into_values().flatten().collect::<Vec<_>>();
+        let clean = |samples: Vec<(usize, f64)>| rows(&path(samples).with_fps(30.0).unwrap().clean(&steps).unwrap().table).into_values().flatten().collect::<Vec<_>>();
         let (left, right): (Vec<_>, Vec<_>) = ((0..).zip(before.clone()).collect(), (before.len() + 1..).zip(after).collect());
         let gap = if absent { vec![] } else { vec![(before.len(), f64::NAN)] };
         let apart = [clean(left.clone()), vec![f64::NAN; 2 * gap.len()], clean(right.clone())].concat();

@@ -47,15 +47,15 @@ proptest! {
     }
 
     #[test]
-    fn standardizing_gives_the_length_asked(clip in tensor(1..20), length in 2..30usize, fit in select(Fit::ALL)) {
+    fn standardizing_gives_the_length_asked(clip in tensor(1..20), length in 2..30usize, fit in select(Resize::ALL)) {
         let (count, fitted) = (clip.frame_count(), clip.standardize_length_with(length, fit, 9.0)?);
         prop_assert_eq!(fitted.frame_count(), length);
         prop_assert_eq!(&clip.standardize_length(count, fit)?, &clip);
-        if fit == Fit::ResampleLinear {
+        if fit == Resize::ResampleLinear {
             prop_assert_eq!([frames(&fitted, 0, 1), frames(&fitted, length - 1, 1)], [frames(&clip, 0, 1), frames(&clip, count - 1, 1)]);
         } else {
             let kept = count.min(length);
-            prop_assert_eq!(frames(&fitted, 0, kept), frames(&clip, if fit == Fit::Crop { (count - kept) / 2 } else { 0 }, kept));
+            prop_assert_eq!(frames(&fitted, 0, kept), frames(&clip, if fit == Resize::Crop { (count - kept) / 2 } else { 0 }, kept));
             prop_assert!(frames(&fitted, kept, length - kept).iter().all(|&value| value == 9.0));
         }
     }

@@ -78,7 +78,7 @@ proptest! {
         let plain = table.structure("keypoint")?;
         let expecting = Structure::builder()
             .segments(plain.structure().segments().iter().map(|segment| segment.clone().with_length(length)))
-            .joints(plain.joints().iter().map(|joint| joint.clone().with_limits(rest - 0.1, rest + 0.1).with_rest(rest)));
+            .joints(plain.structure().joints().iter().map(|joint| joint.clone().with_limits(rest - 0.1, rest + 0.1).with_rest(rest)));
         let mut other = table.clone();
         other.attach(expecting.build()?)?;
         prop_assert!(same_rows(&table.segments()?, &other.segments()?, 0.0) && same_rows(&table.angles()?, &other.angles()?, 0.0));
@@ -114,7 +114,7 @@ proptest! {
 
     #[test]
     fn a_reused_name_is_replaced_in_place(mut table in point_table(3..4, 2, 0.0), names in vec(select(&["keypoint", "a", "b", "c"][..]), 1..8)) {
-        let mut expected = vec![("keypoint", table.structure("keypoint")?.points()[0].clone())];
+        let mut expected = vec![("keypoint", table.structure("keypoint")?.structure().points()[0].clone())];
         for (index, name) in names.into_iter().enumerate() {
             table.attach_to(Structure::builder().points([index.to_string()]).build()?, "individual", name)?;
             match expected.iter_mut().find(|(own, _)| *own == name) {
@@ -122,7 +122,7 @@ proptest! {
                 None => expected.push((name, index.to_string())),
             }
         }
-        prop_assert_eq!(table.structures().map(|attached| (attached.name(), attached.points()[0].clone())).collect::<Vec<_>>(), expected);
+        prop_assert_eq!(table.structures().map(|attached| (attached.name(), attached.structure().points()[0].clone())).collect::<Vec<_>>(), expected);
     }
 
     #[test]

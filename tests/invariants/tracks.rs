@@ -99,7 +99,7 @@ proptest! {
                 table.push(&[individual, keypoint], frame as f64, &[row[0], row[1], if frame == 0 { 1.0 } else { row[2] }], Some(row[3]))?;
             }
         }
-        let (table, mut file) = (if seconds { table.build()?.at_fps(29.97)? } else { table.build()? }, Vec::new());
+        let (table, mut file) = (if seconds { table.build()?.with_fps(29.97)? } else { table.build()? }, Vec::new());
         write_csv(&table, &mut file)?;
         let back = Tracks::from_bytes(&file)?.table;
         prop_assert!(same_rows(&back, &table, 0.0) && back.fps() == table.fps());
@@ -110,7 +110,7 @@ proptest! {
 
     #[test]
     fn trc_reads_back_exactly(table in point_table(3..6, 3, 0.1), fps in select(&[29.97, 60.0, 250.0, 1000.0][..])) {
-        let (table, mut file) = (table.select("individual", &["a"])?.at_fps(fps)?.with_unit("mm"), Vec::new());
+        let (table, mut file) = (table.select("individual", &["a"])?.with_fps(fps)?.with_unit("mm"), Vec::new());
         prop_assert!(write_trc(&table, &mut file)?.is_empty());
         let Tracks { table: back, warnings, .. } = Tracks::from_bytes(&file)?;
         prop_assert_eq!((back.fps(), back.unit(), warnings, back.times()), (Some(fps), Some("mm"), vec![], table.times()));
@@ -157,7 +157,7 @@ proptest! {
         let positions: Vec<_> = frames.clone().flat_map(|frame| structure.points().iter().flat_map(move |point| at(point, frame))).collect();
         prop_assert_eq!(clip.arrays().joint_pos().unwrap().to_vec::<f64>(), positions);
         prop_assert_eq!(clip.arrays().root_pos().to_vec::<f64>(), frames.flat_map(|frame| at(structure.root().unwrap(), frame)).collect::<Vec<_>>());
-        let edges = clip.set().graph().edges();
+        let edges = clip.keypoint_set().graph().edges();
         prop_assert!(edges.len() == structure.ends().len() && edges.iter().zip(structure.ends()).all(|(edge, ends)| ends.contains(&edge.child) && ends.contains(&edge.parent)));
     }
 }

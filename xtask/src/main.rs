@@ -13,7 +13,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Parser;
-
 use workspace::{Workspace, run};
 
 /// The workspace's own checks.

@@ -47,28 +47,6 @@ pub enum Error {
         /// Its range.
         expected: &'static str,
     },
-    /// A buffer has the wrong size.
-    #[error("`{buffer}` has {found} entries; pass {expected}, {rule}")]
-    #[non_exhaustive]
-    Length {
-        /// The offending argument.
-        buffer: &'static str,
-        /// The length needed.
-        expected: usize,
-        /// The length received.
-        found: usize,
-        /// How the length is counted.
-        rule: &'static str,
-    },
-    /// An index is past the end.
-    #[error("there is no node {index}; pass an index below {count}")]
-    #[non_exhaustive]
-    NoSuchNode {
-        /// The index received.
-        index: usize,
-        /// How many nodes there are.
-        count: usize,
-    },
     /// A node cannot be used as asked.
     #[error("node {index} (`{name}`) {problem}")]
     #[non_exhaustive]
@@ -100,7 +78,7 @@ pub enum Error {
     /// There is no parameter to set.
     #[error("no blend is playing; play a blend tree or a blend space before setting its parameter")]
     NoBlend,
-    /// A skeleton refused something.
+    /// A name, an index or a buffer's length does not suit the skeleton.
     #[error(transparent)]
     Skeleton(#[from] osteon_skeleton::Error),
     /// A take refused something.
@@ -130,13 +108,13 @@ pub(crate) fn check_length(
     expected: usize,
     rule: &'static str,
 ) -> Result<(), Error> {
-    if found == expected { Ok(()) } else { Err(Error::Length { buffer, expected, found, rule }) }
+    Ok(osteon_skeleton::check_length(buffer, found, expected, rule)?)
 }
 
 #[inline]
 pub(crate) fn check_node(node: osteon_skeleton::NodeId, count: usize) -> Result<usize, Error> {
-    let index = node.index();
-    if index < count { Ok(index) } else { Err(Error::NoSuchNode { index, count }) }
+    osteon_skeleton::check_index("node", node.index(), count)?;
+    Ok(node.index())
 }
 
 #[inline]

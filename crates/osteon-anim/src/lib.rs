@@ -11,7 +11,8 @@
 //! use std::sync::Arc;
 //!
 //! use osteon_anim::nalgebra::Matrix4;
-//! use osteon_anim::{Clip, Curve, Player, Skeleton, Track, Wrap};
+//! use osteon_anim::{Clip, Curve, Player, Track, Wrap};
+//! use osteon_anim::skeleton::Skeleton;
 //!
 //! let points = [[0.0; 3], [0.3, 0.0, 0.0]];
 //! let arm = Arc::new(Skeleton::named_chain(&points, &["shoulder", "elbow"])?);
@@ -53,11 +54,14 @@ pub use blend::{BlendSpace, BlendTree, Source};
 pub use bound::BoundClip;
 pub use clip::{Clip, Curve, Event, Interpolation, Track};
 pub use error::Error;
-pub use osteon_rotation::nalgebra;
-#[doc(no_inline)]
-pub use osteon_skeleton::{Node, NodeId, Real, Skeleton, Transform};
 pub use player::{Fired, Layer, Player, RootMotion};
 pub use pose::{Mask, Pose};
 pub use skin::Skin;
 pub use take::{Bake, Baked, Warning};
 pub use wrap::Wrap;
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
+    osteon_motion::skeleton,
+};

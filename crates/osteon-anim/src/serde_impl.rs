@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use osteon_rotation::Real;
+use osteon_skeleton::Transform;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Clip, Curve, Event, Interpolation, Mask, Pose, Real, Track, Transform};
+use crate::{Clip, Curve, Event, Interpolation, Mask, Pose, Track};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

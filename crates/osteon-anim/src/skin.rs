@@ -9,6 +9,19 @@ use crate::error::{check_length, check_node};
 
 /// The nodes that a mesh is weighted to, each with its inverse bind matrix, which takes the mesh
 /// into that node's frame.
+///
+/// ```
+/// use osteon_anim::Skin;
+/// use osteon_anim::skeleton::Skeleton;
+///
+/// let rig = Skeleton::chain(&[[0.0; 3], [0.0, 1.0, 0.0]])?;
+/// let mut pose = rig.rest_pose::<f32>();
+/// pose[0].translation.x = 2.0;
+///
+/// let skinning = Skin::from_rest(&rig)?.matrices(&rig.forward(&pose)?)?;
+/// assert_eq!(skinning[1].transform_point(&[0.0, 1.0, 0.0].into()), [2.0, 1.0, 0.0].into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Skin<T: Real = f64> {
     node_count: usize,
@@ -68,6 +81,9 @@ impl<T: Real> Skin<T> {
 
     /// Writes each joint's world matrix times its inverse bind matrix, without allocating.
     ///
+    /// `world` is from [`Pose::world_matrices`](crate::Pose::world_matrices) or, as after IK, from
+    /// [`Skeleton::forward`].
+    ///
     /// # Invariants
     ///
     /// - `skinning_carries_points_with_their_joint`: a point fixed to a joint in the bind pose is
@@ -76,13 +92,17 @@ impl<T: Real> Skin<T> {
     /// # Errors
     ///
     /// Unless `world` has one matrix per node and `out` one per joint of the skin.
-    pub fn matrices_into(&self, world: &[Matrix4<T>], out: &mut [Matrix4<T>]) -> Result<(), Error> {
+    pub fn matrices_into(
+        &self,
+        world: &[impl Copy + Into<Matrix4<T>>],
+        out: &mut [Matrix4<T>],
+    ) -> Result<(), Error> {
         check_length("world", world.len(), self.node_count, "one per node")?;
         check_length("out", out.len(), self.nodes.len(), "one per joint of the skin")?;
         for ((out, node), node_from_mesh) in
             out.iter_mut().zip(&self.nodes).zip(&self.inverse_binds)
         {
-            *out = world[node.index()] * node_from_mesh;
+            *out = world[node.index()].into() * node_from_mesh;
         }
         Ok(())
     }
@@ -92,7 +112,10 @@ impl<T: Real> Skin<T> {
     /// # Errors
     ///
     /// Those of [`Self::matrices_into`].
-    pub fn matrices(&self, world: &[Matrix4<T>]) -> Result<Vec<Matrix4<T>>, Error> {
+    pub fn matrices(
+        &self,
+        world: &[impl Copy + Into<Matrix4<T>>],
+    ) -> Result<Vec<Matrix4<T>>, Error> {
         let mut out = vec![Matrix4::identity(); self.nodes.len()];
         self.matrices_into(world, &mut out)?;
         Ok(out)

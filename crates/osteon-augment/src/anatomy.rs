@@ -1,7 +1,7 @@
 //! What a clip with no skeleton cannot say for itself.
 
-use osteon_motion::{Space, Take};
-use osteon_skeleton::{Axes, Pair};
+use osteon_motion::Take;
+use osteon_skeleton::{Axes, Pair, Space};
 
 /// The axes, left/right pairs and frame rate of clips that have no skeleton. Nothing is assumed: a
 /// step that needs what is not here refuses the clip. A [`Take`] or

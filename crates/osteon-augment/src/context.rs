@@ -1,11 +1,12 @@
 //! What a step may ask about a clip.
 
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
-use osteon_motion::{KeypointSet, Keypoints, MotionArrays, Skeleton, Space, Take};
-use osteon_skeleton::{Axes, Reflection};
+use osteon_motion::{KeypointSet, Keypoints, Motion, MotionArrays, Take};
+use osteon_skeleton::{Axes, Reflection, Skeleton, Space};
 
-use crate::{Anatomy, Error};
+use crate::{Anatomy, Error, Param};
 
 pub(crate) mod sealed {
     use super::*;
@@ -36,6 +37,28 @@ pub(crate) mod sealed {
         }
     }
 
+    impl Sealed for Motion {
+        fn take(&self) -> Option<&Take> {
+            self.as_take()
+        }
+
+        fn keypoints(&self) -> Option<&Keypoints> {
+            self.as_keypoints()
+        }
+
+        fn rebuilt(
+            &self,
+            arrays: MotionArrays,
+            skeleton: Option<Arc<Skeleton>>,
+        ) -> Result<Self, Error> {
+            match self {
+                Self::Take(take) => take.rebuilt(arrays, skeleton).map(Self::Take),
+                Self::Keypoints(points) => points.rebuilt(arrays, skeleton).map(Self::Keypoints),
+                _ => Err(Error::custom("this kind of motion cannot be augmented")),
+            }
+        }
+    }
+
     impl Sealed for MotionArrays {
         fn rebuilt(&self, arrays: MotionArrays, _: Option<Arc<Skeleton>>) -> Result<Self, Error> {
             Ok(arrays)
@@ -57,17 +80,16 @@ pub(crate) mod sealed {
     }
 }
 
-/// A [`Take`], [`Keypoints`] or bare [`MotionArrays`]. Sealed.
+/// A [`Take`], [`Keypoints`], [`Motion`] or bare [`MotionArrays`]. Sealed.
 pub trait Augmentable: sealed::Sealed + AsRef<MotionArrays> + Clone {}
 
 impl Augmentable for Keypoints {}
+impl Augmentable for Motion {}
 impl Augmentable for MotionArrays {}
 impl Augmentable for Take {}
 
 /// A clip as it entered the pipeline, with its skeleton, its keypoint set or the pipeline's
 /// [`Anatomy`].
-///
-/// Methods that can fail take the name of the step that is asking, for the message.
 #[derive(Clone, Debug)]
 pub struct Context<'a> {
     arrays: &'a MotionArrays,
@@ -75,6 +97,8 @@ pub struct Context<'a> {
     set: Option<&'a KeypointSet>,
     fps: Option<f64>,
     pub(crate) skeleton: Option<Arc<Skeleton>>,
+    /// The name of the step that is asking, for messages.
+    pub(crate) step: &'a str,
 }
 
 impl<'a> Context<'a> {
@@ -83,9 +107,10 @@ impl<'a> Context<'a> {
         Self {
             arrays: clip.as_ref(),
             anatomy,
-            set: clip.keypoints().map(|keypoints| &**keypoints.set()),
+            set: clip.keypoints().map(|keypoints| &**keypoints.keypoint_set()),
             fps: take.map(Take::fps).or(clip.keypoints().and_then(Keypoints::fps)).or(anatomy.fps),
             skeleton: take.map(|take| take.skeleton().clone()),
+            step: "",
         }
     }
 
@@ -105,13 +130,13 @@ impl<'a> Context<'a> {
     /// # Errors
     ///
     /// [`Error::MissingAnatomy`] if nothing gives them.
-    pub fn axes(&self, step: &str) -> Result<Axes, Error> {
+    pub fn axes(&self) -> Result<Axes, Error> {
         let axes = self
             .skeleton()
             .map(Skeleton::axes)
             .or(self.set.map(KeypointSet::axes))
             .or(self.anatomy.axes);
-        axes.ok_or_else(|| Error::MissingAnatomy { step: step.to_owned(), what: "the axes" })
+        axes.ok_or_else(|| Error::MissingAnatomy { step: self.step.to_owned(), what: "the axes" })
     }
 
     /// Frames a second.
@@ -119,10 +144,10 @@ impl<'a> Context<'a> {
     /// # Errors
     ///
     /// [`Error::MissingAnatomy`] if nothing gives a positive rate.
-    pub fn fps(&self, step: &str) -> Result<f64, Error> {
+    pub fn fps(&self) -> Result<f64, Error> {
         let fps = self.fps.filter(|fps| *fps > 0.0 && fps.is_finite());
         fps.ok_or_else(|| Error::MissingAnatomy {
-            step: step.to_owned(),
+            step: self.step.to_owned(),
             what: "a positive frame rate",
         })
     }
@@ -148,8 +173,8 @@ impl<'a> Context<'a> {
     /// # Errors
     ///
     /// If there are no axes, no pairs, or pairs that overlap or are outside the clip.
-    pub fn reflection(&self, step: &str, space: Space) -> Result<Reflection, Error> {
-        let normal = self.axes(step)?.lateral().axis();
+    pub fn reflection(&self, space: Space) -> Result<Reflection, Error> {
+        let normal = self.axes()?.lateral().axis();
         match self.skeleton() {
             _ if !self.has_pairs(space) => Err(Error::NoPairs { space }),
             Some(skeleton) => Ok(skeleton.reflection(space)),
@@ -161,12 +186,27 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Checks that every value that `param` can take is finite and in `allowed`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`], naming the step and `name`.
+    pub fn check_param(
+        &self,
+        name: &str,
+        param: &Param,
+        allowed: impl RangeBounds<f64>,
+    ) -> Result<(), Error> {
+        param.check(self.step, name, allowed)
+    }
+
     /// Checks what [`Draft::refresh_positions`](crate::Draft::refresh_positions) will need.
     ///
     /// # Errors
     ///
     /// If the clip has positions but no rotations, no skeleton or no declared centering.
-    pub fn check_refresh(&self, step: &str) -> Result<(), Error> {
+    pub fn check_refresh(&self) -> Result<(), Error> {
+        let step = self.step;
         if self.arrays.has_positions() {
             self.arrays.require_joint_rot(step)?;
             self.skeleton().ok_or_else(|| Error::MissingSkeleton { step: step.to_owned() })?;

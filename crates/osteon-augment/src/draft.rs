@@ -1,10 +1,10 @@
 //! A clip while steps work on it.
 
-use osteon_motion::{
-    Array, Dtype, MotionArrays, Representation, Skeleton, Space, Stream, StreamSet, checked_len,
+use osteon_motion::{Array, Dtype, MotionArrays, Stream, StreamSet, checked_len};
+use osteon_rotation::{
+    __with_floats as with_floats, Real, Representation, convert_into, slerp_into,
 };
-use osteon_rotation::{__with_floats as with_floats, Real, convert_into, slerp_into};
-use osteon_skeleton::Frames;
+use osteon_skeleton::{Frames, Skeleton, Space};
 
 use crate::{Context, Error};
 
@@ -19,7 +19,7 @@ pub(crate) struct Buffers {
 /// A new frame, between two old ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Blend {
+pub struct FrameBlend {
     /// The old frame at `t` = 0.
     pub from: usize,
     /// The old frame at `t` = 1.
@@ -28,7 +28,7 @@ pub struct Blend {
     pub t: f64,
 }
 
-impl Blend {
+impl FrameBlend {
     /// The frame `t` of the way from old frame `from` to old frame `to`.
     pub fn new(from: usize, to: usize, t: f64) -> Self {
         Self { from, to, t }
@@ -39,7 +39,7 @@ impl Blend {
 /// quaternions. A step can change values and the number of frames, but cannot add or drop a stream.
 #[derive(Debug)]
 pub struct Draft<'a> {
-    context: Context<'a>,
+    pub(crate) context: Context<'a>,
     buffers: &'a mut Buffers,
     frames: usize,
     changed: StreamSet,
@@ -133,7 +133,7 @@ impl<'a> Draft<'a> {
 
     /// A stream's values, to change, and a buffer to use meanwhile.
     pub(crate) fn with_spare(&mut self, stream: Stream) -> (&mut [f64], &mut Vec<f64>) {
-        self.changed = self.changed.iter().chain([stream]).collect();
+        self.changed = self.changed.union(StreamSet::of(&[stream]));
         let len = self.frames * self.width(stream);
         (&mut self.buffers.streams[stream as usize][..len], &mut self.buffers.spare)
     }
@@ -149,8 +149,8 @@ impl<'a> Draft<'a> {
     /// # Errors
     ///
     /// Those of [`Context::check_refresh`], or for a quaternion that is zero or not finite.
-    pub fn refresh_positions(&mut self, step: &str) -> Result<(), Error> {
-        self.context.check_refresh(step)?;
+    pub fn refresh_positions(&mut self) -> Result<(), Error> {
+        self.context.check_refresh()?;
         let Some(skeleton) = self.context.skeleton.clone() else {
             return Ok(());
         };
@@ -182,13 +182,13 @@ impl<'a> Draft<'a> {
     /// For a frame outside the clip, a `t` that is not finite, or a result that is too large.
     pub fn retime(
         &mut self,
-        blends: impl ExactSizeIterator<Item = Blend> + Clone,
+        blends: impl ExactSizeIterator<Item = FrameBlend> + Clone,
     ) -> Result<(), Error> {
         let input = self.context.input();
         for (stream, array) in input.streams() {
             checked_len(&[blends.len(), self.width(stream).max(array.frame_len())])?;
         }
-        if let Some(Blend { from, to, t }) = blends
+        if let Some(FrameBlend { from, to, t }) = blends
             .clone()
             .find(|blend| blend.from.max(blend.to) >= self.frames || !blend.t.is_finite())
         {
@@ -197,7 +197,7 @@ impl<'a> Draft<'a> {
                 format!("frames below {}", self.frames),
             );
             return Err(Error::Parameter {
-                step: "retime".to_owned(),
+                step: self.context.step.to_owned(),
                 name: "blends".to_owned(),
                 found,
                 expected,
@@ -207,7 +207,8 @@ impl<'a> Draft<'a> {
             let width = self.width(stream);
             let (old, new) = self.with_spare(stream);
             new.resize(blends.len() * width, 0.0);
-            for (Blend { from, to, t }, out) in blends.clone().zip(new.chunks_exact_mut(width)) {
+            for (FrameBlend { from, to, t }, out) in blends.clone().zip(new.chunks_exact_mut(width))
+            {
                 let (before, after) = (&old[from * width..][..width], &old[to * width..][..width]);
                 match t {
                     0.0 => out.copy_from_slice(before),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use osteon_motion::{Space, StreamSet};
+use osteon_motion::StreamSet;
+use osteon_skeleton::Space;
 
 /// Why a pipeline refused a clip.
 #[derive(Debug, thiserror::Error)]
@@ -82,6 +83,13 @@ pub enum Error {
     /// A skeleton operation failed.
     #[error(transparent)]
     Skeleton(#[from] osteon_skeleton::Error),
+}
+
+impl Error {
+    /// An error of your own step, from any error or a message.
+    pub fn custom(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Custom(error.into())
+    }
 }
 
 /// Something to know about a pipeline and the clips that it was built for.

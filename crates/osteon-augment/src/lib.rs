@@ -7,8 +7,9 @@
 //!
 //! ```
 //! use osteon_augment::{Anatomy, Mirror, Pipeline, Rotate, Speed};
-//! use osteon_motion::{Array, KeyedRng, MotionArrays, Space};
-//! use osteon_skeleton::{Axes, find_pairs};
+//! use osteon_augment::motion::{Array, KeyedRng, MotionArrays};
+//! use osteon_augment::skeleton::Space;
+//! use osteon_augment::skeleton::{Axes, find_pairs};
 //!
 //! let keypoints = MotionArrays::builder()
 //!     .root_pos(vec![[0.0; 3]; 40])
@@ -53,7 +54,7 @@ mod trace;
 
 pub use anatomy::Anatomy;
 pub use context::{Augmentable, Context};
-pub use draft::{Blend, Draft};
+pub use draft::{Draft, FrameBlend};
 pub use error::{Error, Warning};
 pub use param::Param;
 pub use pipeline::Pipeline;
@@ -64,3 +65,9 @@ pub use steps::{
     Dropout, Jitter, Mirror, RootNoise, Rotate, RotationNoise, Scale, SmoothNoise, Speed,
 };
 pub use trace::{Draw, Trace};
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
+    osteon_motion::skeleton,
+};

@@ -92,11 +92,7 @@ impl Param {
     }
 
     /// Checks that every value that it can take is finite and in `allowed`.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Parameter`], naming `step` and `name`.
-    pub fn check(
+    pub(crate) fn check(
         &self,
         step: &str,
         name: &str,

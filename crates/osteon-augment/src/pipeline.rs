@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use osteon_motion::{KeyedRng, Stream, StreamSet};
+use osteon_motion::{KeyedRng, StreamSet};
 
 use crate::{
     Anatomy, Augmentable, Context, Draw, Error, Mirror, Param, Runner, Step, Trace, Warning,
@@ -27,6 +27,29 @@ impl Stage {
 /// Steps that run in order, each with a probability.
 ///
 /// A run converts the rotations to quaternions once, works in `f64`, and converts back once.
+///
+/// ```
+/// # use osteon_augment::motion::{MotionArrays, Take};
+/// # use osteon_augment::{rotation::EulerOrder, skeleton::Skeleton};
+/// # let arrays = MotionArrays::builder()
+/// #     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+/// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+/// #     .build()?;
+/// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_augment::motion::KeyedRng;
+/// use osteon_augment::{Param, Pipeline, Rotate, RotationNoise, Speed};
+///
+/// let pipeline = Pipeline::new()
+///     .then(Rotate::new(-3.0..3.0))
+///     .sometimes(0.5, RotationNoise::new(1f64.to_radians()))
+///     .then(Speed::new(Param::log_uniform(0.5, 2.0)));
+/// let augmented = pipeline.apply(&take, &mut KeyedRng::from_seed(7))?;
+///
+/// // The same key gives the draws behind it.
+/// let trace = pipeline.draw(&mut KeyedRng::from_seed(7));
+/// assert_eq!(pipeline.replay(&take, &trace)?, augmented);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Invariants
 ///
@@ -61,6 +84,16 @@ impl Pipeline {
         self
     }
 
+    /// Adds the steps of `next`, as for your own after the [standard](crate::Standard) ones. Its
+    /// [anatomy](Self::anatomy) is used if this pipeline has none.
+    pub fn followed_by(mut self, next: Self) -> Self {
+        self.stages.extend(next.stages);
+        if self.anatomy == Anatomy::new() {
+            self.anatomy = next.anatomy;
+        }
+        self
+    }
+
     /// Sets the axes, pairs and rate for clips that have no skeleton.
     pub fn anatomy(mut self, anatomy: Anatomy) -> Self {
         self.anatomy = anatomy;
@@ -74,11 +107,7 @@ impl Pipeline {
 
     /// The streams that every step handles.
     pub fn streams(&self) -> StreamSet {
-        Stream::ALL
-            .iter()
-            .copied()
-            .filter(|&stream| self.steps().all(|(_, step)| step.streams().contains(stream)))
-            .collect()
+        self.steps().fold(StreamSet::ALL, |all, (_, step)| all.intersection(step.streams()))
     }
 
     pub(crate) fn mirrors(&self) -> bool {
@@ -96,8 +125,9 @@ impl Pipeline {
     ///
     /// For a bad probability or parameter, an undeclared stream, or a step's unmet need.
     pub fn check(&self, clip: &impl Augmentable) -> Result<(), Error> {
-        let context = Context::new(clip, &self.anatomy);
+        let mut context = Context::new(clip, &self.anatomy);
         for (probability, step) in self.steps() {
+            context.step = step.name();
             Param::fixed(probability).check(step.name(), "probability", 0.0..=1.0)?;
             let unhandled = clip.as_ref().present_streams().difference(step.streams());
             if !unhandled.is_empty() {

@@ -74,6 +74,7 @@ impl Runner {
         for ((_, step), draw) in
             pipeline.steps().zip(trace.draws()).filter(|(_, draw)| draw.applied)
         {
+            draft.context.step = step.name();
             step.apply(&mut draft, &draw.values, &mut KeyedRng::from_seed(draw.seed))?;
         }
         let (arrays, context) = draft.finish()?;

@@ -1,7 +1,7 @@
 //! The stored form of a pipeline of built-in steps. Unknown keys are refused, because a misspelled
 //! one would silently leave a default in place.
 
-use osteon_motion::Space;
+use osteon_skeleton::Space;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::pipeline::Stage;

@@ -2,7 +2,8 @@
 
 use std::f64::consts::PI;
 
-use osteon_motion::{Space, Stream, StreamSet};
+use osteon_motion::{Stream, StreamSet};
+use osteon_skeleton::Space;
 
 use crate::{
     Anatomy, Augmentable, Context, Error, Jitter, Mirror, Param, Pipeline, Rotate, RotationNoise,
@@ -21,6 +22,25 @@ pub struct Built {
 
 /// The options of the usual pipeline: rotate, mirror, rotation noise, jitter, then speed. A step
 /// that is off is absent, and draws nothing.
+///
+/// ```
+/// # use osteon_augment::motion::{MotionArrays, Take};
+/// # use osteon_augment::{rotation::EulerOrder, skeleton::Skeleton};
+/// # let arrays = MotionArrays::builder()
+/// #     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+/// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+/// #     .build()?;
+/// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_augment::{Dropout, Standard, Warning};
+///
+/// let built = Standard::new().speed(None).build(&take)?;
+/// assert_eq!(built.warnings, [Warning::MirrorLeftOut]); // this rig has no left and right
+///
+/// let pipeline = built.pipeline.then(Dropout::new(0.1));
+/// let names: Vec<_> = pipeline.steps().map(|(_, step)| step.name()).collect();
+/// assert_eq!(names, ["rotate", "rotation_noise", "dropout"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Standard {

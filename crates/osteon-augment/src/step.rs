@@ -11,7 +11,7 @@ use crate::{Context, Draft, Error, Param};
 ///
 /// ```
 /// use osteon_augment::{Draft, Error, Param, Pipeline, Step};
-/// use osteon_motion::{KeyedRng, MotionArrays, Stream};
+/// use osteon_augment::motion::{KeyedRng, MotionArrays, Stream};
 ///
 /// #[derive(Debug)]
 /// struct Lift(Param);
@@ -26,7 +26,7 @@ use crate::{Context, Draft, Error, Param};
 ///     }
 ///
 ///     fn apply(&self, clip: &mut Draft<'_>, values: &[f64], _: &mut KeyedRng) -> Result<(), Error> {
-///         let up = clip.context().axes(self.name()).map_or(1, |axes| axes.up().axis().index());
+///         let up = clip.context().axes().map_or(1, |axes| axes.up().axis().index());
 ///         clip.values_mut(Stream::RootPos).chunks_mut(3).for_each(|root| root[up] += values[0]);
 ///         Ok(())
 ///     }
@@ -73,6 +73,6 @@ pub trait Step: Any + Debug + Send + Sync {
     ///
     /// # Errors
     ///
-    /// Whatever stops it; [`Error::Custom`] holds errors of your own.
+    /// Whatever stops it; [`Error::custom`] wraps errors of your own.
     fn apply(&self, clip: &mut Draft<'_>, values: &[f64], rng: &mut KeyedRng) -> Result<(), Error>;
 }

@@ -12,5 +12,9 @@
 #[cfg(feature = "bevy020")]
 pub mod bevy020;
 
-pub use osteon_anim as anim;
-pub use osteon_ik as ik;
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_anim as anim, osteon_anim::motion, osteon_anim::nalgebra, osteon_anim::rotation,
+    osteon_anim::skeleton, osteon_ik as ik,
+};

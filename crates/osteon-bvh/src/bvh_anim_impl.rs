@@ -7,8 +7,8 @@ use bvh_anim::Bvh;
 
 use crate::{Document, Error};
 
-fn refused(reason: impl ToString) -> Error {
-    Error::BvhAnim { reason: reason.to_string() }
+fn refused(problem: impl ToString) -> Error {
+    Error::BvhAnim { problem: problem.to_string() }
 }
 
 impl TryFrom<&Bvh> for Document {

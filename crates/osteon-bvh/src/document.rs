@@ -78,6 +78,22 @@ impl Node {
 /// A BVH file: its hierarchy, and its motion as written.
 ///
 /// Two documents are equal if they hold the same; their warnings do not count.
+///
+/// ```
+/// # use osteon_bvh::motion::{MotionArrays, Take};
+/// # use osteon_bvh::{rotation::EulerOrder, skeleton::Skeleton};
+/// # let arrays = MotionArrays::builder()
+/// #     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+/// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+/// #     .build()?;
+/// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_bvh::Document;
+///
+/// let text = Document::from_take(&take)?.to_string();
+/// let document = Document::from_bytes(text.as_bytes())?;
+/// assert_eq!((document.frame_count(), document.channel_count(), document.fps()), (2, 9, 30.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Document {
     pub(crate) nodes: Vec<Node>,

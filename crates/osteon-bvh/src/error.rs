@@ -45,20 +45,20 @@ pub enum Error {
     #[error("nothing to extract; ask for a representation, positions or both")]
     NothingToExtract,
     /// A node cannot be written as BVH.
-    #[error("node {name:?} cannot be written as BVH: {reason}")]
+    #[error("node {name:?} cannot be written as BVH: {problem}")]
     #[non_exhaustive]
     Unwritable {
         /// Its name.
         name: String,
         /// Why not.
-        reason: &'static str,
+        problem: &'static str,
     },
     /// `bvh_anim` does not hold the same thing as the document.
-    #[error("bvh_anim cannot carry this file: {reason}")]
+    #[error("bvh_anim cannot carry this file: {problem}")]
     #[non_exhaustive]
     BvhAnim {
         /// What it refused or changed.
-        reason: String,
+        problem: String,
     },
     /// The file could not be read.
     #[error(transparent)]
@@ -76,7 +76,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// What is wrong with a line.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
     /// Something else belongs here.

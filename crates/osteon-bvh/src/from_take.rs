@@ -38,7 +38,8 @@ impl Document {
         let mut placed = vec![(0, 1.0); skeleton.node_count()];
         for index in depth_first(skeleton) {
             let source = &skeleton.nodes()[index];
-            let unwritable = |reason| Error::Unwritable { name: source.name().to_owned(), reason };
+            let unwritable =
+                |problem| Error::Unwritable { name: source.name().to_owned(), problem };
             let (parent, rest) =
                 (source.parent().map(|parent| placed[parent.index()]), source.rest());
             if !name_survives(source.name()) {
@@ -110,7 +111,7 @@ impl Document {
         if let Some(node) = self.nodes.iter().find(at_fault) {
             return Err(Error::Unwritable {
                 name: node.name.clone(),
-                reason: "it has a value that is not finite",
+                problem: "it has a value that is not finite",
             });
         }
         // Short translations beside long offsets would be taken as additions to them.

@@ -6,7 +6,8 @@
 //!
 //! ```
 //! use osteon_bvh::{Document, Extract};
-//! use osteon_motion::{Representation, Space};
+//! use osteon_bvh::rotation::Representation;
+//! use osteon_bvh::skeleton::Space;
 //!
 //! let document: Document = "HIERARCHY
 //!     ROOT Hips {
@@ -51,7 +52,11 @@ pub use channel::Channel;
 pub use document::{Document, Node};
 pub use error::{Cause, Error};
 pub use extract::{Extract, Extracted, PositionChannels};
-#[doc(no_inline)]
-pub use osteon_motion::Take;
 pub use read::Reader;
 pub use warning::Warning;
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
+    osteon_motion::skeleton,
+};

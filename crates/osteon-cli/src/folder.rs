@@ -63,7 +63,7 @@ impl Folder {
             }
         };
         let options = Prepare::new()
-            .reading(reading)
+            .bvh(reading)
             .fps(self.fps)
             .keep_fps(self.keep_fps)
             .up(self.target_up)

@@ -178,7 +178,7 @@ impl Input {
     /// A glTF clip as a take, with its warnings.
     pub fn sample(&self, asset: &Asset, options: &Sampling) -> Result<(Take, Vec<gltf::Warning>)> {
         let gltf::Sampled { mut take, warnings, .. } =
-            asset.take(options).with_context(|| self.label())?;
+            asset.to_take(options).with_context(|| self.label())?;
         if !self.reading.pairs.is_empty() {
             let paired = Skeleton::clone(take.skeleton())
                 .with_named_pairs(&self.reading.pairs)
@@ -233,7 +233,9 @@ impl Input {
         if let Some(individual) = &self.reading.individual {
             table = table.select("individual", &[individual]).with_context(|| self.label())?;
         }
-        fps.into_iter().try_fold(table, PointTable::at_fps).with_context(|| self.label())
+        let at_fps =
+            if table.fps().is_some() { PointTable::resample } else { PointTable::with_fps };
+        fps.into_iter().try_fold(table, at_fps).with_context(|| self.label())
     }
 
     fn gltf_points(&self, asset: &Asset, fps: Option<f64>, space: Space) -> Result<PointTable> {
@@ -241,8 +243,12 @@ impl Input {
             asset.positions(&self.sampling(fps), space)?;
         report::warnings(&self.file, warnings);
         let structure = Structure::from_skeleton(asset.skeleton(), space);
-        let mut table =
-            osteon::fit::table_of_positions(&structure.points()[0], &names, &positions, Some(fps))?;
+        let mut table = osteon::fit::point_table_from_positions(
+            &structure.points()[0],
+            &names,
+            &positions,
+            Some(fps),
+        )?;
         // Nodes between a skin's joints are in the skeleton alone, which is no news.
         table.attach(structure)?;
         Ok(table)

@@ -1,6 +1,6 @@
 //! One clip of a dataset.
 
-use osteon_motion::{Array, Keypoints, MotionArrays, Stream, Take};
+use osteon_motion::{Array, Motion, Stream};
 use serde::{Deserialize, Serialize};
 
 /// What is known of a clip without loading it.
@@ -21,60 +21,13 @@ pub struct ClipInfo {
     pub warnings: Vec<String>,
 }
 
-/// A clip's motion. All of a dataset's are of one kind.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Motion {
-    /// A rig's, on its own skeleton.
-    Take(Take),
-    /// Tracked points'.
-    Keypoints(Keypoints),
-}
-
-/// The same expression for either kind of motion.
-macro_rules! with_motion {
-    ($motion:expr, |$clip:ident| $body:expr) => {
-        match $motion {
-            $crate::Motion::Take($clip) => $body,
-            $crate::Motion::Keypoints($clip) => $body,
-        }
-    };
-}
-
-pub(crate) use with_motion;
-
-impl Motion {
-    /// The streams.
-    pub fn arrays(&self) -> &MotionArrays {
-        with_motion!(self, |clip| clip.arrays())
-    }
-
-    /// Frames a second. Some keypoint files do not say.
-    pub fn fps(&self) -> Option<f64> {
-        match self {
-            Self::Take(take) => Some(take.fps()),
-            Self::Keypoints(keypoints) => keypoints.fps(),
-        }
-    }
-
-    /// The take, if it is one.
-    pub fn take(&self) -> Option<&Take> {
-        if let Self::Take(take) = self { Some(take) } else { None }
-    }
-
-    /// The keypoints, if it is those.
-    pub fn keypoints(&self) -> Option<&Keypoints> {
-        if let Self::Keypoints(keypoints) = self { Some(keypoints) } else { None }
-    }
-}
-
 /// A clip with its motion.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clip {
     /// Its name, label and so on.
     pub info: ClipInfo,
-    /// Its motion.
+    /// Its motion. All of a dataset's are of one kind.
     pub motion: Motion,
     /// (F, feet), 1 or 0, for the [feet](crate::Dataset::feet), if contacts were asked for.
     pub foot_contacts: Option<Array>,

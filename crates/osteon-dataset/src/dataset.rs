@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use osteon_motion::{Centering, Dtype, KeypointSet, Representation, Skeleton, Space};
+use osteon_motion::{Centering, Dtype, KeypointSet};
 use osteon_pack::Statistics;
-use osteon_skeleton::JointId;
+use osteon_rotation::Representation;
+use osteon_skeleton::{JointId, Skeleton, Space};
 
 use crate::manifest::{Body, Manifest};
 use crate::store::{self, Shard};
@@ -70,6 +71,7 @@ impl Dataset {
     }
 
     /// Whether `folder` has been prepared into, whether or not that finished.
+    #[doc(hidden)]
     pub fn was_started_in(folder: impl AsRef<Path>) -> bool {
         store::was_started(folder.as_ref())
     }
@@ -148,7 +150,7 @@ impl Dataset {
     }
 
     /// The names, edges and pairs that all clips share; `None` for rigs.
-    pub fn keypoints(&self) -> Option<&KeypointSet> {
+    pub fn keypoint_set(&self) -> Option<&KeypointSet> {
         if let Body::Keypoints(set) = &self.manifest.contents.body { Some(set) } else { None }
     }
 

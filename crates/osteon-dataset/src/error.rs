@@ -26,13 +26,13 @@ pub enum Error {
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
     /// There is nothing to make a dataset of.
-    #[error("{}: {reason}", .path.display())]
+    #[error("{}: {problem}", .path.display())]
     #[non_exhaustive]
     NoClips {
         /// The folder or file.
         path: PathBuf,
         /// Why not.
-        reason: String,
+        problem: String,
     },
     /// A labels file is ambiguous or incomplete.
     #[error("{}: {problem}", .path.display())]
@@ -64,11 +64,11 @@ pub enum Error {
         supported: u64,
     },
     /// An option or an index makes no sense.
-    #[error("{message}")]
+    #[error("{problem}")]
     #[non_exhaustive]
     InvalidOption {
         /// Which, and what to pass.
-        message: String,
+        problem: String,
     },
     /// A step of your own panicked while a batch was made.
     #[error("a step panicked while batch {batch} was being made")]
@@ -106,7 +106,7 @@ impl Error {
         Self::Clip { name: name.to_owned(), cause: cause.into() }
     }
 
-    pub(crate) fn option(message: impl Into<String>) -> Self {
-        Self::InvalidOption { message: message.into() }
+    pub(crate) fn option(problem: impl Into<String>) -> Self {
+        Self::InvalidOption { problem: problem.into() }
     }
 }

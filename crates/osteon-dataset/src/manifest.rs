@@ -4,11 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use osteon_motion::{
-    Centering, Dtype, KeypointSet, Representation, RotationFormat, Skeleton, Space, Stream,
-};
+use osteon_motion::{Centering, Dtype, KeypointSet, Stream};
 use osteon_pack::{Feature, Packer, Statistics};
-use osteon_skeleton::JointId;
+use osteon_rotation::{Representation, RotationFormat};
+use osteon_skeleton::{JointId, Skeleton, Space};
 use serde::{Deserialize, Serialize};
 
 use crate::store::ShardFile;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use osteon_motion::{Skeleton, Space};
+use osteon_skeleton::{Skeleton, Space};
 
 /// Numbers skeletons in the order in which they first come.
 #[derive(Default)]

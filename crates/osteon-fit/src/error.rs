@@ -21,7 +21,7 @@ pub enum Error {
     /// The individual that was asked for is not there.
     #[error("there is no individual `{name}`; there are {}", listed(.known))]
     #[non_exhaustive]
-    NoSuchIndividual {
+    UnknownIndividual {
         /// The name that was asked for.
         name: String,
         /// Those that there are.
@@ -39,7 +39,7 @@ pub enum Error {
     /// A mapping names a point that is not there.
     #[error("there is no point `{name}`; there are {}", listed(.known))]
     #[non_exhaustive]
-    NoSuchPoint {
+    UnknownPoint {
         /// The name in the mapping.
         name: String,
         /// Those that there are.
@@ -86,7 +86,7 @@ pub enum Error {
     TooLarge,
     /// A limit is not valid.
     #[error(transparent)]
-    Limit(#[from] osteon_ik::Error),
+    Ik(#[from] osteon_ik::Error),
     /// An operation on a table failed.
     #[error(transparent)]
     Structure(#[from] osteon_structure::Error),

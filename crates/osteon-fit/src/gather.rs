@@ -29,12 +29,12 @@ pub struct Gathered {
 ///
 /// ```
 /// use osteon_fit::Gather;
-/// use osteon_structure::{ExampleTable, Structure};
+/// use osteon_fit::structure::{ExampleTable, Structure};
 ///
 /// let table = ExampleTable::new().dimensions(3).build()?;
 /// let clip = Gather::new().structure(Structure::example()).individual("2").run(&table)?.keypoints;
 /// assert_eq!(clip.arrays().joint_pos().unwrap().shape(), [50, 11, 3]);
-/// assert_eq!((clip.set().graph().edges().len(), clip.set().root()), (10, Some("abdomen")));
+/// assert_eq!((clip.keypoint_set().graph().edges().len(), clip.keypoint_set().root()), (10, Some("abdomen")));
 /// # Ok::<(), osteon_fit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -145,7 +145,7 @@ impl Gather {
             .joint_pos(positions)
             .position_centering(Centering::World)
             .build()?;
-        Ok(Gathered { keypoints: Keypoints::new(set, arrays, table.rows_a_second())?, warnings })
+        Ok(Gathered { keypoints: Keypoints::new(set, arrays, table.row_rate())?, warnings })
     }
 }
 

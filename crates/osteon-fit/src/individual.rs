@@ -40,7 +40,7 @@ pub(crate) fn choose(
                 || figure.labels.iter().any(|(key, label)| key == "individual" && label == name)
         });
         if figures.is_empty() {
-            return Err(Error::NoSuchIndividual { name: name.to_owned(), known });
+            return Err(Error::UnknownIndividual { name: name.to_owned(), known });
         }
     }
     for figure in figures.iter_mut().filter(|figure| figure.points.len() > 2) {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use osteon_motion::{Array, Space, Take};
+use osteon_motion::{Array, Take};
+use osteon_skeleton::Space;
 use osteon_structure::{PointTable, Structure, distinct_names};
 
 use crate::Error;
@@ -20,7 +21,7 @@ use crate::Error;
 /// Those of [`Take::world_positions`], or if a position is too large for `f64`.
 pub fn point_table(take: &Take, space: Space) -> Result<PointTable, Error> {
     let structure = Structure::from_skeleton(take.skeleton(), space);
-    let mut table = table_of_positions(
+    let mut table = point_table_from_positions(
         &structure.points()[0],
         structure.points(),
         &take.world_positions(space)?,
@@ -36,7 +37,7 @@ pub fn point_table(take: &Take, space: Space) -> Result<PointTable, Error> {
 /// # Errors
 ///
 /// For another shape, an infinite value or a rate that is not positive.
-pub fn table_of_positions(
+pub fn point_table_from_positions(
     individual: &str,
     names: &[impl AsRef<str>],
     positions: &Array,
@@ -62,5 +63,5 @@ pub fn table_of_positions(
             None,
         )?;
     }
-    Ok(fps.into_iter().try_fold(builder.build()?, PointTable::at_fps)?)
+    Ok(fps.into_iter().try_fold(builder.build()?, PointTable::with_fps)?)
 }

@@ -13,7 +13,7 @@ use crate::{Error, Reader, Warning};
 /// The skeleton has the joints of the skins, or the scene's nodes where there is no skin, and
 /// gives the file's world positions. Nodes above the joints are folded into the topmost joints if
 /// they stay still and scale evenly. Other nodes above or between joints become joints too.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Asset {
     pub(crate) skeleton: Arc<Skeleton>,
     pub(crate) joints: Vec<NodeId>,

@@ -30,13 +30,13 @@ pub enum Error {
         problem: String,
     },
     /// A buffer is somewhere that is never read. It was not opened.
-    #[error("the buffer `{uri}` {reason}; put it in the file's own folder, or embed it")]
+    #[error("the buffer `{uri}` {problem}; put it in the file's own folder, or embed it")]
     #[non_exhaustive]
     BufferRefused {
         /// As the file gives it.
         uri: String,
         /// Why.
-        reason: &'static str,
+        problem: &'static str,
     },
     /// An external buffer could not be read.
     #[error("the buffer `{uri}` cannot be read: {cause}")]
@@ -50,7 +50,7 @@ pub enum Error {
     /// The file and its buffers are beyond [`Reader::max_bytes`](crate::Reader::max_bytes).
     #[error("the file and its buffers are beyond the limit of {limit} bytes")]
     #[non_exhaustive]
-    TooLarge {
+    TooManyBytes {
         /// The limit.
         limit: u64,
     },
@@ -76,13 +76,13 @@ pub enum Error {
         names: Vec<String>,
     },
     /// glTF cannot hold something.
-    #[error("{what} cannot be written as glTF: {reason}")]
+    #[error("{what} cannot be written as glTF: {problem}")]
     #[non_exhaustive]
     Unwritable {
         /// The node, the clip or the setting.
         what: String,
         /// Why.
-        reason: &'static str,
+        problem: &'static str,
     },
     /// A clip could not be made or sampled.
     #[error(transparent)]

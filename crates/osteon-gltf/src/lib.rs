@@ -5,9 +5,9 @@
 //! External buffers come only from the file's own folder, never from a URL.
 //!
 //! ```
-//! use osteon_anim::{Clip, Curve, Track};
+//! use osteon_gltf::anim::{Clip, Curve, Track};
 //! use osteon_gltf::{Asset, Sampling, Writer};
-//! use osteon_skeleton::Skeleton;
+//! use osteon_gltf::skeleton::Skeleton;
 //!
 //! let body = Skeleton::named_chain(&[[0.0; 3], [0.0, 0.5, 0.0]], &["hips", "head"])?;
 //! let rise = Curve::linear([0.0, 1.0], [[0.0; 3], [0.0, 2.0, 0.0]])?;
@@ -16,7 +16,7 @@
 //!
 //! let asset = Asset::from_bytes(&glb)?; // or `Asset::open("jump.glb")`
 //! assert_eq!(asset.clip("jump")?.duration(), 1.0);
-//! let take = asset.take(&Sampling::new().clip("jump").fps(10.0))?.take;
+//! let take = asset.to_take(&Sampling::new().clip("jump").fps(10.0))?.take;
 //! assert_eq!(take.frame_count(), 11);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -32,11 +32,13 @@ mod write;
 
 pub use asset::Asset;
 pub use error::Error;
-#[doc(no_inline)]
-pub use osteon_anim::{Clip, Skin};
-#[doc(no_inline)]
-pub use osteon_motion::Take;
 pub use read::{Reader, is_gltf};
 pub use sampling::{Positions, Sampled, Sampling};
 pub use warning::Warning;
 pub use write::{Writer, Written};
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_anim as anim, osteon_anim::motion, osteon_anim::nalgebra, osteon_anim::rotation,
+    osteon_anim::skeleton,
+};

@@ -53,8 +53,8 @@ impl Sampling {
     }
 }
 
-/// What [`Asset::take`] gives.
-#[derive(Clone, Debug)]
+/// What [`Asset::to_take`] gives.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sampled {
     /// The motion, as `f64` quaternions, with its mirror fitted.
@@ -64,7 +64,7 @@ pub struct Sampled {
 }
 
 /// What [`Asset::positions`] gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Positions {
     /// The name of each of the V points.
@@ -85,11 +85,11 @@ impl Asset {
     ///
     /// If there is no such clip, the rate is not positive or gives too many frames, or a
     /// position is too large for `f64`.
-    pub fn take(&self, options: &Sampling) -> Result<Sampled, Error> {
+    pub fn to_take(&self, options: &Sampling) -> Result<Sampled, Error> {
         let (clip, mut warnings) = self.chosen(options)?;
         let baked =
             clip.to_take(self.skeleton.clone(), &Bake::new().even_scales(options.even_scales))?;
-        warnings.extend(baked.warnings.into_iter().map(Warning::Baking));
+        warnings.extend(baked.warnings.into_iter().map(Warning::Anim));
         let mut take = if self.has_no_frames() { baked.take.slice(0..0)? } else { baked.take };
         check_finite(&take.world_positions(Space::Node)?.values())?;
         if options.up.is_some() || !self.axes_stated {
@@ -104,12 +104,12 @@ impl Asset {
     ///
     /// # Invariants
     ///
-    /// - `gltf_positions_are_the_take_s`: they have the frames of [`Self::take`], and its joints'
+    /// - `gltf_positions_are_the_take_s`: they have the frames of [`Self::to_take`], and its joints'
     ///   positions within 1e-4 at unit scale.
     ///
     /// # Errors
     ///
-    /// Those of [`Self::take`].
+    /// Those of [`Self::to_take`].
     pub fn positions(&self, options: &Sampling, space: Space) -> Result<Positions, Error> {
         let (clip, warnings) = self.chosen(options)?;
         let (skeleton, fps) = (&self.skeleton, clip.fps().unwrap_or(USUAL_FPS));

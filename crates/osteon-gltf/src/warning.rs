@@ -43,7 +43,7 @@ pub enum Warning {
     /// There are no clips, so the rest pose was used.
     NoClips,
     /// A take does not hold something of its clip, such as animated scale.
-    Baking(osteon_anim::Warning),
+    Anim(osteon_anim::Warning),
     /// Tracks for nodes that the skeleton does not have were not written.
     #[non_exhaustive]
     TracksIgnored {
@@ -99,7 +99,7 @@ impl fmt::Display for Warning {
                 write!(f, "no clip was chosen, so `{name}` was used; there are {}", listed(names))
             }
             Self::NoClips => write!(f, "there is no animation, so the rest pose was used"),
-            Self::Baking(warning) => warning.fmt(f),
+            Self::Anim(warning) => warning.fmt(f),
             Self::TracksIgnored { clip, names } => write!(
                 f,
                 "the tracks {} of `{clip}` were left out: there are no such nodes",

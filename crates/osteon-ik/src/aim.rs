@@ -5,7 +5,7 @@ use osteon_rotation::Real;
 use osteon_skeleton::{NodeId, Skeleton, Transform};
 
 use crate::bones::{Ancestors, carry, check_line, read};
-use crate::error::{check_axis, check_point, check_tolerance, require};
+use crate::error::{check_axis, require};
 use crate::geometry::{
     Rotation, Vector, across, arc, blend, cast, normalized, swivel, unit, widen,
 };
@@ -15,7 +15,7 @@ use crate::{Error, Limit, Report, SolvedPose, Target};
 ///
 /// ```
 /// use osteon_ik::{Aim, Target};
-/// use osteon_skeleton::Skeleton;
+/// use osteon_ik::skeleton::Skeleton;
 ///
 /// let body = Skeleton::named_chain(&[[0.0; 3], [0.0, 1.6, 0.0]], &["hips", "head"])?;
 /// let look = Aim::new(&body, "head", [0.0, 0.0, 1.0])?;
@@ -116,9 +116,7 @@ impl Aim {
         target: &Target<T>,
         pole: Option<Vector3<T>>,
     ) -> Result<Report, Error> {
-        check_tolerance(self.tolerance)?;
-        let (target, weight) = target.checked()?;
-        let pole = pole.map(|pole| check_point("the pole", widen(pole))).transpose()?;
+        let (target, weight, pole) = target.checked_with(pole, self.tolerance)?;
         require(pole.is_none() || self.up.is_some(), "the up axis", "set with `up` to use a pole")?;
         let frame = self.ancestors.frame(pose)?;
         let mut bone = read(pose, self.node)?;

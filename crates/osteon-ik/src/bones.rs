@@ -2,17 +2,14 @@
 
 use nalgebra::Matrix3;
 use osteon_rotation::Real;
-use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
+use osteon_skeleton::{Affine, NodeId, Skeleton, Transform, check_index, check_length};
 
 use crate::Error;
 use crate::geometry::{Rotation, Vector, cast, compose, is_unit, is_usable, rotate, widen};
 
 /// Checks that `nodes` exist, and that each is the child of the one before.
 pub(crate) fn check_line(skeleton: &Skeleton, nodes: &[NodeId]) -> Result<(), Error> {
-    let count = skeleton.node_count();
-    if let Some(node) = nodes.iter().find(|node| node.index() >= count) {
-        return Err(Error::Index { index: node.index(), count });
-    }
+    nodes.iter().try_for_each(|node| check_index("node", node.index(), skeleton.node_count()))?;
     for pair in nodes.windows(2) {
         let [previous, bone] = [0, 1].map(|at| &skeleton.nodes()[pair[at].index()]);
         if bone.parent() != Some(pair[0]) {
@@ -95,11 +92,7 @@ impl Ancestors {
 
     #[inline(always)]
     pub fn check_length<T: Real>(&self, pose: &[Transform<T>]) -> Result<(), Error> {
-        if pose.len() == self.node_count {
-            Ok(())
-        } else {
-            Err(Error::PoseLength { expected: self.node_count, found: pose.len() })
-        }
+        Ok(check_length("pose", pose.len(), self.node_count, "one per node")?)
     }
 
     /// Checks the length of `pose`, and gives the frame of the first bone's parent.

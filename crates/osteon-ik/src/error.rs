@@ -9,15 +9,6 @@ pub enum Error {
     /// A name belongs to no node, or to several.
     #[error(transparent)]
     Skeleton(#[from] osteon_skeleton::Error),
-    /// A node index is past the end.
-    #[error("there is no node {index}; pass an index below {count}")]
-    #[non_exhaustive]
-    Index {
-        /// The index received.
-        index: usize,
-        /// The node count.
-        count: usize,
-    },
     /// A chain has no bone to turn.
     #[error("a chain needs a base and a tip; pass at least 2 bones, not {found}")]
     #[non_exhaustive]
@@ -49,15 +40,6 @@ pub enum Error {
     NotTurned {
         /// The bone.
         bone: String,
-    },
-    /// A pose does not match the skeleton.
-    #[error("the pose has {found} transforms; pass {expected}, one per node")]
-    #[non_exhaustive]
-    PoseLength {
-        /// The node count.
-        expected: usize,
-        /// The length received.
-        found: usize,
     },
     /// A transform that the solver reads cannot be used.
     #[error(

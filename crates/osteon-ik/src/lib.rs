@@ -15,7 +15,7 @@
 //!
 //! ```
 //! use osteon_ik::{Chain, Target};
-//! use osteon_skeleton::Skeleton;
+//! use osteon_ik::skeleton::Skeleton;
 //!
 //! let names = ["shoulder", "elbow", "wrist"];
 //! let arm = Skeleton::named_chain(&[[0.0; 3], [0.3, 0.0, 0.0], [0.55, 0.0, 0.0]], &names)?;
@@ -53,7 +53,9 @@ pub use chain::Chain;
 pub use error::Error;
 pub use fabrik::Fabrik;
 pub use limit::Limit;
-pub use osteon_rotation::nalgebra;
 pub use report::{Report, SolvedPoints, SolvedPose};
 pub use target::Target;
 pub use two_bone::TwoBone;
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {osteon_skeleton as skeleton, osteon_skeleton::nalgebra, osteon_skeleton::rotation};

@@ -5,7 +5,7 @@ use nalgebra::{Vector3, Vector4};
 use osteon_rotation::Real;
 
 use crate::Error;
-use crate::error::{check_point, require};
+use crate::error::{check_point, check_tolerance, require};
 use crate::geometry::{Vector, widen};
 
 /// A position in the skeleton's world space, and a weight.
@@ -54,6 +54,20 @@ impl<T: Real> Target<T> {
 
     fn numbers(&self) -> Vector4<T> {
         self.position.push(self.weight)
+    }
+}
+
+impl<T: Real> Target<T> {
+    /// The position, weight and pole of a solve, once they and its tolerance are checked.
+    #[inline]
+    pub(crate) fn checked_with(
+        &self,
+        pole: Option<Vector3<T>>,
+        tolerance: f64,
+    ) -> Result<(Vector, f64, Option<Vector>), Error> {
+        check_tolerance(tolerance)?;
+        let (position, weight) = self.checked()?;
+        Ok((position, weight, pole.map(|pole| check_point("the pole", widen(pole))).transpose()?))
     }
 }
 

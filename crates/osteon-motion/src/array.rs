@@ -55,6 +55,16 @@ impl<O: AsRef<[T]> + Send + Sync, T: Real> Storage for Owned<O, T> {
 /// share the storage, and nothing can write to it.
 ///
 /// Arrays are equal if their type, shape and values are, with a gap (NaN) equal to a gap.
+///
+/// ```
+/// use osteon_motion::{Array, Dtype};
+///
+/// let array = Array::new(vec![0.0f32, 1.0, 2.0, 3.0, 4.0, 5.0], [2, 3])?;
+/// let last = array.slice(1..)?;
+/// assert!(last.shares_storage(&array) && last.dtype() == Dtype::F32);
+/// assert_eq!(last.to_vec::<f64>(), [3.0, 4.0, 5.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Array {
     storage: Arc<dyn Storage>,

@@ -137,11 +137,11 @@ pub enum Error {
         frames: usize,
     },
     /// Clips cannot be joined.
-    #[error("cannot concatenate: {reason}")]
+    #[error("cannot concatenate: {problem}")]
     #[non_exhaustive]
     Concat {
         /// Which clip differs, and how.
-        reason: String,
+        problem: String,
     },
     /// A frame rate is zero, negative or not finite.
     #[error("the frame rate is {found}; pass a positive number")]
@@ -150,6 +150,11 @@ pub enum Error {
         /// The rate received.
         found: f64,
     },
+    /// Keypoints have no frame rate to resample from.
+    #[error(
+        "resampling needs a frame rate, and the keypoints have none; declare it with `with_fps`"
+    )]
+    NoFrameRate,
     /// A result would be beyond [`MAX_VALUES`].
     #[error("an array of shape {shape:?} is beyond the limit of {MAX_VALUES} values")]
     #[non_exhaustive]

@@ -6,8 +6,8 @@
 //!
 //! ```
 //! use osteon_motion::{Array, Centering, MotionArrays, Take};
-//! use osteon_rotation::{EulerOrder, Representation};
-//! use osteon_skeleton::{Skeleton, Space};
+//! use osteon_motion::rotation::{EulerOrder, Representation};
+//! use osteon_motion::skeleton::{Skeleton, Space};
 //!
 //! let arrays = MotionArrays::builder()
 //!     .root_pos(vec![[0.0, 1.0, 0.0], [0.1, 1.0, 0.0]])
@@ -32,6 +32,7 @@ mod array;
 mod arrays;
 mod error;
 mod keypoints;
+mod motion;
 #[cfg(feature = "ndarray017")]
 mod ndarray_impl;
 mod rng;
@@ -42,14 +43,18 @@ pub mod strategy;
 mod stream;
 mod take;
 
-pub use array::{Array, Dtype, MAX_VALUES, checked_len};
-pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, RootShift, Rotations};
+#[doc(hidden)]
+pub use array::checked_len;
+pub use array::{Array, Dtype, MAX_VALUES};
+#[doc(hidden)]
+pub use arrays::RootShift;
+pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, Rotations};
 pub use error::Error;
 pub use keypoints::{KeypointSet, Keypoints};
-#[doc(no_inline)]
-pub use osteon_rotation::{Real, Representation, RotationFormat};
-#[doc(no_inline)]
-pub use osteon_skeleton::{Skeleton, Space};
+pub use motion::Motion;
 pub use rng::KeyedRng;
 pub use stream::{Stream, StreamSet};
 pub use take::Take;
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {osteon_skeleton as skeleton, osteon_skeleton::nalgebra, osteon_skeleton::rotation};

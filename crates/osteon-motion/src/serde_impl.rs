@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use osteon_rotation::{Floats, Real, RotationFormat};
+use osteon_skeleton::{Axes, Graph, Pair, Skeleton};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Array, Centering, KeypointSet, Keypoints, MotionArrays, Skeleton, Stream, Take};
-use osteon_skeleton::{Axes, Graph, Pair};
+use crate::{Array, Centering, KeypointSet, Keypoints, MotionArrays, Stream, Take};
 
 /// Floats that survive JSON, which has no NaN or infinity: text formats get them as strings.
 struct Numbers<'a, T: Clone>(Cow<'a, [T]>);

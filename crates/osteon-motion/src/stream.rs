@@ -55,6 +55,9 @@ impl Stream {
 pub struct StreamSet(u32);
 
 impl StreamSet {
+    /// Every stream, including any that a later release adds.
+    pub const ALL: Self = Self::of(Stream::ALL);
+
     /// The set of these streams.
     pub const fn of(streams: &[Stream]) -> Self {
         let (mut bits, mut index) = (0, 0);
@@ -73,6 +76,18 @@ impl StreamSet {
     /// Whether it has no streams.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// The streams that are in either.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The streams that are in both.
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 
     /// The streams that are not in `other`.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use osteon_motion::{Centering, RotationFormat, Space, Stream, checked_len};
-use osteon_skeleton::Graph;
+use osteon_motion::{Centering, Stream, checked_len};
+use osteon_rotation::RotationFormat;
+use osteon_skeleton::{Graph, Space};
 
 use crate::{Error, Feature};
 
@@ -64,6 +65,26 @@ pub(crate) struct Strides {
 ///
 /// In CTV and TVC, `root_pos` is an extra vertex 0, in channels 0 to 2 with zeros after them, so
 /// joint j is vertex j + 1. [`Self::graph`] is numbered the same way.
+///
+/// ```
+/// # use osteon_pack::motion::{MotionArrays, Take};
+/// # use osteon_pack::{rotation::EulerOrder, skeleton::Skeleton};
+/// # let arrays = MotionArrays::builder()
+/// #     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+/// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+/// #     .build()?;
+/// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_pack::{Feature, Packer, Tensor};
+///
+/// let descriptor = Packer::new().describe(&take)?;
+/// assert_eq!(descriptor.range(Feature::RootPos), Some(0..3));
+///
+/// let mut values = vec![0.0f64; take.frame_count() * descriptor.frame_len()];
+/// descriptor.pack_into(take.arrays(), &mut values)?;
+/// let tensor = Tensor::new(values, descriptor.shape(take.frame_count()), descriptor.time_axis())?;
+/// assert_eq!(&descriptor.unpack(&tensor)?, take.arrays());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Invariants
 ///

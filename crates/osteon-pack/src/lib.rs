@@ -5,8 +5,8 @@
 //! centred or normalised unless asked for, and nothing here reads files.
 //!
 //! ```
-//! use osteon_motion::{Array, Centering, MotionArrays};
-//! use osteon_pack::{Feature, Fit, Layout, Packer};
+//! use osteon_pack::motion::{Array, Centering, MotionArrays};
+//! use osteon_pack::{Feature, Resize, Layout, Packer};
 //!
 //! let clip = MotionArrays::builder()
 //!     .root_pos(vec![[0.0; 3]; 90])
@@ -18,7 +18,7 @@
 //! let packed = packer.pack::<f32>(&clip)?;
 //! assert_eq!(packed.tensor.shape(), [6, 90, 25]);
 //! assert_eq!(packed.descriptor.range(Feature::JointVel), Some(3..6));
-//! assert_eq!(packed.tensor.standardize_length(64, Fit::Crop)?.shape(), [6, 64, 25]);
+//! assert_eq!(packed.tensor.standardize_length(64, Resize::Crop)?.shape(), [6, 64, 25]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -47,6 +47,12 @@ pub use error::{Error, Warning};
 pub use feature::Feature;
 pub use packer::{Packable, Packed, Packer};
 pub use sampling::{SampleMode, uniform_sample};
-pub use sequence::Fit;
+pub use sequence::Resize;
 pub use statistics::Statistics;
 pub use tensor::Tensor;
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
+    osteon_motion::skeleton,
+};

@@ -1,17 +1,16 @@
 //! The options of packing.
 
-use osteon_motion::{
-    Keypoints, MotionArrays, Real, Skeleton, Stream, StreamSet, Take, checked_len,
-};
+use osteon_motion::{Keypoints, Motion, MotionArrays, Stream, StreamSet, Take, checked_len};
+use osteon_rotation::Real;
 use osteon_rotation::nalgebra::Vector3;
-use osteon_skeleton::Graph;
+use osteon_skeleton::{Graph, Skeleton};
 
 use crate::descriptor::{Plan, common_space};
 use crate::{Descriptor, Error, Feature, Layout, Tensor, Warning};
 
 mod sealed {
     pub trait Sealed {
-        fn rig(&self) -> Option<&osteon_motion::Skeleton> {
+        fn rig(&self) -> Option<&osteon_skeleton::Skeleton> {
             None
         }
 
@@ -21,10 +20,11 @@ mod sealed {
     }
 }
 
-/// [`MotionArrays`], or a [`Take`] or [`Keypoints`], which bring their own edges. Sealed.
+/// [`MotionArrays`], or a [`Take`], [`Keypoints`] or [`Motion`], which bring their own edges. Sealed.
 pub trait Packable: sealed::Sealed + AsRef<MotionArrays> {}
 
 impl Packable for Keypoints {}
+impl Packable for Motion {}
 impl Packable for MotionArrays {}
 impl Packable for Take {}
 
@@ -33,6 +33,16 @@ impl sealed::Sealed for MotionArrays {}
 impl sealed::Sealed for Keypoints {
     fn keypoints(&self) -> Option<&Keypoints> {
         Some(self)
+    }
+}
+
+impl sealed::Sealed for Motion {
+    fn rig(&self) -> Option<&Skeleton> {
+        self.as_take()?.rig()
+    }
+
+    fn keypoints(&self) -> Option<&Keypoints> {
+        self.as_keypoints()
     }
 }
 
@@ -55,6 +65,22 @@ pub struct Packed<T> {
 }
 
 /// What to pack, and how.
+///
+/// ```
+/// # use osteon_pack::motion::{MotionArrays, Take};
+/// # use osteon_pack::{rotation::EulerOrder, skeleton::Skeleton};
+/// # let arrays = MotionArrays::builder()
+/// #     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+/// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+/// #     .build()?;
+/// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_pack::{Layout, Packer};
+///
+/// // `take` has 2 frames of 2 joints, as Euler angles. The root is a vertex of its own.
+/// assert_eq!(Packer::new().pack::<f32>(&take)?.tensor.shape(), [2, 3 + 2 * 3]);
+/// assert_eq!(Packer::new().layout(Layout::Ctv).pack::<f32>(&take)?.tensor.shape(), [3, 2, 1 + 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Packer {
@@ -146,7 +172,7 @@ impl Packer {
         }
         let own_graph = |space| {
             clip.rig().map(|rig| rig.graph(space)).or_else(|| {
-                Some(clip.keypoints()?.set().graph().clone())
+                Some(clip.keypoints()?.keypoint_set().graph().clone())
                     .filter(|graph| !graph.edges().is_empty())
             })
         };

@@ -1,6 +1,7 @@
 //! Windows and fixed lengths, along a tensor's time axis in any layout.
 
-use osteon_motion::{KeyedRng, Real, checked_len};
+use osteon_motion::{KeyedRng, checked_len};
+use osteon_rotation::Real;
 
 use crate::error::nonzero;
 use crate::{Error, SampleMode, Tensor, uniform_sample};
@@ -8,7 +9,7 @@ use crate::{Error, SampleMode, Tensor, uniform_sample};
 /// How to bring a clip to a fixed length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Fit {
+pub enum Resize {
     /// Keeps the first frames, and pads a short clip at its end.
     #[default]
     Pad,
@@ -19,7 +20,7 @@ pub enum Fit {
     ResampleLinear,
 }
 
-osteon_rotation::__named!(Fit, "way to fit a length", { Pad => "pad", Crop => "crop", ResampleLinear => "resample_linear", });
+osteon_rotation::__named!(Resize, "way to fit a length", { Pad => "pad", Crop => "crop", ResampleLinear => "resample_linear", });
 
 impl<T: Real> Tensor<T> {
     /// A tensor of `length` frames. `push(frames, step, out)` appends one step's share of one run
@@ -128,8 +129,8 @@ impl<T: Real> Tensor<T> {
     /// # Errors
     ///
     /// If `length` is zero or too large, or an empty clip is to be resampled.
-    pub fn standardize_length(&self, length: usize, fit: Fit) -> Result<Self, Error> {
-        self.standardize_length_with(length, fit, T::default())
+    pub fn standardize_length(&self, length: usize, resize: Resize) -> Result<Self, Error> {
+        self.standardize_length_with(length, resize, T::default())
     }
 
     /// [`Self::standardize_length`] with another padding value.
@@ -140,16 +141,16 @@ impl<T: Real> Tensor<T> {
     pub fn standardize_length_with(
         &self,
         length: usize,
-        fit: Fit,
+        resize: Resize,
         padding: T,
     ) -> Result<Self, Error> {
         nonzero("length", length)?;
-        match fit {
-            Fit::Pad => self.picked(length, padding, |step| step),
-            Fit::Crop => self.picked(length, padding, |step| {
+        match resize {
+            Resize::Pad => self.picked(length, padding, |step| step),
+            Resize::Crop => self.picked(length, padding, |step| {
                 step + self.frame_count().saturating_sub(length) / 2
             }),
-            Fit::ResampleLinear => self.stretched(length),
+            Resize::ResampleLinear => self.stretched(length),
         }
     }
 

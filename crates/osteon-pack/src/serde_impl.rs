@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use osteon_motion::Real;
+use osteon_rotation::Real;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -1,6 +1,6 @@
 //! Normalisation statistics.
 
-use osteon_motion::Real;
+use osteon_rotation::Real;
 use osteon_simd::Kernel;
 use osteon_simd::prelude::Simd;
 

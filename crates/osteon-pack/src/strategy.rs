@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use osteon_motion::{MotionArrays, Space};
+use osteon_motion::MotionArrays;
+use osteon_skeleton::Space;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

@@ -3,12 +3,22 @@
 use std::ops::Index;
 
 use approx::{AbsDiffEq, RelativeEq};
-use osteon_motion::{Array, Real};
+use osteon_motion::Array;
+use osteon_rotation::Real;
 
 use crate::Error;
 
 /// Row-major values with a shape, and the axis of that shape that is time. Leading axes may count
 /// windows or samples rather than belong to one clip.
+///
+/// ```
+/// use osteon_pack::{Resize, Tensor};
+///
+/// let tensor = Tensor::new(vec![0.0, 1.0, 2.0, 3.0], [4, 1], 0)?;
+/// assert_eq!(tensor.windows(3, 1)?.as_slice(), [0.0, 1.0, 2.0, 1.0, 2.0, 3.0]);
+/// assert_eq!(tensor.standardize_length(2, Resize::Crop)?.as_slice(), [1.0, 2.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tensor<T> {
     pub(crate) values: Vec<T>,

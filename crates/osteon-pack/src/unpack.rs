@@ -1,6 +1,7 @@
 //! Takes a tensor apart.
 
-use osteon_motion::{Array, Centering, MotionArrays, Real};
+use osteon_motion::{Array, Centering, MotionArrays};
+use osteon_rotation::Real;
 
 use crate::error::check_shape;
 use crate::{Descriptor, Error, Feature, Tensor};

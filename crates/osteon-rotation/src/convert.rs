@@ -8,6 +8,16 @@ use crate::{Defect, Error, Real, Representation, RotationFormat, single};
 /// Converts every rotation of `values` into `out`, without allocating. The two float types may
 /// differ. Between equal formats the values are checked and copied.
 ///
+/// ```
+/// use osteon_rotation::{EulerOrder, Representation, convert_into};
+///
+/// let half_turn = [std::f64::consts::PI, 0.0, 0.0];
+/// let mut quaternion = [0.0f32; 4];
+/// convert_into(&half_turn, EulerOrder::Zyx, Representation::Quaternion, &mut quaternion)?;
+/// assert_eq!(quaternion[3], 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Invariants
 ///
 /// - `conversions_keep_the_rotation`: going from any format to any other changes the rotation by

@@ -1,7 +1,7 @@
 //! Why rotations were refused.
 
 /// Why a rotation operation was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// Some numbers do not describe a rotation.

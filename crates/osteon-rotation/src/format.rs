@@ -47,6 +47,15 @@ impl Representation {
 ///
 /// Functions take `impl Into<RotationFormat>`, so pass a `Representation`, an [`EulerOrder`] or
 /// [`RotationFormat::euler`]. A bare `Representation::Euler` has no order and is refused.
+///
+/// ```
+/// use osteon_rotation::{EulerOrder, Representation, RotationFormat, convert};
+///
+/// let per_joint = RotationFormat::euler([EulerOrder::Zxy, EulerOrder::Xyz]);
+/// let three_frames = [0.0; 3 * 2 * 3];
+/// assert_eq!(convert(&three_frames, &per_joint, Representation::SixD)?.len(), 3 * 2 * 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",

@@ -40,6 +40,13 @@ pub fn geodesic_distances<T: Real>(a: &[T], b: &[T]) -> Result<Vec<T>, Error> {
 /// Goes from `a` at `t` = 0 to `b` at `t` = 1 the short way, at constant speed, and extrapolates
 /// beyond. The result is on the side of `a`.
 ///
+/// ```
+/// use osteon_rotation::{from_axis_angle, geodesic_distance, slerp};
+///
+/// let (a, b) = (from_axis_angle([0.0, 0.0, 0.2]), from_axis_angle([0.0, 0.0, 1.0f64]));
+/// assert!((geodesic_distance(&a, &slerp(&a, &b, 0.25)) - 0.2).abs() < 1e-12);
+/// ```
+///
 /// # Invariants
 ///
 /// - `slerp_turns_at_constant_speed`: for `t` in [0, 1] the result is `t` of the distance from

@@ -1,7 +1,7 @@
 //! Rotations in five representations, converted any to any, one at a time or in bulk.
 //!
 //! Angles are radians, axes are right-handed and matrices act on column vectors. One rotation is
-//! nalgebra's [`UnitQuaternion`]; many are a flat slice laid out as [`Representation`] describes.
+//! nalgebra's [`UnitQuaternion`](nalgebra::UnitQuaternion); many are a flat slice laid out as [`Representation`] describes.
 //! Slices may be `f32` or `f64`. The arithmetic is always `f64`.
 //!
 //! ```
@@ -43,8 +43,6 @@ pub use error::{Defect, Error};
 pub use format::{Representation, RotationFormat};
 pub use interpolate::{geodesic_distance, geodesic_distances, slerp, slerp_into};
 pub use nalgebra;
-#[doc(no_inline)]
-pub use nalgebra::UnitQuaternion;
 pub use names::UnknownName;
 pub use order::EulerOrder;
 pub use real::Real;

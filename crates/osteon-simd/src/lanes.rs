@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f64x2, f64x4, mask64x4, prelude::*, u64x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x2, f64x4, mask64x4, u64x4};
 
 /// How many values a kernel handles at once.
 pub const LANES: usize = 4;

@@ -1,6 +1,7 @@
 //! Eight lanes of either float type, for kernels that work across the joints of one pose.
 
-use fearless_simd::{f32x4, f32x8, f64x4, f64x8, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, f64x4, f64x8};
 
 /// How many joints a pose kernel handles at once.
 pub const WIDTH: usize = 8;

@@ -119,7 +119,9 @@ pub enum Error {
     },
 }
 
-pub(crate) fn check_length(
+#[doc(hidden)]
+#[inline]
+pub fn check_length(
     buffer: &'static str,
     found: usize,
     expected: usize,
@@ -128,6 +130,8 @@ pub(crate) fn check_length(
     if found == expected { Ok(()) } else { Err(Error::Length { buffer, expected, found, rule }) }
 }
 
-pub(crate) fn check_index(what: &'static str, index: usize, count: usize) -> Result<(), Error> {
+#[doc(hidden)]
+#[inline]
+pub fn check_index(what: &'static str, index: usize, count: usize) -> Result<(), Error> {
     if index < count { Ok(()) } else { Err(Error::Index { what, index, count }) }
 }

@@ -24,6 +24,12 @@ pub struct Edge {
 /// Vertices and edges: a [skeleton's](Skeleton::graph), or any set of keypoints'.
 ///
 /// Matrices are flat, row-major and limited to 4,096 vertices.
+///
+/// ```
+/// let graph = osteon_skeleton::Graph::new(3, [(1, 0), (2, 1)])?;
+/// assert_eq!(graph.adjacency()?, [0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",

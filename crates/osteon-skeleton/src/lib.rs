@@ -46,16 +46,18 @@ mod transform;
 
 pub use axes::{Axes, AxesGuess};
 pub use error::Error;
+#[doc(hidden)]
+pub use error::{check_index, check_length};
 pub use frames::{Frames, LocalFrames};
 pub use graph::{Edge, Graph};
 #[doc(hidden)]
 pub use names::NameIndex;
 pub use node::{JointId, Node, NodeId, Space};
-pub use osteon_rotation::nalgebra;
-#[doc(no_inline)]
-pub use osteon_rotation::{EulerOrder, Real, SignedAxis};
 pub use parts::BodyPart;
 pub use size::body_size;
 pub use skeleton::Skeleton;
 pub use symmetry::{Pair, Reflection, Side, find_pairs};
 pub use transform::{Affine, Transform};
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {osteon_rotation as rotation, osteon_rotation::nalgebra};

@@ -1,9 +1,9 @@
 //! New skeletons from old ones.
 
-use osteon_rotation::AxisTurn;
+use osteon_rotation::{AxisTurn, EulerOrder};
 
 use crate::error::{check_index, check_length};
-use crate::{Error, EulerOrder, JointId, Node, NodeId, Skeleton, Space, Transform};
+use crate::{Error, JointId, Node, NodeId, Skeleton, Space, Transform};
 
 impl Skeleton {
     fn map_nodes(&self, mut change: impl FnMut(usize, Node) -> Node) -> Result<Self, Error> {

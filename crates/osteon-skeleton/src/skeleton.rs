@@ -10,6 +10,20 @@ use crate::{Axes, Error, JointId, Node, NodeId, Pair, Space, Transform, symmetry
 ///
 /// Parents come before their children. Names may repeat. Two skeletons are equal if their nodes,
 /// pairs and axes are; a [fitted mirror](Self::with_fitted_mirror) does not count.
+///
+/// ```
+/// use osteon_skeleton::{Node, Pair, Skeleton, Space};
+///
+/// let legs = Skeleton::new([
+///     Node::joint("Hips", None, [0.0, 0.9, 0.0]),
+///     Node::joint("LeftLeg", Some(0), [0.1, -0.4, 0.0]),
+///     Node::joint("RightLeg", Some(0), [-0.1, -0.4, 0.0]),
+/// ])?;
+/// assert_eq!(legs.parents(Space::Joint), [None, Some(0), Some(0)]);
+/// assert_eq!(legs.pairs(Space::Joint), [Pair { left: 1, right: 2 }]);
+/// assert_eq!(legs.rest_positions(Space::Joint)[1], [0.1, 0.5, 0.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     nodes: Vec<Node>,

@@ -190,3 +190,9 @@ macro_rules! approximate {
 
 approximate!(Transform, rotation);
 approximate!(Affine);
+
+impl<T: Real> From<Affine<T>> for Matrix4<T> {
+    fn from(affine: Affine<T>) -> Self {
+        affine.to_matrix()
+    }
+}

@@ -193,7 +193,7 @@ pub(crate) fn check_spread(rows: usize, needed: f64) -> Result<(), Error> {
 }
 
 /// Something to know about a structure that was attached.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
     /// Points are not in the data. They stay in the structure, since another file may have them.

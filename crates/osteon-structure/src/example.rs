@@ -66,7 +66,7 @@ impl Structure {
 /// assert_eq!((table.segments()?.row_count(), table.angles()?.row_count()), (30, 9));
 /// # Ok::<(), osteon_structure::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct ExampleTable {
     frames: usize,

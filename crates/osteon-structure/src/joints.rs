@@ -148,11 +148,9 @@ impl Attached<'_, Points> {
         let mut data = Vec::new();
         for group in self.groups()? {
             let tracks = self.tracks(&group);
-            data.extend(
-                (0..self.joints().len()).filter_map(|joint| {
-                    Some(group.series(joint, self.joint_track(joint, &tracks)?))
-                }),
-            );
+            data.extend((0..self.structure().joints().len()).filter_map(|joint| {
+                Some(group.series(joint, self.structure().joint_track(joint, &tracks)?))
+            }));
         }
         Ok(Table::new(header, data))
     }

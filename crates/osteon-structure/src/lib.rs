@@ -66,7 +66,6 @@ pub use error::listed;
 pub use error::{Error, Warning};
 pub use example::ExampleTable;
 pub use joints::AngleUnit;
-pub use osteon_rotation::nalgebra;
 #[doc(hidden)]
 pub use spelling::{distinct_names, match_names, nearest};
 pub use statistics::Summary;
@@ -77,3 +76,6 @@ pub use table::{
     AngleTable, Attached, Figure, Key, PointTable, PointTableBuilder, SegmentTable, Series,
     SeriesMut, Table, VelocityTable, kind,
 };
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {osteon_skeleton as skeleton, osteon_skeleton::nalgebra, osteon_skeleton::rotation};

@@ -156,12 +156,13 @@ impl Attached<'_, Points> {
     /// If the structure has no root, points cannot be reached from it, or the table has none of
     /// them.
     pub fn rigid(&self) -> Result<PointTable, Error> {
-        let (tree, mut changed) = (self.tree()?, HashMap::new());
+        let (tree, mut changed) = (self.structure().tree()?, HashMap::new());
         for group in self.groups()? {
             let (measured, rows) = (self.tracks(&group), 0..group.times.len());
             let mut moved = measured.clone();
             for branch in &tree {
-                let [from, to] = self.ends()[branch.segment].map(|point| measured[point].as_ref());
+                let [from, to] =
+                    self.structure().ends()[branch.segment].map(|point| measured[point].as_ref());
                 let (Some(from), Some(to), Some(parent), Some(child)) =
                     (from, to, &moved[branch.parent], &measured[branch.child])
                 else {
@@ -170,7 +171,8 @@ impl Attached<'_, Points> {
                 let segment = measure(from, to);
                 let length = median(segment.columns[0].iter().copied());
                 let place = |row: usize| {
-                    let placed = parent.vector(0, row) + step(self, branch, &segment, length, row);
+                    let placed = parent.vector(0, row)
+                        + step(self.structure(), branch, &segment, length, row);
                     if placed.sum().is_nan() || child.position(row).is_none() {
                         child.vector(0, row)
                     } else {

@@ -74,7 +74,7 @@ impl Attached<'_, Points> {
         let mut data = Vec::new();
         for group in self.groups()? {
             let tracks = self.tracks(&group);
-            for (segment, &[from, to]) in self.ends().iter().enumerate() {
+            for (segment, &[from, to]) in self.structure().ends().iter().enumerate() {
                 data.extend(
                     tracks[from]
                         .as_ref()
@@ -100,10 +100,10 @@ impl Attached<'_, Points> {
                 levels.len() - 1
             })
         };
-        let added: Vec<_> = self.midpoints().iter().map(level_of).collect();
+        let added: Vec<_> = self.structure().midpoints().iter().map(level_of).collect();
         for group in self.groups()? {
             let mut tracks = self.tracks(&group);
-            for (&(point, _), &level) in self.links.midpoints.iter().zip(&added) {
+            for (&(point, _), &level) in self.structure().links.midpoints.iter().zip(&added) {
                 data.extend(
                     tracks[point]
                         .take()

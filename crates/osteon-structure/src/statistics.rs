@@ -48,7 +48,7 @@ pub struct Summary {
     /// The median.
     pub median: f64,
     /// The standard deviation, with divisor `count − 1`; `None` for one value.
-    pub sd: Option<f64>,
+    pub std: Option<f64>,
 }
 
 impl Summary {
@@ -62,8 +62,8 @@ impl Summary {
         );
         let mean = values.iter().sum::<f64>() / count as f64;
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let sd = (count > 1).then(|| (squares / (count - 1) as f64).sqrt());
-        Some(Self { count, min, max, mean, median: median_in_place(&mut values), sd })
+        let std = (count > 1).then(|| (squares / (count - 1) as f64).sqrt());
+        Some(Self { count, min, max, mean, median: median_in_place(&mut values), std })
     }
 
     /// `max − min`.

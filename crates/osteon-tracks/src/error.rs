@@ -10,27 +10,27 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// It is none of the [formats](crate::Format).
-    #[error("{reason}")]
+    #[error("{problem}")]
     #[non_exhaustive]
     Unrecognized {
         /// What it looks like instead.
-        reason: String,
+        problem: String,
     },
     /// A line is wrong or ambiguous.
     #[error("line {line}: {problem}")]
     #[non_exhaustive]
-    Line {
+    Parse {
         /// Which, from 1.
         line: usize,
         /// What is wrong.
         problem: String,
     },
     /// It ends too soon.
-    #[error("the file is cut short: {detail}")]
+    #[error("the file is cut short: {problem}")]
     #[non_exhaustive]
     Truncated {
         /// Where.
-        detail: String,
+        problem: String,
     },
     /// It is damaged, or lacks something that it must have.
     #[error("{problem}")]
@@ -60,15 +60,15 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn line(line: usize, problem: impl Into<String>) -> Self {
-        Self::Line { line, problem: problem.into() }
+        Self::Parse { line, problem: problem.into() }
     }
 
     pub(crate) fn invalid(problem: impl ToString) -> Self {
         Self::Invalid { problem: problem.to_string() }
     }
 
-    pub(crate) fn truncated(detail: impl Into<String>) -> Self {
-        Self::Truncated { detail: detail.into() }
+    pub(crate) fn truncated(problem: impl Into<String>) -> Self {
+        Self::Truncated { problem: problem.into() }
     }
 }
 

@@ -29,14 +29,20 @@
 mod error;
 mod format;
 mod read;
-mod structure;
+mod structure_file;
 mod text;
 mod write;
 
 pub use error::{Error, Warning};
 pub use format::Format;
 pub use read::Tracks;
-pub use structure::{open_structure, structure_from_bytes, write_structure};
+pub use structure_file::{open_structure, structure_from_bytes, write_structure};
 #[doc(hidden)]
 pub use text::guard::guarded;
 pub use write::{write_csv, write_trc};
+// The lower crates in its signatures, so that adding this one is enough.
+#[doc(no_inline)]
+pub use {
+    osteon_structure as structure, osteon_structure::nalgebra, osteon_structure::rotation,
+    osteon_structure::skeleton,
+};

@@ -3,15 +3,29 @@
 //! Each module is a crate that can also be added alone, and is behind a feature of its name.
 //! [`prelude`] has the types that most programs need.
 //!
-//! ```no_run
-//! # #[cfg(feature = "dataset")] {
+//! ```
+//! # #[cfg(all(feature = "augment", feature = "bvh", feature = "pack"))] {
 //! use osteon::prelude::*;
 //!
-//! let dataset = Prepare::new().run("captures", "dataset")?.dataset;
-//! let loader = Batches::new().standard(Standard::new()).length(Length::Sample(64)).build(&dataset)?;
-//! for batch in loader.epoch::<f32>(0) {
-//!     println!("{:?}", batch?.data.shape());
-//! }
+//! // Or `Document::open("walk.bvh")?`. For a folder, see `dataset`.
+//! let document: Document = "HIERARCHY
+//!     ROOT Hips {
+//!         OFFSET 0 0 0
+//!         CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+//!         End Site { OFFSET 0 10 0 }
+//!     }
+//!     MOTION
+//!     Frames: 2
+//!     Frame Time: 0.04
+//!     0 36 0 0 0 0
+//!     1 36 0 5 0 0"
+//!     .parse()?;
+//! let take = document.extract(&Extract::new().representation(Representation::SixD))?.take;
+//!
+//! let pipeline = Standard::new().build(&take)?.pipeline;
+//! let augmented = pipeline.apply(&take, &mut KeyedRng::from_seed(7))?;
+//! let tensor = Packer::new().pack::<f32>(&augmented)?.tensor;
+//! assert_eq!(tensor.shape(), [2, 3 + 6]);
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -67,6 +81,8 @@ pub use osteon_tracks as tracks;
 
 /// The types that most programs need.
 pub mod prelude {
+    #[cfg(feature = "anim")]
+    pub use osteon_anim::{Clip, Player, Wrap};
     #[cfg(feature = "augment")]
     pub use osteon_augment::{Pipeline, Standard};
     #[cfg(feature = "bvh")]
@@ -75,10 +91,10 @@ pub mod prelude {
     pub use osteon_dataset::{Batches, Dataset, Length, Prepare};
     #[cfg(feature = "motion")]
     pub use osteon_motion::{
-        Array, Centering, Dtype, KeyedRng, Keypoints, MotionArrays, Stream, Take,
+        Array, Centering, Dtype, KeyedRng, Keypoints, Motion, MotionArrays, Stream, Take,
     };
     #[cfg(feature = "pack")]
-    pub use osteon_pack::{Feature, Fit, Layout, Packer, Statistics, Tensor};
+    pub use osteon_pack::{Feature, Layout, Packer, Resize, Statistics, Tensor};
     pub use osteon_rotation::{EulerOrder, Representation, SignedAxis};
     #[cfg(feature = "skeleton")]
     pub use osteon_skeleton::{Axes, Skeleton, Space};

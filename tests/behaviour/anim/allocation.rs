@@ -1,9 +1,9 @@
 //! A frame does not allocate.
 
-use osteon::anim::{
-    BlendSpace, Clip, Event, Layer, Mask, NodeId, Player, Real, RootMotion, Skin, Wrap,
-};
+use osteon::anim::{BlendSpace, Clip, Event, Layer, Mask, Player, RootMotion, Skin, Wrap};
 use osteon::ik::{Chain, Target};
+use osteon::rotation::Real;
+use osteon::skeleton::NodeId;
 
 use crate::common::sample;
 

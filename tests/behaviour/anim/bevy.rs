@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use osteon::anim::{BlendTree, Clip, NodeId, Player, RootMotion, Skeleton, Wrap};
+use osteon::anim::{BlendTree, Clip, Player, RootMotion, Wrap};
 use osteon::ik::{Aim, Chain, TwoBone};
+use osteon::skeleton::{NodeId, Skeleton};
 use osteon_bevy::bevy020::bevy_app::{App, PostUpdate, TaskPoolPlugin};
 use osteon_bevy::bevy020::bevy_ecs::prelude::*;
 use osteon_bevy::bevy020::bevy_math::Vec3;

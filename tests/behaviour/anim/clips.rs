@@ -1,10 +1,9 @@
 //! Building, binding, baking and storing clips.
 
-use osteon::anim::{
-    Bake, Clip, Curve, Event, Mask, Node, NodeId, Pose, Track, Transform, Warning, Wrap,
-};
+use osteon::anim::{Bake, Clip, Curve, Event, Mask, Pose, Track, Warning, Wrap};
 use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
+use osteon::skeleton::{Node, NodeId, Transform};
 
 use super::{NO_TURN, about_z, close, on_torso, root_x, shoulder_degrees, slide, swing, torso};
 use crate::common::{gap, sample, world};

@@ -1,7 +1,8 @@
 //! The usage examples of forge3d's animation page. Its ECS example is in `bevy.rs`.
 
-use osteon::anim::{BlendTree, Clip, Player, Track, Transform, Wrap};
+use osteon::anim::{BlendTree, Clip, Player, Track, Wrap};
 use osteon::ik::{Chain, Target};
+use osteon::skeleton::Transform;
 
 use super::{NO_TURN, close, on_torso, shoulder_degrees, swing, torso};
 use crate::common::gap;
@@ -31,7 +32,7 @@ fn load_and_play_a_clip() {
     assert_eq!((shoulder.translation.into(), shoulder.scale.into()), ([0.0; 3], [1.0; 3]));
 
     // The same through names and matrices. Only the tracked bone is sampled.
-    let overrides = wave.sample(&skeleton, 1.0 / 60.0, Wrap::Loop).unwrap();
+    let overrides = wave.local_matrices(&skeleton, 1.0 / 60.0, Wrap::Loop).unwrap();
     assert_eq!(overrides.iter().map(|(name, _)| *name).collect::<Vec<_>>(), ["l_shoulder"]);
     let by_name = skeleton.world_matrices(&overrides).unwrap();
     assert!(gap(by_name[5].as_slice(), player.world_matrices().unwrap()[5].as_slice()) < 1e-14);

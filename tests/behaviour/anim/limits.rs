@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use osteon::anim::{
-    Bake, BlendSpace, BlendTree, Clip, Curve, Event, Layer, Mask, Node, NodeId, Player, Pose,
-    RootMotion, Skeleton, Skin, Track, Transform, Wrap,
+    Bake, BlendSpace, BlendTree, Clip, Curve, Event, Layer, Mask, Player, Pose, RootMotion, Skin,
+    Track, Wrap,
 };
 use osteon::nalgebra::Matrix4;
+use osteon::skeleton::{Node, NodeId, Skeleton, Transform};
 
 use super::{NO_TURN, about_z, on_torso, slide, swing, torso};
 use crate::refused;
@@ -50,7 +51,10 @@ fn things_for_another_skeleton_are_refused() {
     refused(own.sample_into(0.0, Wrap::Loop, &mut small.clone()), "`out` has 2");
     refused(small.world_matrices(&torso()), "`pose` has 2");
     refused(Pose::rest(&torso()).blend(&small, 0.5, None), "`other` has 2");
-    refused(Skin::<f32>::from_rest(&torso()).unwrap().matrices(&[]), "`world` has 0");
+    refused(
+        Skin::<f32>::from_rest(&torso()).unwrap().matrices(&[Matrix4::zeros(); 0]),
+        "`world` has 0",
+    );
     refused(Skin::new(&other, [(NodeId::new(1), Matrix4::<f32>::zeros())]), "inverse bind");
     refused(player.set_root_motion(RootMotion::new(NodeId::new(6))), "no node 6");
     refused(player.set_parameter(0.5), "no blend is playing");
@@ -134,7 +138,8 @@ fn a_chain_of_100_000_joints_plays() {
     let mut player = Player::<f64>::playing(clip.bind(rig.clone()).unwrap(), Wrap::Clamp);
     assert_eq!(player.advance(1.0).unwrap().world_matrices(&rig).unwrap()[JOINTS - 1][(0, 3)], 1e5);
     assert_eq!(
-        rig.joint_positions(&clip.sample(&rig, 1.0, Wrap::Clamp).unwrap()).unwrap()[JOINTS - 1][0],
+        rig.joint_positions(&clip.local_matrices(&rig, 1.0, Wrap::Clamp).unwrap()).unwrap()
+            [JOINTS - 1][0],
         1e5
     );
     let take = clip.to_take(rig, &Bake::new().fps(1.0)).unwrap().take;

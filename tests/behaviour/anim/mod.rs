@@ -11,8 +11,10 @@ mod playing;
 
 use std::sync::Arc;
 
-use osteon::anim::{BoundClip, Clip, Curve, Node, Pose, Real, Skeleton, Track};
+use osteon::anim::{BoundClip, Clip, Curve, Pose, Track};
 use osteon::nalgebra::Matrix4;
+use osteon::rotation::Real;
+use osteon::skeleton::{Node, Skeleton};
 
 const NO_TURN: [f64; 4] = [1.0, 0.0, 0.0, 0.0];
 

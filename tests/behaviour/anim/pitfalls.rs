@@ -1,7 +1,8 @@
 //! What forge3d's skeletons, clips, blends and players get wrong. Its ECS faults are in `bevy.rs`.
 
-use osteon::anim::{BlendTree, Clip, Curve, Node, Player, Skeleton, Track, Wrap};
+use osteon::anim::{BlendTree, Clip, Curve, Player, Track, Wrap};
 use osteon::nalgebra::{Matrix4, Vector3};
+use osteon::skeleton::{Node, Skeleton};
 
 use super::{NO_TURN, close, on_torso, root_x, shoulder_degrees, slide, swing, torso};
 use crate::common::gap;
@@ -91,8 +92,9 @@ fn skeletons_and_keys_are_validated() {
 #[test]
 fn a_wave_of_rotations_alone_leaves_the_shoulder_in_place() {
     let (skeleton, wave) = (torso(), swing(1.0, &[0.0, 90.0, 0.0]));
-    let positions =
-        skeleton.joint_positions(&wave.sample(&skeleton, 0.5, Wrap::Loop).unwrap()).unwrap();
+    let positions = skeleton
+        .joint_positions(&wave.local_matrices(&skeleton, 0.5, Wrap::Loop).unwrap())
+        .unwrap();
     assert!(gap(&positions[3], &[-0.3, 0.0, 1.4]) < 1e-15);
     assert!(gap(&positions[5], &[-0.3, -0.53, 1.4]) < 1e-15);
 }

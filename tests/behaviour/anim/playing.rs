@@ -1,6 +1,7 @@
 //! Crossfades, layers, events and root motion, on cases that can be worked out by hand.
 
-use osteon::anim::{BlendSpace, Clip, Event, Layer, Mask, NodeId, Player, Pose, RootMotion, Wrap};
+use osteon::anim::{BlendSpace, Clip, Event, Layer, Mask, Player, Pose, RootMotion, Wrap};
+use osteon::skeleton::NodeId;
 
 use super::{close, on_torso, root_x, shoulder_degrees, slide, swing, torso};
 

@@ -164,11 +164,11 @@ fn transforms_above_the_skin_are_folded_in_or_kept() {
 #[test]
 fn scale_that_bvh_cannot_hold_is_reported_and_positions_are_kept() {
     let asset = held([1.0, 2.0, 0.5]).read().unwrap();
-    let whole = asset.take(&Sampling::new()).unwrap();
+    let whole = asset.to_take(&Sampling::new()).unwrap();
     assert_warned(&whole.warnings, &[]);
     refused(Document::from_take(&whole.take), "its scale is uneven");
 
-    let even = asset.take(&Sampling::new().even_scales(true)).unwrap();
+    let even = asset.to_take(&Sampling::new().even_scales(true)).unwrap();
     assert_warned(&even.warnings, &["the scale of `world` is animated or uneven"]);
     let back = crate::common::take_of(&Document::from_take(&even.take).unwrap());
     assert!(gap(&world(&back, Space::Joint), &world(&whole.take, Space::Joint)) < 1e-9);
@@ -196,7 +196,7 @@ fn skins_scenes_and_single_characters() {
 
     let asset = file.read().unwrap();
     assert_eq!((asset.skins().len(), asset.skin_names().join(" ")), (2, "body skin_1".to_owned()));
-    let sampled = asset.take(&Sampling::new()).unwrap();
+    let sampled = asset.to_take(&Sampling::new()).unwrap();
     assert_warned(
         &sampled.warnings,
         &["rest pose was used", "`a`, `other` were put under a new root"],
@@ -213,7 +213,7 @@ fn missing_and_repeated_names() {
     let asset = file.read().unwrap();
     assert_eq!(asset.skeleton().names(Space::Node), ["node_0_1", "node_0"]);
     refused(asset.clip("Wave"), "the file has `animation_0`, `animation_1`, `wave`, `wave_3`");
-    let warnings = asset.take(&Sampling::new()).unwrap().warnings;
+    let warnings = asset.to_take(&Sampling::new()).unwrap().warnings;
     assert_warned(&warnings, &["are now `wave_3`", "so `animation_1` was used"]);
     assert_is_the_arm(&asset);
     assert_is_the_arm(&File::arm().with("/nodes/1/name", "shoulder").read().unwrap());
@@ -251,7 +251,7 @@ fn the_rate_is_found_from_the_keys() {
         let (output, times) =
             (file.floats(&vec![[0.0; 3]; times.len()]), times.iter().map(|&time| time as f32));
         file.animate(0, "translation", "LINEAR", &times.collect::<Vec<_>>(), output);
-        let take = file.read().unwrap().take(&Sampling::new()).unwrap().take;
+        let take = file.read().unwrap().to_take(&Sampling::new()).unwrap().take;
         (take.fps(), take.frame_count())
     };
     let frames =
@@ -273,7 +273,7 @@ fn up_is_y_unless_given() {
     let lying =
         json!([{ "name": "foot", "children": [1] }, { "name": "head", "translation": [0, 0, 1] }]);
     let asset = File::new(lying).read().unwrap();
-    let up = |options| asset.take(&options).unwrap().take.skeleton().axes().up();
+    let up = |options| asset.to_take(&options).unwrap().take.skeleton().axes().up();
     assert_eq!(asset.skeleton().axes().up(), SignedAxis::PosY);
     assert_eq!(
         [Sampling::new(), Sampling::new().up(SignedAxis::PosZ)].map(up),

@@ -70,10 +70,10 @@ fn bad_keys_are_refused() {
     refused(read(&[0.0], &[[0.0; 4]]), "zero quaternion");
 
     let endless = read(&[0.0, 1e30], &[unit; 2]).unwrap();
-    refused(endless.take(&Sampling::new()), "beyond the limit");
+    refused(endless.to_take(&Sampling::new()), "beyond the limit");
     refused(endless.positions(&Sampling::new(), Space::Joint), "beyond the limit");
     for fps in [0.0, -1.0, f64::NAN] {
-        refused(endless.take(&Sampling::new().fps(fps)), "frame rate");
+        refused(endless.to_take(&Sampling::new().fps(fps)), "frame rate");
     }
 }
 
@@ -121,11 +121,11 @@ fn a_hundred_thousand_nested_nodes() {
     let asset = file.read().unwrap();
     let positions = asset.positions(&Sampling::new(), Space::Joint).unwrap().positions;
     assert_eq!(positions.values::<f64>()[(COUNT - 1) * 3], COUNT as f64);
-    let take = asset.take(&Sampling::new()).unwrap().take;
+    let take = asset.to_take(&Sampling::new()).unwrap().take;
     assert!(Writer::new().write_take("deep", &take).is_ok());
 
     refused(file.with("/nodes/0/children", [COUNT - 1]).read(), "its own ancestor");
     let growing = nested(2.0).read().unwrap();
     refused(growing.positions(&Sampling::new(), Space::Joint), "more than f64 holds");
-    refused(growing.take(&Sampling::new()), "more than f64 holds");
+    refused(growing.to_take(&Sampling::new()), "more than f64 holds");
 }

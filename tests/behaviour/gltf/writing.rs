@@ -23,7 +23,7 @@ fn an_hour_at_120_frames_a_second_keeps_every_frame() {
         Take::new(Skeleton::chain(&[[0.0; 3]]).unwrap(), arrays.build().unwrap(), 120.0).unwrap();
 
     let asset = Asset::from_bytes(&Writer::new().write_take("hour", &take).unwrap().bytes).unwrap();
-    let back = asset.take(&Sampling::new()).unwrap().take;
+    let back = asset.to_take(&Sampling::new()).unwrap().take;
     assert_eq!(gap(&world(&back, Space::Joint), &world(&take, Space::Joint)), 0.0);
 }
 

@@ -160,7 +160,7 @@ fn bad_numbers_are_refused_and_change_nothing() {
         assert_eq!(format!("{edited:?}"), format!("{pose:?}"));
     };
     let rest = skeleton.rest_pose();
-    all_refuse(&rest[1..], target, "has 5 transforms; pass 6");
+    all_refuse(&rest[1..], target, "has 5 entries; pass 6");
     all_refuse(&rest, target.with_weight(f64::NAN), "weight must be finite");
     all_refuse(&rest, Target::new([f64::NAN; 3]), "the target must be finite");
     let spoilers: [fn(&mut Transform); 3] = [

@@ -94,7 +94,7 @@ fn the_published_example() {
     );
     assert!(close(angles.find(&["1", "neck"]).unwrap().angles(), &[1.74, -2.89, 3.12], 0.005));
     let spread = ["spine", "head"].map(|name| {
-        Summary::of(segments.find(&["1", name]).unwrap().lengths()).unwrap().sd.unwrap()
+        Summary::of(segments.find(&["1", name]).unwrap().lengths()).unwrap().std.unwrap()
     });
     assert!(close(&spread, &[0.451, 0.579], 0.005), "{spread:?}");
     for points in [rebuilt, table.rigid().unwrap()] {
@@ -165,7 +165,7 @@ fn rebuilding_passes_through_a_segment_of_no_length_but_not_a_gap() {
 #[test]
 fn angles_unwrap_and_differentiate_between_gaps() {
     let turning = [2.8, 3.0, 3.4, NAN, 4.0, NAN, 4.2, 4.3];
-    let angles = bending(knee(), &turning).at_fps(10.0).unwrap().angles().unwrap();
+    let angles = bending(knee(), &turning).with_fps(10.0).unwrap().angles().unwrap();
     assert!(
         angles.find(&[]).unwrap().angles()[2] < 0.0
             && close(angles.clone().unwrapped().find(&[]).unwrap().angles(), &turning, 1e-12)

@@ -17,7 +17,10 @@ fn a_typo_is_warned_of_with_the_nearest_spelling() {
     assert!(
         matches!(&warnings[..], [Warning::PointsAbsent { points, nearest, .. }] if *points == ["necc"] && *nearest == [Some("neck".to_owned())])
     );
-    assert_eq!((table.row_count(), table.structure("keypoint").unwrap().points().len()), (750, 2));
+    assert_eq!(
+        (table.row_count(), table.structure("keypoint").unwrap().structure().points().len()),
+        (750, 2)
+    );
     let far = table.attach(Structure::builder().points(["tail"]).build().unwrap()).unwrap();
     assert_eq!(far[0].to_string(), "the `keypoint` column has no `tail`");
 }
@@ -33,7 +36,8 @@ fn structures_and_tables_read_well() {
         "abdomen neck hip_right hip_left knee_right knee_left head shoulder_right shoulder_left foot_right foot_left"
     );
     assert!(example.to_string().lines().all(|line| line.chars().count() <= 80));
-    let angles = bending(knee(), &[0.5, NAN]).at_fps(50.0).unwrap().angles().unwrap().in_degrees();
+    let angles =
+        bending(knee(), &[0.5, NAN]).with_fps(50.0).unwrap().angles().unwrap().in_degrees();
     assert_eq!(
         angles.to_string(),
         "2 rows in 1 series, 2D, degrees, 50 fps\njoint: knee\nstructures: keypoint\njoint  time  angle\nknee      0  28.65\nknee   0.02     NA"
@@ -148,7 +152,7 @@ fn bad_rows_are_refused() {
     refused(build(&[(0.0, &[f64::INFINITY, 2.0])]), "NaN for a gap");
     refused(PointTable::builder(["time"]).build(), "column `time` is given twice");
     refused(path([(0, 0.0), (1, 0.0), (2, 0.0), (1 << 40, 0.0)]).figures(), "check the times");
-    refused(path([(0, 0.0), (1, 0.0)]).at_fps(30.0).unwrap().at_fps(1e12), "check the times");
+    refused(path([(0, 0.0), (1, 0.0)]).with_fps(30.0).unwrap().resample(1e12), "check the times");
 }
 
 #[test]
@@ -226,4 +230,14 @@ fn a_rig_has_a_joint_wherever_one_bone_follows_another() {
         Structure::from_skeleton(sample("straight/adult").skeleton(), Space::Joint).pairs().len(),
         8
     );
+}
+
+#[test]
+fn declaring_a_rate_never_resamples_and_resampling_needs_one() {
+    let table = path([(0, 0.0), (1, 1.0)]);
+    refused(table.clone().resample(60.0), "needs a frame rate");
+    let timed = table.with_fps(30.0).unwrap();
+    assert_eq!(timed.clone().with_fps(30.0).unwrap(), timed);
+    refused(timed.clone().with_fps(60.0), "or resample it");
+    assert_eq!(timed.resample(60.0).unwrap().row_count(), 3);
 }

@@ -148,9 +148,9 @@ fn cleaning_masks_despikes_holds_ends_and_resamples() {
     );
 
     let doubled = path([(0, 0.0), (1, 2.0), (2, NAN), (3, 4.0), (6, 8.0), (7, 9.0)])
-        .at_fps(10.0)
+        .with_fps(10.0)
         .unwrap()
-        .at_fps(20.0)
+        .resample(20.0)
         .unwrap();
     assert!(
         close(&xs(&doubled), &[0.0, 1.0, 2.0, NAN, NAN, NAN, 4.0, 8.0, 8.5, 9.0], 1e-12),

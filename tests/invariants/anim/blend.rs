@@ -1,7 +1,9 @@
 use osteon::anim::strategy::{rig_with_clips, wrap};
-use osteon::anim::{BlendSpace, BlendTree, BoundClip, Clip, Mask, Pose, Real, Transform, Wrap};
+use osteon::anim::{BlendSpace, BlendTree, BoundClip, Clip, Mask, Pose, Wrap};
 use osteon::nalgebra::{Matrix3, Vector3};
+use osteon::rotation::Real;
 use osteon::rotation::strategy::{awkward_rotation, rotation};
+use osteon::skeleton::Transform;
 use osteon::skeleton::strategy::transform;
 use osteon_simd::on_each_level;
 use proptest::collection::vec;

@@ -1,10 +1,11 @@
 use osteon::anim::strategy::{curve, rig_with_clips, rotation_curve, time, wrap};
-use osteon::anim::{Bake, Clip, Curve, Interpolation, Node, Transform, Wrap};
+use osteon::anim::{Bake, Clip, Curve, Interpolation, Wrap};
 use osteon::motion::strategy::take;
 use osteon::nalgebra::SVector;
 use osteon::prelude::*;
 use osteon::rotation::geodesic_distance;
 use osteon::skeleton::strategy::{offset, transform};
+use osteon::skeleton::{Node, Transform};
 use osteon_simd::on_each_level;
 use proptest::collection::vec;
 use proptest::prelude::*;

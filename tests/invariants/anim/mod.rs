@@ -6,8 +6,10 @@ mod skeleton;
 
 use std::sync::Arc;
 
-use osteon::anim::{BoundClip, Clip, Pose, Real, Skeleton, Transform};
+use osteon::anim::{BoundClip, Clip, Pose};
 use osteon::nalgebra::{Quaternion, UnitQuaternion};
+use osteon::rotation::Real;
+use osteon::skeleton::{Skeleton, Transform};
 
 use crate::common::gap;
 

@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
 use osteon::anim::strategy::{rig_with_clips, time, wrap};
-use osteon::anim::{
-    BlendTree, Clip, Event, Layer, Mask, NodeId, Player, Pose, RootMotion, Skeleton, Wrap,
-};
+use osteon::anim::{BlendTree, Clip, Event, Layer, Mask, Player, Pose, RootMotion, Wrap};
+use osteon::skeleton::{NodeId, Skeleton};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
-use osteon::anim::{
-    BlendTree, Clip, Curve, Node, NodeId, Player, RootMotion, Track, Transform, Wrap,
-};
+use osteon::anim::{BlendTree, Clip, Curve, Player, RootMotion, Track, Wrap};
 use osteon::nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::rotation::strategy::signed_axis;
 use osteon::rotation::to_wxyz;
 use osteon::skeleton::strategy::{offset, transform};
+use osteon::skeleton::{Node, NodeId, Transform};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -46,7 +45,7 @@ proptest! {
             prop_assert!(level((in_place.column(3).xyz() - rest.coords).into()).norm() < 1e-9);
             let loops = (player.time() / clip.duration()).floor() as i32;
             let laps = (0..loops.abs()).fold(Isometry3::identity(), |sum, _| sum * if loops > 0 { lap } else { lap.inverse() });
-            let own = rig.world_matrices(&clip.sample(&rig, player.time(), Wrap::Loop)?)?[1];
+            let own = rig.world_matrices(&clip.local_matrices(&rig, player.time(), Wrap::Loop)?)?[1];
             let (found, expected) = ((stances[0] * player.root_total()).to_matrix() * in_place, laps.to_matrix() * own);
             prop_assert!(gap(found.as_slice(), expected.as_slice()) < 1e-8);
         }

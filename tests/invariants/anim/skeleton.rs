@@ -1,6 +1,7 @@
-use osteon::anim::{Node, Skeleton, Skin, Transform};
+use osteon::anim::Skin;
 use osteon::nalgebra::{Matrix4, Point3};
 use osteon::skeleton::strategy::{game_skeleton, offset, transform};
+use osteon::skeleton::{Node, Skeleton, Transform};
 use osteon_simd::on_each_level;
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+use documented::Invariant;
 
 use crate::workspace::{Workspace, no_problems};
-use documented::Invariant;
 
 const PAGE: &str = "docs/invariants.md";
 

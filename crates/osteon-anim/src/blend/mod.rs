@@ -4,7 +4,6 @@ mod space;
 mod tree;
 
 use osteon_rotation::Real;
-
 pub use space::BlendSpace;
 pub use tree::BlendTree;
 

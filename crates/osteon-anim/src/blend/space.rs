@@ -13,6 +13,24 @@ use crate::{BoundClip, Error, Pose, Wrap};
 ///
 /// Their phases are in step unless that is [switched off](Self::with_phase_sync), so cycles of
 /// different lengths put their feet down together. Clones share the clips.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use osteon_anim::skeleton::Skeleton;
+/// use osteon_anim::{Clip, Curve, Track, Wrap, BlendSpace};
+///
+/// let rig = Arc::new(Skeleton::named_chain(&[[0.0; 3], [0.0, 1.0, 0.0]], &["hips", "head"])?);
+/// let held = |node: &str, x: f64| {
+///     let track = Track::new(node).with_translation(Curve::constant([x, 0.0, 0.0])?);
+///     Clip::new(node, 1.0, [track])?.bind::<f64>(rig.clone())
+/// };
+///
+/// let mut gait = BlendSpace::new([(1.0, held("hips", 0.0)?), (3.0, held("hips", 4.0)?)])?;
+/// gait.set_parameter(1.5)?;
+/// assert_eq!(gait.sample(0.0, Wrap::Loop)?.transforms()[0].translation.x, 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct BlendSpace<T: Real = f64> {
     /// In increasing order, and never empty.

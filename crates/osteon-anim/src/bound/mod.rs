@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use osteon_rotation::Real;
 use osteon_skeleton::{Skeleton, Transform};
-
 pub(crate) use sheet::{Block, Sheet};
 
 use crate::error::finite;

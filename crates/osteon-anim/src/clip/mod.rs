@@ -5,10 +5,9 @@ mod track;
 
 use std::collections::HashSet;
 
+pub use curve::{Curve, Interpolation};
 use osteon_rotation::nalgebra::Matrix4;
 use osteon_skeleton::{NameIndex, NodeId, Skeleton, Transform};
-
-pub use curve::{Curve, Interpolation};
 pub use track::Track;
 
 use crate::error::{check_number, finite, frame_rate, seconds};
@@ -47,6 +46,19 @@ impl Event {
 ///
 /// It runs from 0 to its duration, D. Keys may lie outside that. A looping clip does not
 /// interpolate from its last key to its first.
+///
+/// ```
+/// use osteon_anim::skeleton::Skeleton;
+/// use osteon_anim::{Clip, Curve, Event, Track, Wrap};
+///
+/// let rise = Curve::linear([0.0, 2.0], [[0.0; 3], [0.0, 1.0, 0.0]])?;
+/// let jump = Clip::from_tracks("jump", [Track::new("hips").with_translation(rise)])?
+///     .with_events([Event::new("lift-off", 0.1)])?;
+///
+/// let rig = Skeleton::named_chain(&[[0.0; 3]], &["hips"])?;
+/// assert_eq!(jump.pose(&rig, 2.5, Wrap::Loop)?[0].translation.y, 0.25);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
     name: String,
@@ -252,7 +264,7 @@ impl Clip {
     /// # Errors
     ///
     /// Those of [`Self::pose`].
-    pub fn sample(
+    pub fn local_matrices(
         &self,
         skeleton: &Skeleton,
         time: f64,

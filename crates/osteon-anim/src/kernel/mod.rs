@@ -6,13 +6,12 @@ mod sample;
 
 use std::any::Any;
 
+pub(crate) use mix::Weights;
 use osteon_rotation::Real;
 use osteon_rotation::nalgebra::Matrix4;
 use osteon_simd::run;
 use osteon_simd::wide::Row;
 use osteon_skeleton::Node;
-
-pub(crate) use mix::Weights;
 
 use crate::bound::Sheet;
 

@@ -15,6 +15,27 @@ use crate::{Error, Mask, Pose, Source, Wrap};
 ///
 /// It replaces what is below it, or if [additive](Self::additive) adds to that. A replacing layer
 /// with no [mask](Self::with_mask) covers every node, and rests those that it has no track for.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use osteon_anim::skeleton::Skeleton;
+/// use osteon_anim::{Clip, Curve, Track, Wrap, Layer, Mask, Player};
+///
+/// let rig = Arc::new(Skeleton::named_chain(&[[0.0; 3], [0.0, 1.0, 0.0]], &["hips", "head"])?);
+/// let held = |node: &str, x: f64| {
+///     let track = Track::new(node).with_translation(Curve::constant([x, 0.0, 0.0])?);
+///     Clip::new(node, 1.0, [track])?.bind::<f64>(rig.clone())
+/// };
+///
+/// let mut player = Player::playing(held("hips", 1.0)?, Wrap::Loop);
+/// let head = Mask::branch(&rig, rig.find_node("head")?)?;
+/// player.add_layer(Layer::new(held("head", 2.0)?, Wrap::Loop).with_mask(head)?)?;
+///
+/// let pose = player.advance(0.1)?.transforms();
+/// assert_eq!([pose[0].translation.x, pose[1].translation.x], [1.0, 2.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Layer<T: Real = f64> {
     pub(super) deck: Deck<T>,

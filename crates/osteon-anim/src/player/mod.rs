@@ -8,12 +8,11 @@ mod root_motion;
 
 use std::sync::Arc;
 
+pub use events::Fired;
+pub use layer::Layer;
 use osteon_rotation::Real;
 use osteon_rotation::nalgebra::{Isometry3, Matrix4};
 use osteon_skeleton::Skeleton;
-
-pub use events::Fired;
-pub use layer::Layer;
 pub(crate) use root_motion::Ground;
 pub use root_motion::RootMotion;
 
@@ -27,7 +26,8 @@ use crate::{Error, Pose, Source, Wrap};
 /// Plays clips and blends on one skeleton, with crossfades, layers, events and root motion.
 ///
 /// ```
-/// use osteon_anim::{Clip, Curve, Event, Player, Skeleton, Track, Wrap};
+/// use osteon_anim::{Clip, Curve, Event, Player, Track, Wrap};
+/// use osteon_anim::skeleton::Skeleton;
 ///
 /// let lift = Curve::linear([0.0, 1.0], [[0.0; 3], [0.0, 2.0, 0.0]])?;
 /// let jump = Clip::new("jump", 1.0, [Track::new("bone_0").with_translation(lift)])?

@@ -10,7 +10,8 @@ use crate::error::{check_length, check_node, weight};
 /// How much each node takes of a blend or a layer, from 0 to 1.
 ///
 /// ```
-/// use osteon_anim::{Mask, Skeleton};
+/// use osteon_anim::Mask;
+/// use osteon_anim::skeleton::Skeleton;
 ///
 /// let body = Skeleton::named_chain(&[[0.0; 3]; 3], &["hip", "spine", "head"])?;
 /// let upper = Mask::<f32>::branch(&body, body.find_node("spine")?)?;

@@ -5,12 +5,11 @@ mod mask;
 
 use std::fmt;
 
+pub use mask::Mask;
 use osteon_rotation::Real;
 use osteon_rotation::nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 use osteon_simd::wide::{Row, WIDTH};
 use osteon_skeleton::{NodeId, Skeleton, Transform};
-
-pub use mask::Mask;
 
 use crate::Error;
 use crate::error::{check_length, check_node, weight};

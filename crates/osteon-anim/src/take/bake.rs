@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use osteon_motion::{Array, MotionArrays, Representation, Take, checked_len};
+use osteon_motion::{Array, MotionArrays, Take, checked_len};
+use osteon_rotation::Representation;
 use osteon_rotation::nalgebra::{Matrix3, Vector3};
 use osteon_skeleton::{Affine, JointId, Node, NodeId, Skeleton, Space, Transform, body_size};
 
@@ -41,7 +42,7 @@ impl Bake {
 }
 
 /// What [`Clip::to_take`] gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Baked {
     /// The motion, as `f64` quaternions.

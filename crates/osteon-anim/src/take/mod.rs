@@ -6,9 +6,8 @@ mod warning;
 
 use std::sync::Arc;
 
-use osteon_motion::{Array, Take};
-
 pub use bake::{Bake, Baked};
+use osteon_motion::{Array, Take};
 pub use warning::Warning;
 
 use crate::clip::curve::align;

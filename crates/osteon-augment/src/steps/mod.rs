@@ -5,20 +5,10 @@ mod rotation_noise;
 mod spatial;
 mod temporal;
 
-use osteon_motion::Stream;
 pub use position_noise::{Jitter, RootNoise};
 pub use rotation_noise::{RotationNoise, SmoothNoise};
 pub use spatial::{Mirror, Rotate, Scale};
 pub use temporal::{Dropout, Speed};
-
-/// Spelled out, so that a stream added later is refused until each step has been taught it.
-const EVERY_STREAM: osteon_motion::StreamSet = osteon_motion::StreamSet::of(&[
-    Stream::RootPos,
-    Stream::JointRot,
-    Stream::JointPos,
-    Stream::NodePos,
-    Stream::JointOffset,
-]);
 
 /// Every positive number.
 const POSITIVE: (std::ops::Bound<f64>, std::ops::Bound<f64>) =
@@ -36,7 +26,7 @@ macro_rules! one_parameter {
         }
 
         fn check(&self, clip: &Context<'_>) -> Result<(), Error> {
-            self.$field.check($name, stringify!($field), $allowed)?;
+            clip.check_param(stringify!($field), &self.$field, $allowed)?;
             self.check_clip(clip)
         }
 

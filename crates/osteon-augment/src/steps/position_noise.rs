@@ -1,8 +1,9 @@
 //! Normal noise on positions, in the clip's units.
 
-use osteon_motion::{Centering, KeyedRng, Space, Stream, StreamSet};
+use osteon_motion::{Centering, KeyedRng, Stream, StreamSet};
+use osteon_skeleton::Space;
 
-use super::{EVERY_STREAM, one_parameter};
+use super::one_parameter;
 use crate::{Context, Draft, Error, Param, Step};
 
 /// Shifts the whole body by a new random vector in each frame. Positions need a declared
@@ -56,7 +57,7 @@ impl Step for RootNoise {
     one_parameter!("root_noise", sigma in 0.0..);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }
 

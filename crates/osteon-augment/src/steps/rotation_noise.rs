@@ -4,13 +4,13 @@ use osteon_motion::{KeyedRng, Stream, StreamSet};
 use osteon_rotation::from_axis_angle;
 use osteon_rotation::nalgebra::{Quaternion, Vector3};
 
-use super::{EVERY_STREAM, POSITIVE, one_parameter};
+use super::{POSITIVE, one_parameter};
 use crate::kernel::{BLOCK, turn_each};
 use crate::{Context, Draft, Error, Param, Step};
 
 fn check_rotations(step: &str, clip: &Context<'_>) -> Result<(), Error> {
     clip.input().require_joint_rot(step)?;
-    clip.check_refresh(step)
+    clip.check_refresh()
 }
 
 /// Turns each joint, root included, about a random axis by a normal angle, anew in each frame.
@@ -52,7 +52,7 @@ impl RotationNoise {
             }
             turn_each(rotations, &axes, &angles);
         }
-        clip.refresh_positions(self.name())
+        clip.refresh_positions()
     }
 }
 
@@ -60,7 +60,7 @@ impl Step for RotationNoise {
     one_parameter!("rotation_noise", sigma in 0.0..);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }
 
@@ -91,7 +91,7 @@ impl SmoothNoise {
 
     fn check_clip(&self, clip: &Context<'_>) -> Result<(), Error> {
         Param::fixed(self.seconds).check(self.name(), "seconds", POSITIVE)?;
-        clip.fps(self.name())?;
+        clip.fps()?;
         check_rotations(self.name(), clip)
     }
 
@@ -99,7 +99,7 @@ impl SmoothNoise {
         if sigma == 0.0 {
             return Ok(());
         }
-        let spacing = (self.seconds * clip.context().fps(self.name())?).max(1.0);
+        let spacing = (self.seconds * clip.context().fps()?).max(1.0);
         let (joints, spans) =
             (clip.width(Stream::JointRot) / 4, (clip.frame_count() as f64 / spacing) as usize + 1);
         let (rotations, points) = clip.with_spare(Stream::JointRot);
@@ -121,7 +121,7 @@ impl SmoothNoise {
                 *rotation = [turned.w, turned.i, turned.j, turned.k];
             }
         }
-        clip.refresh_positions(self.name())
+        clip.refresh_positions()
     }
 }
 
@@ -137,6 +137,6 @@ impl Step for SmoothNoise {
     one_parameter!("smooth_noise", sigma in 0.0..);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }

@@ -1,11 +1,11 @@
 //! Steps that move the whole body.
 
-use osteon_motion::{KeyedRng, Space, Stream, StreamSet};
+use osteon_motion::{KeyedRng, Stream, StreamSet};
 use osteon_rotation::from_axis_angle;
 use osteon_rotation::nalgebra::Quaternion;
-use osteon_skeleton::Reflection;
+use osteon_skeleton::{Reflection, Space};
 
-use super::{EVERY_STREAM, POSITIVE, one_parameter};
+use super::{POSITIVE, one_parameter};
 use crate::{Context, Draft, Error, Param, Step};
 
 const WORLD_POINTS: [Stream; 3] = [Stream::RootPos, Stream::JointPos, Stream::NodePos];
@@ -29,11 +29,11 @@ impl Rotate {
     }
 
     fn check_clip(&self, clip: &Context<'_>) -> Result<(), Error> {
-        clip.axes(self.name()).map(drop)
+        clip.axes().map(drop)
     }
 
     fn run(&self, clip: &mut Draft<'_>, angle: f64, _: &mut KeyedRng) -> Result<(), Error> {
-        let up = clip.context().axes(self.name())?.up();
+        let up = clip.context().axes()?.up();
         let (a, b) = (up.axis().next().index(), up.axis().next().next().index());
         let (sin, cos) = (angle * up.sign()).sin_cos();
         for stream in WORLD_POINTS {
@@ -58,7 +58,7 @@ impl Step for Rotate {
     one_parameter!("rotate", angle in ..);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }
 
@@ -92,24 +92,23 @@ impl Step for Mirror {
     }
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 
     fn check(&self, clip: &Context<'_>) -> Result<(), Error> {
-        clip.axes(self.name())?;
+        clip.axes()?;
         let spaces = Space::ALL.iter().filter(|&&space| clip.input().count(space).is_some());
         // A skeleton's pairs are already known to be sound.
         spaces
             .filter(|&&space| clip.skeleton().is_none() || !clip.has_pairs(space))
-            .try_for_each(|&space| clip.reflection(self.name(), space).map(drop))
+            .try_for_each(|&space| clip.reflection(space).map(drop))
     }
 
     fn apply(&self, clip: &mut Draft<'_>, _: &[f64], _: &mut KeyedRng) -> Result<(), Error> {
-        let (input, normal) =
-            (clip.context().input(), clip.context().axes(self.name())?.lateral().axis());
+        let (input, normal) = (clip.context().input(), clip.context().axes()?.lateral().axis());
         Reflection::new(normal, 1, &[])?.positions(clip.values_mut(Stream::RootPos))?;
         for &space in Space::ALL.iter().filter(|&&space| input.count(space).is_some()) {
-            let reflection = clip.context().reflection(self.name(), space)?;
+            let reflection = clip.context().reflection(space)?;
             reflection.positions(clip.values_mut(Stream::positions(space)))?;
             if space == Space::Joint {
                 if input.joint_rot().is_some() {
@@ -158,6 +157,6 @@ impl Step for Scale {
     one_parameter!("scale", factor in POSITIVE);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }

@@ -2,8 +2,8 @@
 
 use osteon_motion::{KeyedRng, StreamSet, checked_len};
 
-use super::{EVERY_STREAM, POSITIVE, one_parameter};
-use crate::{Blend, Context, Draft, Error, Param, Step};
+use super::{POSITIVE, one_parameter};
+use crate::{Context, Draft, Error, FrameBlend, Param, Step};
 
 /// Plays the clip faster or slower at the same frame rate: F frames become F / factor, rounded,
 /// and at least 2. Rotations are slerped and all else is linear. A single frame stays.
@@ -35,7 +35,7 @@ impl Speed {
         clip.retime((0..checked_len(&[new])?).map(|frame| {
             let at = frame as f64 * (old - 1) as f64 / (new - 1) as f64;
             let from = (at as usize).min(old - 2);
-            Blend { from, to: from + 1, t: at - from as f64 }
+            FrameBlend { from, to: from + 1, t: at - from as f64 }
         }))
     }
 }
@@ -44,7 +44,7 @@ impl Step for Speed {
     one_parameter!("speed", factor in POSITIVE);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }
 
@@ -79,10 +79,10 @@ impl Dropout {
             return Ok(());
         }
         clip.retime((0..frames).map(|frame| match kept.binary_search(&frame) {
-            Ok(_) => Blend { from: frame, to: frame, t: 0.0 },
+            Ok(_) => FrameBlend { from: frame, to: frame, t: 0.0 },
             Err(next) => {
                 let (from, to) = (kept[next - 1], kept[next]);
-                Blend { from, to, t: (frame - from) as f64 / (to - from) as f64 }
+                FrameBlend { from, to, t: (frame - from) as f64 / (to - from) as f64 }
             }
         }))
     }
@@ -92,6 +92,6 @@ impl Step for Dropout {
     one_parameter!("dropout", rate in 0.0..1.0);
 
     fn streams(&self) -> StreamSet {
-        EVERY_STREAM
+        StreamSet::ALL
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use osteon_anim::{NodeId, Skeleton};
+use osteon_anim::skeleton::{NodeId, Skeleton};
 
 use super::SkeletonPlayer;
 use super::player::to_bevy;

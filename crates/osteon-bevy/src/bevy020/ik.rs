@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, Vec3};
 use bevy_transform::components::GlobalTransform;
 use bevy_transform::helper::TransformHelper;
-use osteon_anim::Transform as Local;
+use osteon_anim::skeleton::Transform as Local;
 use osteon_ik::{Aim, Chain, Error, Report, Target, TwoBone};
 
 use super::SkeletonPlayer;

@@ -6,6 +6,7 @@
 //! ```
 //! use osteon_bevy::anim::{Player, Skeleton};
 //! use osteon_bevy::bevy020::bevy_app::App;
+//! use osteon_bevy::skeleton::Skeleton;
 //! use osteon_bevy::bevy020::bevy_math::Vec3;
 //! use osteon_bevy::bevy020::bevy_time::TimePlugin;
 //! use osteon_bevy::bevy020::bevy_transform::prelude::*;
@@ -35,12 +36,15 @@ mod bone;
 mod ik;
 mod player;
 
+pub use bevy_app;
 use bevy_app::{App, Plugin, PostUpdate};
+pub use bevy_ecs;
 use bevy_ecs::prelude::*;
+pub use bevy_math;
+pub use bevy_time;
 use bevy_time::Time;
+pub use bevy_transform;
 use bevy_transform::TransformSystems;
-pub use {bevy_app, bevy_ecs, bevy_math, bevy_time, bevy_transform};
-
 pub use bone::{Bone, spawn_bones};
 pub use ik::{IkSolver, IkTarget, IkTargets};
 pub use player::SkeletonPlayer;

@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use osteon_anim::{Error, Player, Transform as Local};
+use osteon_anim::skeleton::Transform as Local;
+use osteon_anim::{Error, Player};
 
 /// A [`Player`], which it dereferences to, and the pose of the last update.
 #[derive(Clone, Debug, Component)]

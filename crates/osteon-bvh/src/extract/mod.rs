@@ -8,7 +8,6 @@ use std::ops::Range;
 use osteon_motion::{Array, Centering, MotionArrays, Stream, Take, checked_len};
 use osteon_rotation::{Representation, RotationFormat, SignedAxis};
 use osteon_skeleton::Space;
-
 pub use translations::PositionChannels;
 pub(crate) use translations::looks_additive;
 
@@ -139,7 +138,7 @@ impl Extract {
 }
 
 /// What [`Document::extract`] gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Extracted {
     /// The motion, in `f64`.

@@ -18,7 +18,13 @@ pub(crate) use scanner::name_survives;
 use crate::{Channel, Document, Error, Warning};
 
 /// Reads BVH within limits. Memory follows the bytes that are there, never a declared count.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// let huge = [b' '; 2000];
+/// let refusal = osteon_bvh::Reader::new().max_bytes(1000).parse(&huge);
+/// assert!(matches!(refusal, Err(osteon_bvh::Error::TooManyBytes { .. })));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Reader {
     max_bytes: u64,

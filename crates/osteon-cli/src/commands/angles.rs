@@ -61,7 +61,7 @@ fn summarise(angles: &AngleTable, out: &mut dyn Write) -> Result<()> {
             .keys()
             .iter()
             .map(|key| key.name())
-            .chain(["frames", "min", "max", "range", "mean", "sd"]),
+            .chain(["frames", "min", "max", "range", "mean", "std"]),
     )?;
     for series in angles.series() {
         let summary = series.range_of_motion();
@@ -71,7 +71,7 @@ fn summarise(angles: &AngleTable, out: &mut dyn Write) -> Result<()> {
                 Some(summary.max),
                 Some(summary.range()),
                 Some(summary.mean),
-                summary.sd,
+                summary.std,
             ]
         });
         table.serialize((

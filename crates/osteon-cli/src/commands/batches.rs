@@ -152,7 +152,7 @@ pub fn run(args: &Args) -> Result<()> {
     // Bad usage should not wait for a folder to be read.
     drop(args.options(false)?);
     let dataset = args.dataset()?;
-    let loader = args.options(dataset.keypoints().is_some())?.build(&dataset)?;
+    let loader = args.options(dataset.keypoint_set().is_some())?.build(&dataset)?;
     folder::warn(loader.warnings());
     let statistics = args.stats.map(|epochs| loader.statistics(epochs.get())).transpose()?;
     let (bar, mut failure) = (progress::bar("packing"), Ok(()));

@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
             if args.end_sites { Space::Node } else { Space::Joint },
         )?;
         return target.write_points(match (&args.unit, table.unit()) {
-            (Some(unit), Some(_)) => table.converted_to(unit).with_context(|| input.label())?,
+            (Some(unit), Some(_)) => table.in_unit(unit).with_context(|| input.label())?,
             (Some(unit), None) => table.with_unit(unit),
             (None, _) => table,
         });

@@ -172,7 +172,7 @@ impl Args {
             format!("{}: it has {count} joints, where {} are named; name them with --points, or --map joints to their numbers from 0", self.input.label(), lists[0].len())
         })?;
         let positions = Array::new(array.to_vec::<f64>(), [frames, count, 3])?;
-        fit::table_of_positions("individual1", names, &positions, self.fps)
+        fit::point_table_from_positions("individual1", names, &positions, self.fps)
             .with_context(|| self.input.label())
     }
 }
@@ -202,9 +202,9 @@ pub fn run(args: &Args) -> Result<()> {
         points = points.structure("keypoint")?.with_midpoints().with_context(|| input.label())?;
     }
     let fitted = match (&rig, &structure) {
-        (Some(rig), _) => fitter.to_rig(&points, rig),
+        (Some(rig), _) => fitter.fit_rig(&points, rig),
         (_, structure) => {
-            fitter.to_structure(&points, structure.as_ref().context("pass --rig or --structure")?)
+            fitter.fit_structure(&points, structure.as_ref().context("pass --rig or --structure")?)
         }
     };
     let explain = |error| match error {
@@ -232,34 +232,38 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn describe(
-    Fitted { take, errors, mean_error, noise, scale, .. }: &Fitted,
+    Fitted { take, residuals, mean_residual, noise, scale, .. }: &Fitted,
     json: bool,
     out: &mut dyn Write,
 ) -> Result<()> {
     let (size, frames) = (take.body_size()?, take.frame_count());
     if json {
-        let facts = serde_json::json!({ "frames": frames, "fps": take.fps(), "body_size": size, "scale": scale, "noise": noise, "mean_error": mean_error, "joints": errors });
+        let facts = serde_json::json!({ "frames": frames, "fps": take.fps(), "body_size": size, "scale": scale, "noise": noise, "mean_residual": mean_residual, "joints": residuals });
         return Ok(writeln!(out, "{facts}")?);
     }
     // To a hundred-thousandth of the body.
     let places = (5.0 - size.log10().floor()).clamp(0.0, 12.0) as usize;
     let width =
-        errors.iter().map(|error| error.joint.chars().count()).max().unwrap_or(0).clamp(5, 40);
-    writeln!(out, "{:width$}  frames  {:>12}  {:>12}  point", "joint", "mean error", "max error")?;
-    for error in errors {
+        residuals.iter().map(|error| error.joint.chars().count()).max().unwrap_or(0).clamp(5, 40);
+    writeln!(
+        out,
+        "{:width$}  frames  {:>13}  {:>13}  point",
+        "joint", "mean residual", "max residual"
+    )?;
+    for error in residuals {
         let (joint, points) = (printable(&error.joint), printable(&error.points.join(" + ")));
         writeln!(
             out,
-            "{joint:width$}  {:>6}  {:>12.places$}  {:>12.places$}  {points}",
+            "{joint:width$}  {:>6}  {:>13.places$}  {:>13.places$}  {points}",
             error.frames, error.mean, error.max
         )?;
     }
-    let part = Some(100.0 * mean_error / size)
+    let part = Some(100.0 * mean_residual / size)
         .filter(|part| part.is_finite())
         .map(|part| format!(", {part:.3}% of body size"));
     Ok(writeln!(
         out,
-        "\n{frames} frames; mean error {mean_error:.places$}{}",
+        "\n{frames} frames; mean residual {mean_residual:.places$}{}",
         part.unwrap_or_default()
     )?)
 }

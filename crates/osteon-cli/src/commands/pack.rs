@@ -96,7 +96,7 @@ pub fn run(args: &Args) -> Result<()> {
             args,
             packing.packer(true)?,
             &keypoints,
-            &keypoints.set().names().iter().map(String::as_str).collect::<Vec<_>>(),
+            &keypoints.keypoint_set().names().iter().map(String::as_str).collect::<Vec<_>>(),
         );
     }
     ensure!(
@@ -152,7 +152,10 @@ fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
         is_only_labelled.then_some("it states no frame rate, so --fps does not resample it"),
     );
     let resampled =
-        args.fps.into_iter().try_fold(keypoints, |keypoints, fps| keypoints.at_fps(fps));
+        args.fps.into_iter().try_fold(keypoints, |keypoints, fps| match keypoints.fps() {
+            Some(_) => keypoints.resample(fps),
+            None => keypoints.with_fps(fps),
+        });
     resampled
         .and_then(|keypoints| keypoints.with_centering(centering))
         .with_context(|| input.label())

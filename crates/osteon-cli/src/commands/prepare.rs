@@ -112,7 +112,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut facts = vec![
         counted(dataset.clips().len(), "clip", "clips"),
         counted(dataset.clips().iter().map(|clip| clip.frames).sum(), "frame", "frames"),
-        match dataset.keypoints() {
+        match dataset.keypoint_set() {
             Some(set) => counted(set.names().len(), "keypoint", "keypoints"),
             None => counted(dataset.skeleton().map_or(0, Skeleton::joint_count), "joint", "joints"),
         },

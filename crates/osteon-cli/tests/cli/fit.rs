@@ -15,16 +15,17 @@ fn points_become_a_rig_in_either_format() {
         scratch
             .succeeds("fit points.csv --rig in.bvh -o out.bvh")
             .out
-            .ends_with("120 frames; mean error 0.000, 0.000% of body size\n")
+            .ends_with("120 frames; mean residual 0.000, 0.000% of body size\n")
     );
     scratch.succeeds("structure in.bvh -o body.toml");
     let report = scratch.json("fit points.csv --structure body.toml -o out.glb --json");
     assert!(
-        report["joints"][20]["joint"] == "RightToe" && report["mean_error"].as_f64() < Some(1e-3),
+        report["joints"][20]["joint"] == "RightToe"
+            && report["mean_residual"].as_f64() < Some(1e-3),
         "{report}"
     );
     assert!(
-        scratch.json("fit points.csv --rig out.glb -o again.bvh --json")["mean_error"].as_f64()
+        scratch.json("fit points.csv --rig out.glb -o again.bvh --json")["mean_residual"].as_f64()
             < Some(1e-3)
     );
     for file in ["out.bvh", "out.glb", "again.bvh"] {
@@ -75,7 +76,7 @@ fn an_array_takes_its_names_from_the_rig_or_a_map() {
     assert!(
         report["joints"].as_array().unwrap().len() == 4
             && report["fps"] == 20.0
-            && report["mean_error"].as_f64() < Some(1.0),
+            && report["mean_residual"].as_f64() < Some(1.0),
         "{report}"
     );
 

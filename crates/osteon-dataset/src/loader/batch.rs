@@ -1,7 +1,8 @@
 //! Samples, collated.
 
-use osteon_motion::{Real, checked_len};
+use osteon_motion::checked_len;
 use osteon_pack::Tensor;
+use osteon_rotation::Real;
 use rayon::prelude::*;
 
 use super::Core;

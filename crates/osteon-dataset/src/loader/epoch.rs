@@ -2,11 +2,15 @@
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, PoisonError};
 
-use osteon_motion::Real;
+use osteon_rotation::Real;
 
 use super::{Batch, Loader};
 use crate::Error;
+
+/// Never locked: the mutex only makes an epoch `Sync`.
+type Pending<T> = Mutex<Receiver<Result<Batch<T>, Error>>>;
 
 /// The batches of one epoch, in order: see [`Loader::epoch`].
 #[derive(Debug)]
@@ -16,7 +20,7 @@ pub struct Epoch<T> {
     order: Vec<usize>,
     /// The batches that have been handed out.
     taken: usize,
-    pending: VecDeque<Receiver<Result<Batch<T>, Error>>>,
+    pending: VecDeque<Pending<T>>,
 }
 
 impl<T: Real> Epoch<T> {
@@ -38,7 +42,7 @@ impl<T: Real> Epoch<T> {
             let (sender, receiver) = mpsc::channel();
             // If the epoch has been dropped, nobody wants the batch.
             self.loader.pool.spawn_fifo(move || drop(sender.send(core.batch(epoch, &indices))));
-            self.pending.push_back(receiver);
+            self.pending.push_back(receiver.into());
         }
     }
 }
@@ -48,8 +52,9 @@ impl<T: Real> Iterator for Epoch<T> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.start(self.loader.core.options.prefetch.saturating_add(1));
-        let batch =
-            self.pending.pop_front()?.recv().unwrap_or(Err(Error::Panicked { batch: self.taken }));
+        let receiver =
+            self.pending.pop_front()?.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let batch = receiver.recv().unwrap_or(Err(Error::Panicked { batch: self.taken }));
         self.taken += 1;
         Some(batch)
     }

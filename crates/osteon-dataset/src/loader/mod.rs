@@ -10,13 +10,13 @@ use std::sync::{Arc, Mutex};
 pub use batch::Batch;
 pub use epoch::Epoch;
 pub use options::{Batches, Length};
-use osteon_augment::{Built, Pipeline, Runner};
-use osteon_motion::{KeyedRng, Real, Stream, Take};
+use osteon_augment::{Pipeline, Runner, Standard};
+use osteon_motion::{KeyedRng, Motion, Stream, StreamSet, Take};
 use osteon_pack::{Descriptor, Feature, Packer, Statistics, Tensor};
+use osteon_rotation::Real;
 use rayon::prelude::*;
 
-use crate::clip::with_motion;
-use crate::{Dataset, Error, Motion, Warning};
+use crate::{Dataset, Error, Warning};
 
 /// The sample number that keys an epoch's order. No clip has it.
 const ORDER_KEY: u64 = u64::MAX;
@@ -59,26 +59,24 @@ impl Batches {
     /// packer that does not suit the clips.
     pub fn build(&self, dataset: &Dataset) -> Result<Loader, Error> {
         self.check(dataset.clips().len())?;
-        let (pipeline, augment_warnings, descriptor) =
-            with_motion!(&self.shaped(dataset, 0)?, |example| {
-                let (pipeline, warnings) = match &self.standard {
-                    Some(standard) => standard
-                        .build(example)
-                        .map(|Built { pipeline, warnings, .. }| (pipeline, warnings))?,
-                    None => (
-                        self.pipeline.clone(),
-                        self.pipeline
-                            .check(example)
-                            .and_then(|()| self.pipeline.warnings(example))?,
-                    ),
-                };
-                (pipeline, warnings, self.packer_for(dataset).describe(example)?)
-            });
+        let example = self.shaped(dataset, 0)?;
+        let (standard, mut augment_warnings) = match &self.standard {
+            Some(standard) => {
+                standard.build(&example).map(|built| (built.pipeline, built.warnings))?
+            }
+            None => Default::default(),
+        };
+        let pipeline = standard.followed_by(self.pipeline.clone());
+        pipeline.check(&example)?;
+        for warning in self.pipeline.warnings(&example)? {
+            if !augment_warnings.contains(&warning) {
+                augment_warnings.push(warning);
+            }
+        }
+        let descriptor = self.packer_for(dataset).describe(&example)?;
         let mut warnings: Vec<_> = augment_warnings.into_iter().map(Warning::Augment).collect();
         if let Some(index) = dataset.clips().iter().position(|clip| clip.has_offsets) {
-            let left_out = with_motion!(&dataset.clip(index)?.motion, |clip| self
-                .packer_for(dataset)
-                .warnings(clip));
+            let left_out = self.packer_for(dataset).warnings(&dataset.clip(index)?.motion);
             warnings.extend(left_out.into_iter().map(Warning::Pack));
         }
         let core = Core {
@@ -96,7 +94,7 @@ impl Batches {
     }
 
     fn packer_for(&self, dataset: &Dataset) -> Packer {
-        match (&self.packer, dataset.keypoints()) {
+        match (&self.packer, dataset.keypoint_set()) {
             (Some(packer), _) => packer.clone(),
             (None, Some(_)) => Packer::new().features([Feature::JointPos]),
             (None, None) => Packer::new(),
@@ -104,18 +102,15 @@ impl Batches {
     }
 
     fn shaped(&self, dataset: &Dataset, index: usize) -> Result<Motion, Error> {
-        match dataset.clip(index)?.motion {
-            Motion::Take(take) => self.shaped_take(dataset, take).map(Motion::Take),
+        Ok(match dataset.clip(index)?.motion {
+            Motion::Take(take) => self.shaped_take(dataset, take)?.into(),
             Motion::Keypoints(keypoints) => {
                 let centered =
                     keypoints.with_centering(self.centering.unwrap_or(dataset.centering()))?;
-                Ok(Motion::Keypoints(if self.center_root {
-                    centered.center_root()?
-                } else {
-                    centered
-                }))
+                if self.center_root { centered.center_root()? } else { centered }.into()
             }
-        }
+            other => other,
+        })
     }
 
     /// A take with the streams that the packer needs and the pipeline can handle.
@@ -136,8 +131,8 @@ impl Batches {
         }
         // Rotations stay for the steps that turn joints, unless some step, such as jitter, refuses
         // them.
-        let handled =
-            self.standard.as_ref().map_or(self.pipeline.streams(), |standard| standard.streams());
+        let standard = self.standard.as_ref().map_or(StreamSet::ALL, Standard::streams);
+        let handled = standard.intersection(self.pipeline.streams());
         let unwanted = |stream: &Stream| {
             *stream != Stream::RootPos
                 && !needed.contains(*stream)

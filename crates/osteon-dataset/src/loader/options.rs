@@ -1,13 +1,14 @@
 //! The options of a loader.
 
 use osteon_augment::{Pipeline, Standard};
-use osteon_motion::{Centering, Representation, checked_len};
+use osteon_motion::{Centering, checked_len};
 use osteon_pack::Packer;
+use osteon_rotation::Representation;
 
 use crate::Error;
 
 /// How samples are fitted to one length. Padding is zeros, at the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Length {
     /// Whole clips, padded to the longest in the batch.
@@ -40,6 +41,25 @@ impl Length {
 }
 
 /// The options of a [`Loader`](crate::Loader).
+///
+/// ```
+/// # let scratch = tempfile::tempdir()?;
+/// # let (captures, output) = (scratch.path().join("captures"), scratch.path().join("dataset"));
+/// # std::fs::create_dir(&captures)?;
+/// # let bvh = "HIERARCHY ROOT Hips { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation Yrotation
+/// #     End Site { OFFSET 0 1 0 } }\nMOTION\nFrames: 2\nFrame Time: 0.1\n0 0 0\n9 0 0\n";
+/// # for name in ["a.bvh", "b.bvh"] { std::fs::write(captures.join(name), bvh)?; }
+/// use osteon_dataset::pack::{Feature, Layout, Packer};
+/// use osteon_dataset::{Batches, Length, Prepare};
+///
+/// let dataset = Prepare::new().read(&captures)?.dataset;
+/// let packer = Packer::new().features([Feature::NodePos]).layout(Layout::Ctv);
+/// let loader = Batches::new().packer(packer).length(Length::Pad(4)).shuffle(false).build(&dataset)?;
+///
+/// let batch = loader.batch::<f32>(0, &[0, 1])?;
+/// assert_eq!((batch.data.shape(), &batch.lengths[..]), (&[2, 3, 4, 2][..], &[2, 2][..]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Batches {
@@ -125,15 +145,15 @@ impl Batches {
         self
     }
 
-    /// Augments with these steps (default none).
+    /// Augments with these steps, after any [standard](Self::standard) ones (default none).
     pub fn pipeline(mut self, pipeline: Pipeline) -> Self {
-        (self.pipeline, self.standard) = (pipeline, None);
+        self.pipeline = pipeline;
         self
     }
 
-    /// Augments with the standard pipeline, built for the dataset's clips.
-    pub fn standard(mut self, standard: Standard) -> Self {
-        self.standard = Some(standard);
+    /// Augments with the standard pipeline, built for the dataset's clips (default none).
+    pub fn standard(mut self, standard: impl Into<Option<Standard>>) -> Self {
+        self.standard = standard.into();
         self
     }
 

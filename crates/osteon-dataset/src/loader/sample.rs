@@ -2,12 +2,11 @@
 
 use std::sync::PoisonError;
 
-use osteon_motion::{KeyedRng, MotionArrays};
+use osteon_motion::{KeyedRng, Motion, MotionArrays};
 use osteon_pack::{SampleMode, uniform_sample};
 
 use super::{Core, Length};
 use crate::Error;
-use crate::clip::with_motion;
 
 pub(super) struct Sample {
     pub(super) arrays: MotionArrays,
@@ -20,9 +19,7 @@ impl Core {
         let mut rng = KeyedRng::new(self.options.seed, epoch, index as u64);
         let runners = || self.runners.lock().unwrap_or_else(PoisonError::into_inner);
         let mut runner = runners().pop().unwrap_or_default();
-        let augmented = with_motion!(&motion, |clip| runner
-            .apply(&self.pipeline, clip, &mut rng)
-            .map(|clip| clip.into_arrays()));
+        let augmented = runner.apply(&self.pipeline, &motion, &mut rng).map(Motion::into_arrays);
         runners().push(runner);
 
         let arrays =

@@ -2,8 +2,8 @@
 
 use std::io::{Seek, Write};
 
-use osteon_motion::Real;
 use osteon_pack::Statistics;
+use osteon_rotation::Real;
 
 use super::writer::Writer;
 use crate::{Error, Loader, Progress};

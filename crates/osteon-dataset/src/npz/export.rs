@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Seek, Write};
 
-use osteon_motion::{Representation, Skeleton, Space};
 use osteon_pack::Statistics;
+use osteon_rotation::Representation;
+use osteon_skeleton::{Skeleton, Space};
 use serde_json::{Value, json};
 
 use super::writer::Writer;
@@ -43,7 +44,7 @@ impl Dataset {
         let mut skeletons = Skeletons::default();
         for index in 0..self.clips().len() {
             let Clip { info, motion, foot_contacts } = self.clip(index)?;
-            let take = motion.take().ok_or_else(no_rig)?;
+            let take = motion.as_take().ok_or_else(no_rig)?;
             let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
             for (name, array) in
                 streams.chain(foot_contacts.iter().map(|contacts| ("foot_contacts", contacts)))

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use osteon_motion::{Centering, MotionArrays, Representation, Skeleton, Space, Stream, Take};
+use osteon_motion::{Centering, Motion, MotionArrays, Stream, Take};
 use osteon_rotation::nalgebra::Vector3;
-use osteon_rotation::{EulerOrder, SignedAxis, from_wxyz};
-use osteon_skeleton::{JointId, Node};
+use osteon_rotation::{EulerOrder, Representation, SignedAxis, from_wxyz};
+use osteon_skeleton::{JointId, Node, Skeleton, Space};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -16,7 +16,7 @@ use super::{EXTRAS, Extras};
 use crate::dataset::Source;
 use crate::error::Cause;
 use crate::manifest::{Body, Contents, Manifest, Rig};
-use crate::{Clip, ClipInfo, Dataset, Error, Motion};
+use crate::{Clip, ClipInfo, Dataset, Error};
 
 #[derive(Deserialize)]
 struct SkeletonInfo {
@@ -228,7 +228,7 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
         body: Body::Rig(Rig {
             representation,
             feet,
-            skeleton: clips[0].motion.take().map_or(&shared, Take::skeleton).clone(),
+            skeleton: clips[0].motion.as_take().map_or(&shared, Take::skeleton).clone(),
         }),
     };
     let (classes, skipped) =

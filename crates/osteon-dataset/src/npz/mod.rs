@@ -8,7 +8,7 @@ mod writer;
 
 use std::sync::Arc;
 
-use osteon_motion::Skeleton;
+use osteon_skeleton::Skeleton;
 pub use reader::read_npy;
 use serde::{Deserialize, Serialize};
 pub use writer::write_npy;

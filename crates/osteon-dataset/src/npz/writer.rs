@@ -3,9 +3,8 @@
 use std::io::{self, Seek, Write};
 
 use npyz::{DType, WriteOptions, WriterBuilder};
-use osteon_motion::Real;
 use osteon_pack::Tensor;
-use osteon_rotation::__with_floats as with_floats;
+use osteon_rotation::{__with_floats as with_floats, Real};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 

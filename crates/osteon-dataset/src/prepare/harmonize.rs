@@ -1,16 +1,17 @@
 //! What is done to each BVH file to make it like the others.
 
 use osteon_bvh::{Document, Extracted, Warning};
-use osteon_motion::{Representation, Skeleton, Space, Take};
-use osteon_rotation::{EulerOrder, SignedAxis};
+use osteon_motion::{Motion, Take};
+use osteon_rotation::{EulerOrder, Representation, SignedAxis};
+use osteon_skeleton::{Skeleton, Space};
 use serde::{Deserialize, Serialize};
 
 use super::options::Settings;
 use super::plan::commonest;
 use super::{Bones, Prepare};
+use crate::Clip;
 use crate::error::Cause;
 use crate::manifest::{Body, Contents, Rig};
-use crate::{Clip, Motion};
 
 /// Beyond this, a rate is more likely a mistake, such as a frame time in milliseconds.
 const MOST_UPSAMPLING: f64 = 16.0;

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use osteon_fit::{Gather, Gathered, Warning};
-use osteon_motion::{Array, KeypointSet, Keypoints, Space};
+use osteon_motion::{Array, KeypointSet, Keypoints, Motion};
 use osteon_rotation::SignedAxis;
+use osteon_skeleton::Space;
 use osteon_tracks::Tracks;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ use super::plan::commonest;
 use super::{Bones, Prepare};
 use crate::error::Cause;
 use crate::manifest::{Body, Contents};
-use crate::{Clip, Error, Motion, Skipped};
+use crate::{Clip, Error, Skipped};
 
 /// Everything that decides a clip, besides its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +59,7 @@ impl Prepare {
             let table = Tracks::open(path)?.table;
             Ok((gather.run(&table)?, table.unit().map(str::to_owned)))
         })?;
-        let set_of = |(gathered, _): &(Gathered, _)| gathered.keypoints.set().clone();
+        let set_of = |(gathered, _): &(Gathered, _)| gathered.keypoints.keypoint_set().clone();
         let sorted = |sample| {
             let mut names = set_of(sample).names().to_vec();
             names.sort();
@@ -93,7 +94,7 @@ impl Prepare {
         Ok(Recipe {
             contents: Contents {
                 positions: Some(Space::Joint),
-                ..self.contents(Body::Keypoints(example.set().clone()))?
+                ..self.contents(Body::Keypoints(example.keypoint_set().clone()))?
             },
             // The files of one folder share their world, so a body that lies down does not turn it.
             gather: if shown.is_empty() { gather } else { gather.up(axes.up()) },
@@ -114,7 +115,7 @@ impl Recipe {
             table.unit().zip(self.unit.as_deref()).filter(|(own, usual)| own != usual)
         {
             notes.push(format!("converted from {own} to {usual}, like the first clip"));
-            table = table.converted_to(usual)?;
+            table = table.in_unit(usual)?;
         }
         let mut gathered = self.gather.run(&table)?;
         if let Some(fps) = self.fps.filter(|&fps| {
@@ -131,7 +132,10 @@ impl Recipe {
                     "it states no frame rate, so it is taken to have {fps} and is not resampled"
                 )
             }));
-            gathered.keypoints = gathered.keypoints.at_fps(fps)?;
+            gathered.keypoints = match gathered.keypoints.fps() {
+                Some(_) => gathered.keypoints.resample(fps)?,
+                None => gathered.keypoints.with_fps(fps)?,
+            };
         }
         // Without names and counts, so that one line covers every such clip.
         notes.extend(gathered.warnings.iter().map(|warning| match warning {
@@ -158,7 +162,7 @@ impl Recipe {
 
     /// The clip with the dataset's points, in its order.
     fn in_order(&self, own: &Keypoints) -> Result<Keypoints, Cause> {
-        let (names, wanted) = (own.set().names(), self.set.names());
+        let (names, wanted) = (own.keypoint_set().names(), self.set.names());
         let columns: HashMap<_, _> = names.iter().zip(0..).collect();
         let order = wanted.iter().map(|name| {
             columns
@@ -175,7 +179,7 @@ impl Recipe {
                 "it has `{extra}`, which most clips do not; a structure chooses the points to keep"
             )
             .into());
-        } else if own.set().root() != self.set.root() {
+        } else if own.keypoint_set().root() != self.set.root() {
             return Err("its root is not that of most clips; a structure gives them all one".into());
         }
         let (arrays, positions) =

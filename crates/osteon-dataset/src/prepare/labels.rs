@@ -16,7 +16,7 @@ const NAME_HEADINGS: [&str; 7] =
 const LABEL_HEADINGS: [&str; 4] = ["label", "class", "action", "category"];
 
 /// Where labels come from. Named classes are numbered in sorted order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Labels {
     /// Folder names if every clip is in a folder, else none.

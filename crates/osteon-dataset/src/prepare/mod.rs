@@ -28,7 +28,7 @@ use crate::{Dataset, Error, Warning, store};
 const MEMORY_BUDGET: u64 = 256 << 20;
 
 /// How far a run has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
     /// The files that are finished.

@@ -2,8 +2,9 @@
 
 use osteon_bvh::Extract;
 use osteon_fit::Gather;
-use osteon_motion::{Centering, Dtype, Representation, Space, Take};
-use osteon_rotation::{EulerOrder, SignedAxis};
+use osteon_motion::{Centering, Dtype, Take};
+use osteon_rotation::{EulerOrder, Representation, SignedAxis};
+use osteon_skeleton::Space;
 use serde::{Deserialize, Serialize};
 
 use super::{Labels, MEMORY_BUDGET};
@@ -34,6 +35,24 @@ pub(super) struct Settings {
 ///
 /// Clips are made alike: whatever frame rate, up axis and Euler orders most of them have, unless
 /// others are given, the rest get too. Each change is reported.
+///
+/// ```
+/// # let scratch = tempfile::tempdir()?;
+/// # let (captures, output) = (scratch.path().join("captures"), scratch.path().join("dataset"));
+/// # std::fs::create_dir(&captures)?;
+/// # let bvh = "HIERARCHY ROOT Hips { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation Yrotation
+/// #     End Site { OFFSET 0 1 0 } }\nMOTION\nFrames: 2\nFrame Time: 0.1\n0 0 0\n9 0 0\n";
+/// # for name in ["a.bvh", "b.bvh"] { std::fs::write(captures.join(name), bvh)?; }
+/// use osteon_dataset::{Dataset, Prepare};
+///
+/// let prepared = Prepare::new().fps(30.0).skip_errors(true).run(&captures, &output)?;
+/// prepared.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+///
+/// let dataset = Dataset::open(&output)?;
+/// assert_eq!(dataset.clips()[0].name, "a.bvh");
+/// assert_eq!(dataset.clip(0)?.motion.fps(), Some(30.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Prepare {
@@ -182,7 +201,7 @@ impl Prepare {
     }
 
     /// The root, up axis, pairs and position channels of BVH files. Its other options are not used.
-    pub fn reading(mut self, options: Extract) -> Self {
+    pub fn bvh(mut self, options: Extract) -> Self {
         self.settings.reading = options
             .representation(Representation::Euler)
             .positions(None)

@@ -26,6 +26,21 @@ const SAMPLES: usize = 9;
 /// [`Prepare::run`] is three steps: [plan](Prepare::plan), [write each shard](Self::write_shard),
 /// [merge](Self::merge). A plan and a report can be serialised, so a cluster that shares the two
 /// folders and runs the same release can spread the middle one.
+///
+/// ```
+/// # let scratch = tempfile::tempdir()?;
+/// # let (captures, output) = (scratch.path().join("captures"), scratch.path().join("dataset"));
+/// # std::fs::create_dir(&captures)?;
+/// # let bvh = "HIERARCHY ROOT Hips { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation Yrotation
+/// #     End Site { OFFSET 0 1 0 } }\nMOTION\nFrames: 2\nFrame Time: 0.1\n0 0 0\n9 0 0\n";
+/// # for name in ["a.bvh", "b.bvh"] { std::fs::write(captures.join(name), bvh)?; }
+/// let plan = osteon_dataset::Prepare::new().plan(&captures)?;
+/// // Each of these may run on another machine.
+/// let reports = (0..plan.shard_count()).map(|shard| plan.write_shard(shard, &output));
+/// let dataset = plan.merge(&output, reports.collect::<Result<_, _>>()?)?;
+/// assert_eq!(dataset.clips().len(), plan.file_count());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub(super) source: PathBuf,
@@ -241,14 +256,14 @@ impl Prepare {
                 .first()
                 .map(|file| format!("{}: {}", file.name, file.cause))
                 .or_else(|| Some(read(files.first()?).err()?.to_string()));
-            let reason = example.map_or(
+            let problem = example.map_or(
                 format!(
                     "it holds no {}keypoint files",
                     if self.keypoints.is_some() { "" } else { "BVH or " }
                 ),
                 |example| format!("every file was skipped, such as {example}"),
             );
-            return Err(Error::NoClips { path: source.to_owned(), reason });
+            return Err(Error::NoClips { path: source.to_owned(), problem });
         };
         // Steps of the golden ratio fall in with no pattern, such as each actor's first clip.
         let (rest, golden) = (&files[start + 1..], (5f64.sqrt() - 1.0) / 2.0);

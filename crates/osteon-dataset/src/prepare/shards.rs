@@ -212,7 +212,7 @@ impl Plan {
         match manifest.skipped.first().filter(|_| manifest.clips.is_empty()) {
             Some(Skipped { name, cause }) => Err(Error::NoClips {
                 path: self.source.clone(),
-                reason: format!("every file was skipped, such as {name}: {cause}"),
+                problem: format!("every file was skipped, such as {name}: {cause}"),
             }),
             None => Ok(manifest),
         }

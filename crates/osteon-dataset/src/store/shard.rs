@@ -5,7 +5,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use osteon_motion::{Array, Dtype, Keypoints, MotionArrays, Real, Skeleton, Stream, Take};
+use osteon_motion::{Array, Dtype, Keypoints, Motion, MotionArrays, Stream, Take};
+use osteon_rotation::Real;
+use osteon_skeleton::Skeleton;
 use safetensors::SafeTensors;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::{Deserialize, Serialize};
@@ -16,7 +18,7 @@ use super::{SHARDS, write_whole};
 use crate::error::Cause;
 use crate::manifest::{Body, Contents};
 use crate::skeletons::Skeletons;
-use crate::{Clip, Error, Motion};
+use crate::{Clip, Error};
 
 /// The only metadata key: several would be written in an order that varies between runs.
 const KEY: &str = "osteon";
@@ -146,7 +148,7 @@ fn lay_out(clips: &[Clip]) -> (Index, Tensors<'_>) {
     let (mut index, mut tensors) = (Index::default(), Tensors::new());
     let (mut rows, mut skeletons) = (HashMap::new(), Skeletons::default());
     for Clip { info, motion, foot_contacts } in clips {
-        let skeleton = motion.take().map(|take| skeletons.index_of(take.skeleton()));
+        let skeleton = motion.as_take().map(|take| skeletons.index_of(take.skeleton()));
         let mut starts = BTreeMap::new();
         let streams = motion.arrays().streams().map(|(stream, array)| (stream.name(), array));
         for (name, array) in

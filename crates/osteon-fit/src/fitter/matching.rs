@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use osteon_motion::{Skeleton, Space};
-use osteon_skeleton::Node;
+use osteon_skeleton::{Node, Skeleton, Space};
 use osteon_structure::{distinct_names, match_names};
 
 use crate::Error;
@@ -75,7 +74,7 @@ pub(super) fn sources(
     }
     for (joint, wanted) in mapping {
         if let Some(point) = wanted.iter().find(|point| !points.contains(point)) {
-            return Err(Error::NoSuchPoint { name: point.clone(), known: points.to_vec() });
+            return Err(Error::UnknownPoint { name: point.clone(), known: points.to_vec() });
         }
         let respelled = |error| {
             match_names(&[joint], &rig.names(Space::Joint))[0]

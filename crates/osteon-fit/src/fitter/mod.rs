@@ -5,10 +5,11 @@ mod report;
 mod rig;
 
 use osteon_ik::Limit;
-use osteon_motion::{Array, MotionArrays, Representation, Skeleton, Space, Take};
-use osteon_rotation::SignedAxis;
+use osteon_motion::{Array, MotionArrays, Take};
+use osteon_rotation::{Representation, SignedAxis};
+use osteon_skeleton::{Skeleton, Space};
 use osteon_structure::{Figure, PointTable, Structure};
-pub use report::{Fitted, JointError};
+pub use report::{Fitted, Residual};
 
 use crate::solve::{self, Model, Target};
 use crate::{Error, Warning, individual};
@@ -48,16 +49,16 @@ pub enum Sizing {
 ///
 /// ```
 /// use osteon_fit::Fitter;
-/// use osteon_motion::Skeleton;
-/// use osteon_structure::PointTable;
+/// use osteon_fit::skeleton::Skeleton;
+/// use osteon_fit::structure::PointTable;
 ///
 /// let rig = Skeleton::named_chain(&[[0.0; 3], [1.0, 0.0, 0.0], [2.0, 0.0, 0.0]], &["shoulder", "elbow", "wrist"])?;
 /// let mut points = PointTable::builder(["keypoint"]);
 /// for (name, position) in [("Shoulder", [5.0, 0.0, 0.0]), ("Elbow", [6.0, 0.0, 0.0]), ("Wrist", [6.0, 1.0, 0.0])] {
 ///     points.push(&[name], 0.0, &position, None)?;
 /// }
-/// let fitted = Fitter::new().to_rig(&points.build()?.at_fps(30.0)?, &rig)?;
-/// assert!(fitted.mean_error < 1e-9);
+/// let fitted = Fitter::new().fit_rig(&points.build()?.with_fps(30.0)?, &rig)?;
+/// assert!(fitted.mean_residual < 1e-9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -139,7 +140,7 @@ impl Fitter {
     ///
     /// For 2D points, too few that match joints, an unknown name in the options, or a rig with
     /// several roots or uneven scale.
-    pub fn to_rig(&self, points: &PointTable, rig: &Skeleton) -> Result<Fitted, Error> {
+    pub fn fit_rig(&self, points: &PointTable, rig: &Skeleton) -> Result<Fitted, Error> {
         require_depth(points)?;
         let (key, mut warnings) = (points.point_key(), Vec::new());
         let sources = matching::sources(rig, key.levels(), &self.mapping)?;
@@ -195,7 +196,7 @@ impl Fitter {
     ///
     /// For 2D points, fewer than two of the structure's, a structure that has no root or is not
     /// connected, or an unknown name in the options.
-    pub fn to_structure(
+    pub fn fit_structure(
         &self,
         points: &PointTable,
         structure: &Structure,
@@ -234,7 +235,7 @@ impl Fitter {
         points: &PointTable,
         mut warnings: Vec<Warning>,
     ) -> Result<Fitted, Error> {
-        let fps = points.rows_a_second().unwrap_or(USUAL_FPS);
+        let fps = points.row_rate().unwrap_or(USUAL_FPS);
         warnings.extend(points.fps().is_none().then_some(Warning::RateAssumed { fps }));
         let model = Model::new(&rig, &self.limits)?;
         let noise = solve::noise(&model, targets);

@@ -1,7 +1,7 @@
 //! What a fit gives.
 
-use osteon_motion::{Space, Take};
-use osteon_skeleton::body_size;
+use osteon_motion::Take;
+use osteon_skeleton::{Space, body_size};
 
 use crate::Warning;
 use crate::solve::{Target, Vector};
@@ -13,7 +13,7 @@ const POOR: f64 = 0.05;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct JointError {
+pub struct Residual {
     /// The joint or end site.
     pub joint: String,
     /// The points whose mean it follows.
@@ -33,9 +33,9 @@ pub struct Fitted {
     /// The motion, as `f64` quaternions.
     pub take: Take,
     /// One for each node that follows a point.
-    pub errors: Vec<JointError>,
+    pub residuals: Vec<Residual>,
     /// The mean distance over all of them and their frames.
-    pub mean_error: f64,
+    pub mean_residual: f64,
     /// The deviation of the noise in each of the points' coordinates, as estimated for smoothing.
     pub noise: f64,
     /// What the points were multiplied by.
@@ -65,7 +65,7 @@ impl Fitted {
                 .fold((0, 0.0, 0.0), |(frames, sum, max), distance| {
                     (frames + 1, sum + distance, distance.max(max))
                 });
-            Some(JointError {
+            Some(Residual {
                 joint: nodes[node].name().to_owned(),
                 points,
                 frames,
@@ -73,14 +73,21 @@ impl Fitted {
                 max,
             })
         };
-        let errors: Vec<_> = targets.iter().zip(sources).enumerate().filter_map(error).collect();
-        let (sum, count) = errors.iter().fold((0.0, 0), |(sum, count), error| {
+        let residuals: Vec<_> = targets.iter().zip(sources).enumerate().filter_map(error).collect();
+        let (sum, count) = residuals.iter().fold((0.0, 0), |(sum, count), error| {
             (sum + error.mean * error.frames as f64, count + error.frames)
         });
         let part = sum
             / count as f64
             / body_size(take.skeleton().rest_positions(Space::Node).as_flattened(), nodes.len());
         warnings.extend((part > POOR).then_some(Warning::PoorFit { part }));
-        Self { take, errors, mean_error: sum / count as f64, noise: 0.0, scale: 1.0, warnings }
+        Self {
+            take,
+            residuals,
+            mean_residual: sum / count as f64,
+            noise: 0.0,
+            scale: 1.0,
+            warnings,
+        }
     }
 }

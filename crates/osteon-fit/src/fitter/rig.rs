@@ -1,7 +1,6 @@
 //! Rigs that are sized to points, or made from them.
 
-use osteon_motion::{Skeleton, Space};
-use osteon_skeleton::Node;
+use osteon_skeleton::{Node, Skeleton, Space};
 use osteon_structure::{Structure, Summary};
 
 use crate::Error;
@@ -50,7 +49,7 @@ pub(super) fn drop_ground(rig: &Skeleton, targets: &mut [Option<Target>]) {
         let lengths: Vec<_> = bones(targets[(*parent)?].as_ref()?, targets[node].as_ref()?)
             .map(|(_, bone)| bone.norm())
             .collect();
-        Summary::of(&lengths).and_then(|lengths| Some((lengths.sd?, lengths.median)))
+        Summary::of(&lengths).and_then(|lengths| Some((lengths.std?, lengths.median)))
     };
     let spreads: Vec<_> = parents.iter().enumerate().map(spread).collect();
     let usual = Summary::of(&spreads.iter().flatten().map(|(sd, _)| *sd).collect::<Vec<_>>())

@@ -1,7 +1,7 @@
 //! A rig, as the solver needs it.
 
 use osteon_ik::Limit;
-use osteon_motion::{Skeleton, Space};
+use osteon_skeleton::{Skeleton, Space};
 
 use super::{Rotation, Vector};
 use crate::Error;

@@ -1,6 +1,7 @@
 //! Numbers from buffers: strided, normalised and sparse.
 
-use gltf::json::accessor::{ComponentType, Type, sparse::Sparse};
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::{Checked, USize64};
 use osteon_motion::MAX_VALUES;
 

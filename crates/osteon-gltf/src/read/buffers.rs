@@ -117,7 +117,7 @@ impl<'a> Buffers<'a> {
         if !metadata.is_file() {
             return Err(refused(uri, "is not a regular file"));
         } else if self.bytes_read.saturating_add(metadata.len()) > self.max_bytes {
-            return Err(Error::TooLarge { limit: self.max_bytes });
+            return Err(Error::TooManyBytes { limit: self.max_bytes });
         }
         let mut bytes = Vec::new();
         let file = File::open(path).map_err(unreadable)?;
@@ -126,8 +126,8 @@ impl<'a> Buffers<'a> {
     }
 }
 
-fn refused(uri: &str, reason: &'static str) -> Error {
-    Error::BufferRefused { uri: uri.chars().take(200).collect(), reason }
+fn refused(uri: &str, problem: &'static str) -> Error {
+    Error::BufferRefused { uri: uri.chars().take(200).collect(), problem }
 }
 
 /// The path that `uri` spells, if it stays inside its folder on every system.

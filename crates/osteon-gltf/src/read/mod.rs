@@ -47,7 +47,7 @@ const HARMLESS: [&str; 8] = [
 ];
 
 /// Which nodes to read, and within what size.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Reader {
     skin: Option<usize>,
@@ -119,7 +119,7 @@ impl Reader {
     }
 
     fn bytes_left(&self, used: u64) -> Result<u64, Error> {
-        self.max_bytes.checked_sub(used).ok_or(Error::TooLarge { limit: self.max_bytes })
+        self.max_bytes.checked_sub(used).ok_or(Error::TooManyBytes { limit: self.max_bytes })
     }
 
     fn read(&self, bytes: &[u8], folder: Option<&Path>) -> Result<Asset, Error> {

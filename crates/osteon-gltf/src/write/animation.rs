@@ -123,7 +123,7 @@ pub(super) fn encode(
     }
     if !end.max(duration).is_finite() {
         let what = format!("clip `{}`", clip.name());
-        return Err(Error::Unwritable { what, reason: "its length is beyond the range of f32" });
+        return Err(Error::Unwritable { what, problem: "its length is beyond the range of f32" });
     }
     if channels.iter().any(|channel| channel.trimmed) {
         warnings.push(Warning::EarlyKeysCut { clip: clip.name().to_owned() });

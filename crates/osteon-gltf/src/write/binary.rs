@@ -52,7 +52,7 @@ impl Binary {
             root["accessors"] = self.accessors.into();
         }
         let json = root.to_string().into_bytes();
-        let unwritable = |reason| Error::Unwritable { what: "the motion".to_owned(), reason };
+        let unwritable = |problem| Error::Unwritable { what: "the motion".to_owned(), problem };
         // The `gltf` crate works out the header itself, but would let the length wrap.
         let length = u32::try_from(json.len() + self.bytes.len() + 32)
             .map_err(|_| unwritable("GLB holds at most 4 GiB"))?;

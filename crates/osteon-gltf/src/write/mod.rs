@@ -19,6 +19,21 @@ use crate::{Error, Warning};
 ///
 /// By default every position stays as it is. glTF's conventions are +y up and metres, which
 /// [`Self::y_up`] and [`Self::scale`] bring a motion to.
+///
+/// ```
+/// # use osteon_gltf::motion::{MotionArrays, Take};
+/// # use osteon_gltf::{rotation::EulerOrder, skeleton::Skeleton};
+/// # let arrays = MotionArrays::builder()
+/// #     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+/// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+/// #     .build()?;
+/// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_gltf::{Asset, Writer};
+///
+/// let glb = Writer::new().scale(0.01).write_take("walk", &take)?.bytes;
+/// assert_eq!(Asset::from_bytes(&glb)?.clips()[0].name(), "walk");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Writer {
@@ -27,7 +42,7 @@ pub struct Writer {
 }
 
 /// What a [`Writer`] gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Written {
     /// The whole `.glb` file.
@@ -106,7 +121,7 @@ impl Writer {
             let what = format!("a scale of {}", self.scale);
             return Err(Error::Unwritable {
                 what,
-                reason: "pass a positive number that f32 holds",
+                problem: "pass a positive number that f32 holds",
             });
         }
         let (axes, mut warnings) = (skeleton.axes(), Vec::new());
@@ -166,7 +181,7 @@ fn node(node: &Node, children: &[usize]) -> Result<Value, Error> {
     let Transform { translation, rotation, scale } = node.rest().cast::<f32>();
     if !translation.iter().chain(&scale).all(|number| number.is_finite()) {
         let what = format!("node `{}`", node.name());
-        return Err(Error::Unwritable { what, reason: "it has a number beyond the range of f32" });
+        return Err(Error::Unwritable { what, problem: "it has a number beyond the range of f32" });
     }
     let euler_order = (!node.is_end_site()).then(|| node.euler_order().to_string());
     let mut object = json!({

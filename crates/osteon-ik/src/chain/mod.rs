@@ -29,7 +29,7 @@ struct Bone {
 ///
 /// ```
 /// use osteon_ik::{Chain, Limit, Target};
-/// use osteon_skeleton::Skeleton;
+/// use osteon_ik::skeleton::Skeleton;
 ///
 /// let names = ["hip", "knee", "ankle"];
 /// let leg = Skeleton::named_chain(&[[0.0, 1.0, 0.0], [0.0, 0.5, 0.0], [0.0; 3]], &names)?;

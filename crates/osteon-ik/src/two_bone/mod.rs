@@ -8,7 +8,7 @@ use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
 
 use self::limb::{Hinge, Limb};
 use crate::bones::{Ancestors, carry, check_line, read};
-use crate::error::{check_axis, check_point, check_tolerance, require};
+use crate::error::{check_axis, check_tolerance, require};
 use crate::geometry::{
     Rotation, TINY, Vector, across, blend, cast, compose, is_usable, normalized, perpendicular,
     rotate, unit, widen,
@@ -20,7 +20,7 @@ use crate::{Error, Report, SolvedPose, Target};
 ///
 /// ```
 /// use osteon_ik::{Target, TwoBone};
-/// use osteon_skeleton::Skeleton;
+/// use osteon_ik::skeleton::Skeleton;
 ///
 /// let names = ["hip", "knee", "ankle"];
 /// let leg = Skeleton::named_chain(&[[0.0, 1.0, 0.0], [0.0, 0.5, 0.0], [0.0; 3]], &names)?;
@@ -115,9 +115,7 @@ impl TwoBone {
         target: &Target<T>,
         pole: Option<Vector3<T>>,
     ) -> Result<Report, Error> {
-        check_tolerance(self.tolerance)?;
-        let (target, weight) = target.checked()?;
-        let pole = pole.map(|pole| check_point("the pole", widen(pole))).transpose()?;
+        let (target, weight, pole) = target.checked_with(pole, self.tolerance)?;
         if let Some(([goal, local_pole], size)) =
             self.ancestors.descend(pose, [target, pole.unwrap_or(target)])
         {

@@ -33,8 +33,8 @@ impl MotionArrays {
     pub fn concat<'a>(clips: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
         let clips: Vec<_> = clips.into_iter().collect();
         if clips.len() > 1 && clips[0].position_centering == Some(Centering::First) {
-            let reason = "each clip centred `first` has its own origin; use `Take::concat` or another centering";
-            return Err(Error::Concat { reason: reason.to_owned() });
+            let problem = "each clip centred `first` has its own origin; use `Take::concat` or another centering";
+            return Err(Error::Concat { problem: problem.to_owned() });
         }
         Self::join(&clips)
     }
@@ -42,11 +42,11 @@ impl MotionArrays {
     pub(crate) fn join(clips: &[&Self]) -> Result<Self, Error> {
         let first = clips
             .first()
-            .ok_or_else(|| Error::Concat { reason: "there are no clips".to_owned() })?;
+            .ok_or_else(|| Error::Concat { problem: "there are no clips".to_owned() })?;
         for (index, clip) in clips.iter().enumerate() {
             if let Some(what) = first.difference(clip) {
                 return Err(Error::Concat {
-                    reason: format!("clip {index} differs from clip 0 in its {what}"),
+                    problem: format!("clip {index} differs from clip 0 in its {what}"),
                 });
             }
         }
@@ -109,7 +109,10 @@ impl MotionArrays {
                 let blended = blend(&rotations.quaternions()?, joints * 4, frames, slerp_into);
                 // A stored quaternion is first looked at here, so find it again in the whole clip.
                 let located = |error: osteon_rotation::Error| {
-                    rotations.convert(crate::Representation::Matrix).err().unwrap_or(error.into())
+                    rotations
+                        .convert(osteon_rotation::Representation::Matrix)
+                        .err()
+                        .unwrap_or(error.into())
                 };
                 return rotations.encode_like(&blended.map_err(located)?);
             }

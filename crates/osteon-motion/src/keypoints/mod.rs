@@ -17,6 +17,20 @@ use crate::{Array, Centering, Dtype, Error, MotionArrays, Stream};
 ///
 /// If the set has no root, `root_pos` is zeros. Centering on those would do nothing, and packing
 /// them would put a false vertex before the real ones, so both are refused.
+///
+/// ```
+/// use osteon_motion::{KeypointSet, Keypoints, MotionArrays};
+///
+/// let set = KeypointSet::new(["nose", "left_eye", "right_eye"], [(1, 0), (2, 0)])?;
+/// let arrays = MotionArrays::builder()
+///     .root_pos(vec![[0.0; 3]; 11])
+///     .joint_pos(vec![[[0.0; 3]; 3]; 11])
+///     .build()?;
+/// let face = Keypoints::new(set, arrays, Some(25.0))?;
+/// assert_eq!(face.keypoint_set().pairs().len(), 1);
+/// assert_eq!(face.resample(50.0)?.frame_count(), 21);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -56,7 +70,7 @@ impl Keypoints {
     }
 
     /// The names, edges, pairs and axes.
-    pub fn set(&self) -> &Arc<KeypointSet> {
+    pub fn keypoint_set(&self) -> &Arc<KeypointSet> {
         &self.set
     }
 
@@ -95,6 +109,7 @@ impl Keypoints {
     /// # Errors
     ///
     /// [`Error::NoRoot`] if it is zeros.
+    #[doc(hidden)]
     pub fn require_root(&self, caller: &str) -> Result<(), Error> {
         self.set.root().map(drop).ok_or_else(|| Error::NoRoot { caller: caller.to_owned() })
     }
@@ -163,14 +178,28 @@ impl Keypoints {
         }
     }
 
-    /// The clip at `fps` frames a second: resampled linearly if it has a rate, else only given this
-    /// one.
+    /// F.
+    pub fn frame_count(&self) -> usize {
+        self.arrays.frame_count()
+    }
+
+    /// Declares the frame rate. No frame changes.
     ///
     /// # Errors
     ///
-    /// Unless the rate is positive, or if the result would be too large.
-    pub fn at_fps(&self, fps: f64) -> Result<Self, Error> {
-        let arrays = self.arrays.resampled(self.fps.unwrap_or(fps), check_fps(fps)?)?;
+    /// Unless the rate is positive.
+    pub fn with_fps(&self, fps: f64) -> Result<Self, Error> {
+        Ok(Self { fps: Some(check_fps(fps)?), ..self.clone() })
+    }
+
+    /// The clip at another frame rate, interpolated linearly.
+    ///
+    /// # Errors
+    ///
+    /// If it has no [rate](Self::with_fps), unless the new one is positive, or if the result would
+    /// be too large.
+    pub fn resample(&self, fps: f64) -> Result<Self, Error> {
+        let arrays = self.arrays.resampled(self.fps.ok_or(Error::NoFrameRate)?, check_fps(fps)?)?;
         Ok(Self { set: self.set.clone(), arrays, fps: Some(fps) })
     }
 }

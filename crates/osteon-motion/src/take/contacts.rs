@@ -57,7 +57,7 @@ impl Take {
         )
     }
 
-    /// The height, along up, that the lowest of the [feet](crate::Skeleton::feet) is under in 2%
+    /// The height, along up, that the lowest of the [feet](osteon_skeleton::Skeleton::feet) is under in 2%
     /// of the frames. `None` with no feet or no frames.
     ///
     /// # Errors
@@ -68,7 +68,7 @@ impl Take {
     }
 
     /// (F, feet): 1 where the foot is both slow and near the floor, else 0. Pass
-    /// [`Skeleton::feet`](crate::Skeleton::feet) or joints of your own.
+    /// [`Skeleton::feet`](osteon_skeleton::Skeleton::feet) or joints of your own.
     ///
     /// The limits scale with the body, each has hysteresis, and contacts or gaps under 0.1 s are
     /// removed.

@@ -9,7 +9,7 @@ use crate::Error;
 const SAMPLES: usize = 32;
 
 impl Take {
-    /// Runs [`Skeleton::with_fitted_mirror`](crate::Skeleton::with_fitted_mirror) on up to 32
+    /// Runs [`Skeleton::with_fitted_mirror`](osteon_skeleton::Skeleton::with_fitted_mirror) on up to 32
     /// evenly spaced frames, unless the skeleton is already fitted or there are no rotations.
     ///
     /// # Errors
@@ -28,7 +28,7 @@ impl Take {
         Ok(Self { skeleton: fitted.into(), ..self })
     }
 
-    /// [`Skeleton::mirror_residual`](crate::Skeleton::mirror_residual) over every frame, with the
+    /// [`Skeleton::mirror_residual`](osteon_skeleton::Skeleton::mirror_residual) over every frame, with the
     /// mirror fitted.
     ///
     /// # Errors

@@ -17,6 +17,22 @@ use crate::{Array, Dtype, Error, MotionArrays, checked_len};
 
 /// [`MotionArrays`] with their own skeleton and frame rate. Whatever needs FK or an axis reads
 /// them here, so one actor is never given another's bones.
+///
+/// ```
+/// use osteon_motion::rotation::EulerOrder;
+/// use osteon_motion::skeleton::{Skeleton, Space};
+/// use osteon_motion::{MotionArrays, Take};
+///
+/// let arrays = MotionArrays::builder()
+///     .root_pos(vec![[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]])
+///     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
+///     .build()?;
+/// let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+///
+/// let positions = take.resample(60.0)?.world_positions(Space::Joint)?;
+/// assert_eq!(positions.slice(1..2)?.to_vec::<f64>(), [1.0, 1.0, 0.0, 1.0, 1.5, 0.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Take {
     skeleton: Arc<Skeleton>,

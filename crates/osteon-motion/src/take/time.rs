@@ -32,7 +32,7 @@ impl Take {
                     "frame rate; resample it first"
                 };
                 return Err(Error::Concat {
-                    reason: format!("clip {index} differs from clip 0 in its {what}"),
+                    problem: format!("clip {index} differs from clip 0 in its {what}"),
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! Short decimals: lined up one at a time, then converted four at a time.
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u64x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u64x4};
 
 use super::{BLOCK, values_of};
 use crate::{LANES, Lanes, bit_field};

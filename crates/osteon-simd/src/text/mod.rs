@@ -3,7 +3,8 @@
 mod decimals;
 
 pub use decimals::Decimals;
-use fearless_simd::{prelude::*, u8x32, u16x16, u32x8, u64x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u16x16, u32x8, u64x4};
 
 /// The bytes whose words are found at once.
 pub const BLOCK: usize = 64;

@@ -4,16 +4,15 @@ mod inverse;
 mod kernel;
 mod plan;
 
-use osteon_rotation::{Defect, Real, from_wxyz};
-
 pub use inverse::LocalFrames;
+use osteon_rotation::{Defect, Real, from_wxyz};
 pub(crate) use plan::Plans;
 
 use crate::error::check_length;
 use crate::{Error, Skeleton, Space};
 
 /// F poses as flat, row-major slices: the input of [`Skeleton::positions_into`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frames<'a, T> {
     pub(crate) root_pos: &'a [T],
     pub(crate) rotations: &'a [T],

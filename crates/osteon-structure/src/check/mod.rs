@@ -27,6 +27,22 @@ const MOST_TOLERANCES: f64 = 3.0;
 const LENGTH_FLOOR: f64 = 0.01;
 
 /// The thresholds of a check. See [`FindingKind`] for what each one decides.
+///
+/// ```
+/// use osteon_structure::{Check, FindingKind, PointTable, Segment, Structure};
+///
+/// let mut rows = PointTable::builder(["keypoint"]);
+/// for (frame, length) in [1.0, 1.0, 1.03, 1.0, 1.0].into_iter().enumerate() {
+///     rows.push(&["hip"], frame as f64, &[0.0, 0.0], None)?;
+///     rows.push(&["knee"], frame as f64, &[0.0, length], None)?;
+/// }
+/// let mut table = rows.build()?;
+/// table.attach(Structure::builder().segment(Segment::new("hip", "knee")).build()?)?;
+///
+/// let report = table.only_structure()?.check(&Check::new().length_tolerance(0.02))?;
+/// assert_eq!((report.findings[0].kind, report.findings[0].first_frame), (FindingKind::Length, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -111,8 +127,8 @@ impl Attached<'_, Points> {
     pub fn check(&self, options: &Check) -> Result<Report, Error> {
         check_positive("the length tolerance", options.length_tolerance)?;
         check_positive("the least jump", options.jump)?;
-        self.check_axes(self.table.dimensions())?;
-        if let Some(joint) = self.joints().iter().find(|joint| {
+        self.structure().check_axes(self.table.dimensions())?;
+        if let Some(joint) = self.structure().joints().iter().find(|joint| {
             joint.min().into_iter().chain(joint.max()).any(|limit| limit.abs() > TAU + 0.01)
         }) {
             return Err(Error::invalid(
@@ -292,7 +308,7 @@ impl<'a> Inspection<'a> {
         let (names, times) = (self.attached.structure().points(), &self.group.times);
         // The point and row of each end of a swap, where a jump needs no report of its own.
         let mut explained = HashSet::new();
-        for pair in self.attached.pairs() {
+        for pair in self.attached.structure().pairs() {
             let (Some(left), Some(right)) = (&self.tracks[pair.left], &self.tracks[pair.right])
             else {
                 continue;

@@ -166,9 +166,9 @@ impl fmt::Display for Report {
         let lengths =
             self.lengths.iter().map(|SegmentLengths { labels, segment, expected, summary }| {
                 let variation = summary
-                    .sd
+                    .std
                     .filter(|_| summary.mean > 0.0)
-                    .map(|sd| format!("{:.1}%", 100.0 * sd / summary.mean));
+                    .map(|std| format!("{:.1}%", 100.0 * std / summary.mean));
                 let numbers = [
                     expected.map(short),
                     Some(short(summary.median)),
@@ -185,7 +185,7 @@ impl fmt::Display for Report {
                 )
             });
         let lengths = labelled(
-            &["segment", "frames", "expected", "median", "min", "max", "sd/mean"],
+            &["segment", "frames", "expected", "median", "min", "max", "std/mean"],
             lengths,
         );
         let findings = self.findings.iter().take(shown).map(|finding| {

@@ -31,7 +31,7 @@ pub struct Cleaned {
 /// ```
 /// use osteon_structure::{Butterworth, Cleaning, ExampleTable, Hampel};
 ///
-/// let table = ExampleTable::new().build()?.at_fps(30.0)?;
+/// let table = ExampleTable::new().build()?.with_fps(30.0)?;
 /// let steps = Cleaning::new().min_confidence(0.2).hampel(Hampel::new()).fill(5).butterworth(Butterworth::new(6.0));
 /// let cleaned = table.clean(&steps)?;
 /// assert!(cleaned.masked > 0 && cleaned.filled > 0);

@@ -23,6 +23,18 @@ pub use tree::Branch;
 /// Cycles, isolated points and joints whose segments do not touch are allowed. Lists keep the order
 /// in which they were declared, and names are case-sensitive.
 ///
+/// ```
+/// use osteon_structure::{Segment, Structure};
+///
+/// let arm = Structure::builder()
+///     .segments([Segment::new("shoulder", "elbow"), Segment::new("elbow", "wrist")])
+///     .joints_where_segments_meet()
+///     .build()?;
+/// assert_eq!(arm.points(), ["shoulder", "elbow", "wrist"]);
+/// assert_eq!(arm.joints()[0].name(), "elbow");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Invariants
 ///
 /// - `expectations_do_not_change_measurements`: expected lengths, limits and rest angles change no

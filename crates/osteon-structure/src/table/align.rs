@@ -179,10 +179,10 @@ impl<'a> Attached<'a, kind::Points> {
     /// The groups, with a member for each of the structure's points.
     pub(crate) fn groups(&self) -> Result<Vec<Group<'a>>, Error> {
         let variable = self.table.key_index(self.variable())?;
-        let groups = self.table.groups(variable, self.points())?;
+        let groups = self.table.groups(variable, self.structure().points())?;
         if groups.is_empty() && !self.table.data.is_empty() {
             return Err(Error::NoPoints {
-                points: self.points().to_vec(),
+                points: self.structure().points().to_vec(),
                 found: self.table.keys()[variable].levels.clone(),
             });
         }
@@ -192,8 +192,12 @@ impl<'a> Attached<'a, kind::Points> {
     /// A group's tracks, with the midpoints that it does not record.
     pub(crate) fn tracks(&self, group: &Group<'a>) -> Vec<Option<Track<'a>>> {
         let mut tracks = group.tracks();
-        for (point, of) in
-            self.links.midpoints.iter().filter(|(point, _)| group.members[*point].is_none())
+        for (point, of) in self
+            .structure()
+            .links
+            .midpoints
+            .iter()
+            .filter(|(point, _)| group.members[*point].is_none())
         {
             let sources: Option<Vec<_>> =
                 of.iter().map(|&source| tracks[source].as_ref()).collect();

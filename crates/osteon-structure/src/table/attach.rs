@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::ops::Deref;
 use std::sync::Arc;
 
 use super::Table;
@@ -49,17 +48,9 @@ impl<'a, K> Attached<'a, K> {
     }
 }
 
-impl<K> Deref for Attached<'_, K> {
-    type Target = Structure;
-
-    fn deref(&self) -> &Structure {
-        self.structure()
-    }
-}
-
 impl<K> fmt::Display for Attached<'_, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.describe(f, Some(self.variable()))
+        self.structure().describe(f, Some(self.variable()))
     }
 }
 

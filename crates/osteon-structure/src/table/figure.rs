@@ -92,7 +92,9 @@ impl Attached<'_, kind::Points> {
         self.groups()?
             .into_iter()
             .map(|group| {
-                self.table.figure(group, self.points().to_vec(), step, |group| self.tracks(group))
+                self.table.figure(group, self.structure().points().to_vec(), step, |group| {
+                    self.tracks(group)
+                })
             })
             .collect()
     }

@@ -107,6 +107,19 @@ pub(crate) struct Header {
 /// not be evenly spaced. They are seconds if the table has a [frame rate](Self::fps), and otherwise
 /// frame numbers.
 ///
+/// ```
+/// use osteon_structure::PointTable;
+///
+/// let mut rows = PointTable::builder(["individual", "keypoint"]);
+/// rows.push(&["mouse", "nose"], 0.0, &[1.0, 2.0], Some(0.9))?;
+/// rows.push(&["mouse", "nose"], 1.0, &[f64::NAN; 2], None)?;
+/// let table = rows.build()?.with_fps(50.0)?;
+///
+/// let nose = table.find(&["nose"]).ok_or("no nose")?;
+/// assert_eq!((nose.times(), nose.missing_count()), (&[0.0, 0.02][..], 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Invariants
 ///
 /// - `rows_sort_by_keys_then_time`: rows are in order of identity keys, context keys and time, so
@@ -201,8 +214,16 @@ impl<K> Table<K> {
         self.data.iter_mut().map(|data| SeriesMut::new(&self.header, data))
     }
 
-    /// The first series whose labels start with these, in the order of [`Self::keys`].
+    /// The first series whose labels start with these, in the order of [`Self::keys`]; or else the
+    /// first that has them in that order among others, so that `["knee"]` finds a lone
+    /// individual's.
     pub fn find(&self, labels: &[&str]) -> Option<Series<'_, K>> {
-        self.series().find(|series| series.labels().take(labels.len()).eq(labels.iter().copied()))
+        let starts =
+            |series: &Series<'_, K>| series.labels().take(labels.len()).eq(labels.iter().copied());
+        let has = |series: &Series<'_, K>| {
+            let mut own = series.labels();
+            labels.iter().all(|label| own.any(|own| own == *label))
+        };
+        self.series().find(starts).or_else(|| self.series().find(has))
     }
 }

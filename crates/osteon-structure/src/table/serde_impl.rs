@@ -90,7 +90,7 @@ impl RawTable {
         }
         let mut table = builder.build()?;
         if let Some(fps) = self.fps {
-            table = table.in_seconds(fps, 0)?;
+            table = table.with_clock(fps, 0)?;
         }
         check_value(
             "the frame at time 0",

@@ -43,7 +43,7 @@ impl<K> Table<K> {
     }
 
     /// The rate of the rows, which is below [`Self::fps`] if only some frames were kept.
-    pub fn rows_a_second(&self) -> Option<f64> {
+    pub fn row_rate(&self) -> Option<f64> {
         self.fps().map(|fps| fps / (self.time_step() * fps).round().max(1.0))
     }
 
@@ -99,7 +99,7 @@ impl PointTable {
     /// # Errors
     ///
     /// Unless the rate is positive.
-    pub fn in_seconds(mut self, fps: f64, first_frame: i64) -> Result<Self, Error> {
+    pub fn with_clock(mut self, fps: f64, first_frame: i64) -> Result<Self, Error> {
         check_positive("the frame rate", fps)?;
         let start = self.data.iter().map(|series| series.times[0]).reduce(f64::min).unwrap_or(0.0);
         check_value("the frame rate", fps, (start * fps).is_finite(), "a smaller one")?;
@@ -108,21 +108,30 @@ impl PointTable {
         Ok(self)
     }
 
-    /// The table at `fps` frames a second.
-    ///
-    /// If it has no rate, its frame numbers become seconds and nothing else changes. If it has one,
-    /// it is resampled from its first time, linearly and never across a gap. A new row has the
-    /// lesser confidence of the two beside it.
+    /// The table at another frame rate, from its first time, interpolated linearly and never across
+    /// a gap. A new row has the lesser confidence of the two beside it.
     ///
     /// # Errors
     ///
-    /// Unless the rate is positive, or if it would make far more rows than there are.
-    pub fn at_fps(mut self, fps: f64) -> Result<Self, Error> {
+    /// If it has no [rate](Self::with_fps), unless the new one is positive, or if it would make far
+    /// more rows than there are.
+    pub fn resample(self, fps: f64) -> Result<Self, Error> {
         check_positive("the frame rate", fps)?;
-        match self.header.fps {
-            Some(own) if own == fps => return Ok(self),
-            Some(_) => return self.resampled(fps),
-            None => self.header.fps = Some(fps),
+        let own = self.header.fps.ok_or(Error::NoFrameRate { what: "resampling" })?;
+        if own == fps { Ok(self) } else { self.resampled(fps) }
+    }
+
+    /// Declares the frame rate of a table that has none: its frame numbers become seconds, and
+    /// nothing else changes.
+    ///
+    /// # Errors
+    ///
+    /// Unless the rate is positive, or if the table has another: see [`Self::resample`].
+    pub fn with_fps(mut self, fps: f64) -> Result<Self, Error> {
+        check_positive("the frame rate", fps)?;
+        if let Some(own) = self.header.fps.replace(fps) {
+            let expected = format!("the table's own, {own}, or resample it");
+            return check_value("the frame rate", fps, own == fps, &expected).map(|_| self);
         }
         let mut converted = HashMap::new();
         for series in &mut self.data {

@@ -27,7 +27,7 @@ impl PointTable {
     /// # Errors
     ///
     /// Unless both units are among `mm`, `cm`, `dm`, `m` and `in`.
-    pub fn converted_to(mut self, unit: &str) -> Result<Self, Error> {
+    pub fn in_unit(mut self, unit: &str) -> Result<Self, Error> {
         let size = |unit: &str| {
             let known = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
             known

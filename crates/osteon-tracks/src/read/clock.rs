@@ -63,7 +63,7 @@ impl Index {
         let longest = table.series().map(|series| series.times()).max_by_key(|times| times.len());
         match longest.and_then(rate).or_else(|| rate(&times)).filter(|_| !in_frames) {
             Some(fps) => {
-                Ok(table.in_seconds(fps, first_frame.unwrap_or(times[0] * fps).round() as i64)?)
+                Ok(table.with_clock(fps, first_frame.unwrap_or(times[0] * fps).round() as i64)?)
             }
             None => Ok(table),
         }

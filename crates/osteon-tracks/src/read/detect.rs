@@ -94,7 +94,7 @@ pub(super) fn text(mut head: &[u8]) -> Result<Found, Error> {
         }
         seen.push(line);
     }
-    let reason = match seen.first() {
+    let problem = match seen.first() {
         None => "the file is empty".to_owned(),
         Some(_) if whole.starts_with(b"PK\x03\x04") || whole.starts_with(b"\xd0\xcf\x11\xe0") => {
             "it is a workbook or an archive; save or unpack it as CSV".to_owned()
@@ -107,5 +107,5 @@ pub(super) fn text(mut head: &[u8]) -> Result<Found, Error> {
             excerpt(first)
         ),
     };
-    Err(Error::Unrecognized { reason })
+    Err(Error::Unrecognized { problem })
 }

@@ -7,7 +7,7 @@ use hdf5_pure::{Dataset, File};
 use osteon_structure::PointTable;
 
 use super::{KEYS, ONLY_INDIVIDUAL, Tracks, renamed};
-use crate::structure::from_edges;
+use crate::structure_file::from_edges;
 use crate::{Error, Format};
 
 /// Deflate shrinks nothing by more than this, so a larger array is a damaged size.
@@ -75,8 +75,8 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Tracks, Error> {
     let nodes = renamed(&file.strings("node_names")?, &mut warnings);
     let Some((positions, shape)) = (if nodes.is_empty() { None } else { file.array("tracks")? })
     else {
-        let reason = "it is HDF5, but has no SLEAP `tracks` and `node_names`; from SLEAP export an analysis file, and from DeepLabCut a CSV";
-        return Err(Error::Unrecognized { reason: reason.to_owned() });
+        let problem = "it is HDF5, but has no SLEAP `tracks` and `node_names`; from SLEAP export an analysis file, and from DeepLabCut a CSV";
+        return Err(Error::Unrecognized { problem: problem.to_owned() });
     };
     let mut individuals = renamed(&file.strings("track_names")?, &mut warnings);
     if individuals.is_empty() {

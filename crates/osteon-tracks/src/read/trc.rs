@@ -106,7 +106,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
     let mut table = points.table(records)?;
     if let Some(fps) = fps {
         let first = frames.iter().copied().reduce(f64::min).filter(|first| !first.is_nan());
-        table = table.in_seconds(fps, first.map_or(1, |first| first as i64))?;
+        table = table.with_clock(fps, first.map_or(1, |first| first as i64))?;
     }
     let unit = facts.0.get("units").filter(|unit| !unit.is_empty()).map(|unit| unit.to_lowercase());
     Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::Trc))

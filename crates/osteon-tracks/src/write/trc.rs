@@ -25,6 +25,16 @@ fn plain(name: &str) -> String {
 /// and semicolons in a name become `_`. Frame numbers that start below 1 are shifted to start at 1.
 /// Nothing is turned, though OpenSim expects y to be up, and confidence is left out.
 ///
+/// ```
+/// use osteon_tracks::{Format, Tracks, write_trc};
+///
+/// let table = Tracks::from_bytes(b"keypoint,time,x,y,z\nhip,0,1,2,3\nhip,1,1,2,4\n")?.table;
+/// let mut file = Vec::new();
+/// write_trc(&table.with_fps(100.0)?.with_unit("m"), &mut file)?;
+/// assert_eq!(Tracks::from_bytes(&file)?.format, Format::Trc);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Invariants
 ///
 /// - `trc_reads_back_exactly`: every time, coordinate and gap comes back to the bit, with the rate

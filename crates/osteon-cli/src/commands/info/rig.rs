@@ -50,7 +50,7 @@ struct ClipInfo<'a> {
 pub fn gltf(args: &Args, asset: &Asset) -> Result<()> {
     // A few bytes can state hours of motion, which need not be sampled in full to be described.
     const MOST_FRAMES: f64 = 10_000.0;
-    let is_chosen = |clip: &&gltf::Clip| {
+    let is_chosen = |clip: &&Clip| {
         args.input.clip.as_ref().map_or(!clip.tracks().is_empty(), |name| clip.name() == name)
     };
     let timing =

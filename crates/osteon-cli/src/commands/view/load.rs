@@ -169,10 +169,10 @@ impl Sources {
         if table.fps().is_none() {
             let warning = format!("it has no frame rate, and plays at {USUAL_FPS}; --fps sets one");
             report::warnings(file, (table.times().len() > 1).then_some(warning));
-            table = table.at_fps(USUAL_FPS)?;
+            table = table.with_fps(USUAL_FPS)?;
         } else if let (Format::Bvh, Some(fps)) = (format, self.fps) {
             // Only now, so that no calibration pose is blended into the motion.
-            table = table.at_fps(fps)?;
+            table = table.resample(fps)?;
         }
         if self.start.is_some() || self.end.is_some() {
             let times = table.times();

@@ -13,11 +13,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use scene::{Panel, Tracking};
 
 use crate::input::positive;
 use crate::output;
 use crate::report::{self, Usage};
-use scene::{Panel, Tracking};
 
 /// Draw motion as an interactive page, a GIF or a strip of poses
 #[derive(clap::Args)]

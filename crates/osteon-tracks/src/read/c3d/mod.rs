@@ -89,7 +89,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tracks, Error> {
     }
     let mut table = builder.build()?;
     if let Some(fps) = fps {
-        table = table.in_seconds(fps, layout.first_frame as i64)?;
+        table = table.with_clock(fps, layout.first_frame as i64)?;
     }
     let unit = strings(&file, "UNITS").into_iter().next().filter(|unit| !unit.is_empty());
     Ok(Tracks {

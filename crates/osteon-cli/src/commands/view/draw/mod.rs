@@ -5,10 +5,11 @@ mod figure;
 mod ground;
 mod theme;
 
-use super::Look;
-use super::scene::Panel;
 use camera::Camera;
 pub use theme::{Colour, Theme};
+
+use super::Look;
+use super::scene::Panel;
 
 /// Pixels from the top left.
 pub type Spot = [f64; 2];

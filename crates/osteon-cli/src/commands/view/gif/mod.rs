@@ -8,12 +8,12 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use palette::Palette;
+use raster::Canvas;
 
 use super::Look;
 use super::draw::{self, Shape, Theme};
 use super::scene::Panel;
-use palette::Palette;
-use raster::Canvas;
 
 /// The fastest rate that is a whole number of a GIF's hundredths and plays well everywhere.
 const MOST_FPS: f64 = 25.0;

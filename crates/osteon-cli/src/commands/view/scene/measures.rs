@@ -82,7 +82,7 @@ impl Measures {
             let whose = whose.join("/");
             let body = bodies.iter().position(|body| body.name == whose);
             let indices = body.map(|body| bodies[body].indices()).unwrap_or_default();
-            let about = about(&points, finding.kind, &finding.name);
+            let about = about(points.structure(), finding.kind, &finding.name);
             Finding {
                 kind: finding.kind,
                 text: format!("{}: {}", finding.name, finding.detail()),
@@ -127,7 +127,7 @@ fn grouped(joints: &[Joint]) -> Vec<Vec<(&Joint, Side)>> {
 }
 
 fn charts(points: Points<'_>, bodies: &[Body], clock: &Clock) -> Result<Vec<Chart>> {
-    if points.joints().is_empty() {
+    if points.structure().joints().is_empty() {
         return Ok(Vec::new());
     }
     let (angles, mut charts) = (points.angles()?.in_degrees(), Vec::new());
@@ -138,7 +138,7 @@ fn charts(points: Points<'_>, bodies: &[Body], clock: &Clock) -> Result<Vec<Char
             labels.filter(|(key, _)| key.name() != "joint").map(|(_, label)| label).collect();
         by_name.insert((whose.join("/"), series.label("joint")), series);
     }
-    for group in grouped(points.joints()) {
+    for group in grouped(points.structure().joints()) {
         for (index, body) in bodies.iter().enumerate() {
             let curve = |&(joint, side): &(&Joint, Side)| {
                 let series = by_name.get(&(body.name.clone(), Some(joint.name())))?;

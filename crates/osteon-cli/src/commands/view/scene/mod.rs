@@ -9,8 +9,11 @@ mod outline;
 mod packed;
 mod upright;
 
+pub use anatomy::Side;
 use anyhow::{Result, ensure};
-
+pub use body::Body;
+pub use framing::{Framing, Shot, Tracking};
+use measures::Measures;
 use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
 use osteon::rotation::AxisTurn;
@@ -19,10 +22,6 @@ use serde::Serialize;
 
 use super::load::Recording;
 use crate::report;
-pub use anatomy::Side;
-pub use body::Body;
-pub use framing::{Framing, Shot, Tracking};
-use measures::Measures;
 
 pub type Point = Vector3<f64>;
 
@@ -135,7 +134,8 @@ impl Panel {
         let attached = table.structure("keypoint").ok();
         let measured = attached.filter(|_| recording.measured && with_measures);
         // A body's path counts as a point, and three angles do.
-        let extra = 1 + measured.map_or(0, |attached| attached.joints().len().div_ceil(3));
+        let extra =
+            1 + measured.map_or(0, |attached| attached.structure().joints().len().div_ceil(3));
         let cost = |figure: &Figure| figure.times.len() * (figure.points.len() + extra);
         let cost: usize = figures.iter().map(cost).sum();
         let clock = Clock::new(table, cost, budget);
