@@ -4,7 +4,7 @@
 //! a [`Bone`] has its `Transform` set from one node of a character's pose.
 //!
 //! ```
-//! use osteon_bevy::anim::{Player, Skeleton};
+//! use osteon_bevy::anim::Player;
 //! use osteon_bevy::bevy020::bevy_app::App;
 //! use osteon_bevy::skeleton::Skeleton;
 //! use osteon_bevy::bevy020::bevy_math::Vec3;
