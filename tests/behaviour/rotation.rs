@@ -69,3 +69,17 @@ fn bad_slices_are_refused() {
         "no Euler orders",
     );
 }
+
+#[test]
+fn a_long_conversion_keeps_each_joint_s_order_and_names_a_late_fault() {
+    let orders = RotationFormat::euler([EulerOrder::Xyz, EulerOrder::Zyx, EulerOrder::Yxz]);
+    let mut angles: Vec<f64> = (0..9 * 2000).map(|n| f64::from(n).sin()).collect();
+    let found = convert(&angles, &orders, Representation::SixD).unwrap();
+    let each = angles.as_chunks().0.iter().zip(orders.euler_orders().iter().cycle());
+    let expected: Vec<_> =
+        each.flat_map(|(&angles, &order)| to_6d(&from_euler(angles, order))).collect();
+    assert!(gap(&found, &expected) < 1e-14);
+
+    angles[3 * 5000] = f64::NAN;
+    refused(convert(&angles, &orders, Representation::SixD), "rotation 5000");
+}

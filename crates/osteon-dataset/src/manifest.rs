@@ -63,7 +63,7 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    pub(crate) fn add(&mut self, clip: &Clip) -> Result<(), osteon_pack::Error> {
+    pub(crate) fn of(clip: &Clip) -> Result<Self, osteon_pack::Error> {
         let arrays = clip.motion.arrays();
         let measure = |packer: Packer| match arrays.root_pos().dtype() {
             Dtype::F32 => Statistics::of(&packer.pack::<f32>(arrays)?.tensor),
@@ -74,7 +74,7 @@ impl Totals {
         let positions = positions.into_iter().find(|(stream, _)| arrays.get(*stream).is_some());
         let positions =
             positions.map(|(_, feature)| measure(Packer::new().features([feature]))).transpose()?;
-        self.merge(&Self {
+        Ok(Self {
             motion: measure(Packer::new().features(
                 [Feature::RootPos].into_iter().chain(arrays.joint_rot().map(|_| Feature::JointRot)),
             ))?,

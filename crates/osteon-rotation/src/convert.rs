@@ -5,6 +5,9 @@ use crate::kernel::{self, BLOCK, MAX_WIDTH};
 use crate::real::{FloatsMut, cast_into, widened};
 use crate::{Defect, Error, Real, Representation, RotationFormat, single};
 
+/// About how many rotations [`convert`] makes room for at once.
+const PIECE: usize = 2048;
+
 /// Converts every rotation of `values` into `out`, without allocating. The two float types may
 /// differ. Between equal formats the values are checked and copied.
 ///
@@ -75,8 +78,24 @@ pub fn convert<T: Real>(
     to: impl Into<RotationFormat>,
 ) -> Result<Vec<T>, Error> {
     let (from, to) = (from.into(), to.into());
-    let mut out = vec![T::default(); values.len() / from.width() * to.width()];
-    convert_into(values, from, to, &mut out)?;
+    let (from_period, to_period) = (from.period()?, to.period()?);
+    let len = values.len() / from.width() * to.width();
+    check_multiple("values", values.len(), from_period)?;
+    check_multiple("out", len, to_period)?;
+    // Zeroing a piece at a time keeps it in the cache until it is written.
+    let frame = (from_period / from.width()).saturating_mul(to_period / to.width());
+    let piece = PIECE.next_multiple_of(frame);
+    let mut out = Vec::with_capacity(len);
+    for (count, values) in values.chunks(piece.saturating_mul(from.width())).enumerate() {
+        let start = out.len();
+        out.resize(start + values.len() / from.width() * to.width(), T::default());
+        convert_into(values, &from, &to, &mut out[start..]).map_err(|error| match error {
+            Error::Invalid { index, defect } => {
+                Error::Invalid { index: count * piece + index, defect }
+            }
+            other => other,
+        })?;
+    }
     Ok(out)
 }
 

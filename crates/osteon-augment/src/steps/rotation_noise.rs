@@ -5,7 +5,7 @@ use osteon_rotation::from_axis_angle;
 use osteon_rotation::nalgebra::{Quaternion, Vector3};
 
 use super::{POSITIVE, one_parameter};
-use crate::kernel::{BLOCK, turn_each};
+use crate::kernel::turn_each;
 use crate::{Context, Draft, Error, Param, Step};
 
 fn check_rotations(step: &str, clip: &Context<'_>) -> Result<(), Error> {
@@ -45,13 +45,7 @@ impl RotationNoise {
         if sigma == 0.0 {
             return Ok(());
         }
-        let (mut axes, mut angles) = ([0; BLOCK], [0.0; BLOCK]);
-        for rotations in clip.values_mut(Stream::JointRot).chunks_mut(BLOCK * 4) {
-            for (axis, angle) in axes.iter_mut().zip(&mut angles).take(rotations.len() / 4) {
-                (*axis, *angle) = (rng.next_seed(), sigma * rng.normal());
-            }
-            turn_each(rotations, &axes, &angles);
-        }
+        turn_each(clip.values_mut(Stream::JointRot), sigma, rng);
         clip.refresh_positions()
     }
 }

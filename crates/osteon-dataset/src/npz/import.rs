@@ -15,7 +15,7 @@ use super::reader::Reader;
 use super::{EXTRAS, Extras};
 use crate::dataset::Source;
 use crate::error::Cause;
-use crate::manifest::{Body, Contents, Manifest, Rig};
+use crate::manifest::{Body, Contents, Manifest, Rig, Totals};
 use crate::{Clip, ClipInfo, Dataset, Error};
 
 #[derive(Deserialize)]
@@ -237,7 +237,9 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
     (manifest.clips, manifest.skipped) =
         (clips.iter().map(|clip| clip.info.clone()).collect(), skipped);
     clips.iter().try_for_each(|clip| {
-        manifest.statistics.add(clip).map_err(|cause| format!("{}: {cause}", clip.info.name))
+        Totals::of(clip)
+            .and_then(|totals| manifest.statistics.merge(&totals))
+            .map_err(|cause| format!("{}: {cause}", clip.info.name))
     })?;
     Ok(Dataset::new(manifest, Source::Memory(clips)))
 }

@@ -1,10 +1,11 @@
 //! Writing one shard of a plan, and merging them all.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::Plan;
 use super::files::SourceFile;
@@ -47,30 +48,31 @@ impl Plan {
         })
     }
 
-    fn read_file(&self, file: &SourceFile, bytes: &mut Vec<u8>) -> io::Result<()> {
-        let mut source = std::fs::File::open(self.source.join(&file.name))?;
-        if source.metadata()?.len() != file.bytes {
+    fn read_file(&self, file: &SourceFile) -> io::Result<Vec<u8>> {
+        let path = self.source.join(&file.name);
+        if path.metadata()?.len() != file.bytes {
             return Err(io::Error::other("it has changed since the folder was listed"));
         }
-        bytes.try_reserve_exact((file.bytes as usize).saturating_sub(bytes.len()))?;
-        bytes.resize(file.bytes as usize, 0);
-        source.read_exact(bytes)
+        std::fs::read(path)
     }
 
-    /// Visits a shard's files one at a time, and gives the hash of their bytes.
-    fn each_file(
+    /// The hash of a shard's files, and what `visit` makes of each. In a thread pool, threads that
+    /// have no shard left take a share of them.
+    fn each_file<R: Send>(
         &self,
         shard: usize,
-        mut visit: impl FnMut(&str, io::Result<&[u8]>) -> Result<(), Error>,
-    ) -> Result<String, Error> {
-        let (mut hasher, mut buffer) = (Xxh3::new(), Vec::new());
-        for file in self.files_of(shard)? {
-            let bytes = self.read_file(file, &mut buffer).map(|()| &buffer[..]);
-            hasher.update(&bytes.as_ref().map_or(u64::MAX, |_| file.bytes).to_le_bytes());
-            hasher.update(bytes.as_ref().map_or(&[], |bytes| bytes));
-            visit(&file.name, bytes)?;
-        }
-        Ok(format!("{:032x}", hasher.digest128()))
+        visit: impl Fn(&str, io::Result<Vec<u8>>) -> R + Sync,
+    ) -> Result<(String, Vec<R>), Error> {
+        let read = |file: &SourceFile| {
+            let bytes = self.read_file(file);
+            (bytes.as_deref().map_or(0, xxh3_128).to_le_bytes(), visit(&file.name, bytes))
+        };
+        let files = self.files_of(shard)?;
+        let (hashes, results): (Vec<_>, _) = match rayon::current_thread_index() {
+            Some(_) => files.par_iter().with_max_len(1).map(read).unzip(),
+            None => files.iter().map(read).unzip(),
+        };
+        Ok((format!("{:032x}", xxh3_128(hashes.as_flattened())), results))
     }
 
     pub(crate) fn reload(&self, name: &str) -> Result<Clip, Error> {
@@ -79,29 +81,32 @@ impl Plan {
                 .files
                 .binary_search_by(|file| file.name.as_str().cmp(name))
                 .map_err(|_| "it is not in the plan")?;
-            let mut bytes = Vec::new();
-            self.read_file(&self.files[index], &mut bytes)?;
-            self.recipe.clip(name, &bytes)
+            self.recipe.clip(name, &self.read_file(&self.files[index])?)
         };
         read().map_err(|cause| Error::clip(name, cause))
     }
 
     pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<Clip>), Error> {
-        let (mut report, mut clips) = (ShardReport::default(), Vec::new());
-        report.input = self.each_file(shard, |name, bytes| {
-            match bytes.map_err(Cause::from).and_then(|bytes| self.recipe.clip(name, bytes)) {
-                Ok(clip) => {
-                    report.statistics.add(&clip).map_err(|cause| Error::clip(name, cause))?;
+        let (input, loaded) = self.each_file(shard, |name, bytes| -> Result<_, Cause> {
+            let clip = self.recipe.clip(name, &bytes?)?;
+            Ok((Totals::of(&clip), clip))
+        })?;
+        let (mut report, mut clips) = (ShardReport { input, ..ShardReport::default() }, Vec::new());
+        for (SourceFile { name, .. }, loaded) in self.files_of(shard)?.iter().zip(loaded) {
+            match loaded {
+                Ok((totals, clip)) => {
+                    totals
+                        .and_then(|totals| report.statistics.merge(&totals))
+                        .map_err(|cause| Error::clip(name, cause))?;
                     report.clips.push(clip.info.clone());
                     clips.push(clip);
                 }
                 Err(cause) if self.skip_errors => {
-                    report.skipped.push(Skipped { name: name.to_owned(), cause: cause.to_string() })
+                    report.skipped.push(Skipped { name: name.clone(), cause: cause.to_string() })
                 }
                 Err(cause) => return Err(Error::clip(name, cause)),
             }
-            Ok(())
-        })?;
+        }
         Ok((report, clips))
     }
 
@@ -139,7 +144,7 @@ impl Plan {
         let is_whole = |file: &ShardFile| file.is_well_named() && Shard::open(output, file).is_ok();
         if let Some(earlier) = earlier
             .filter(|earlier| earlier.key == key && earlier.file.as_ref().is_none_or(is_whole))
-            && earlier.input == self.each_file(shard, |_, _| Ok(()))?
+            && earlier.input == self.each_file(shard, |_, _| ())?.0
         {
             return Ok(ShardReport { reused: true, ..earlier });
         }
