@@ -9,14 +9,26 @@ mod progress;
 mod report;
 mod structure;
 
+use std::error::Error;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Inspect, convert, measure, augment and batch skeletal motion.
 #[derive(Parser)]
-#[command(name = "osteon", version)]
+#[command(
+    name = "osteon",
+    version,
+    max_term_width = 100,
+    after_help = "The exit status is 0 on success, 1 on bad input or a failed check, and 2 on bad usage.\n\
+    `osteon COMMAND --help` has each command's flags and more examples.\n\nExamples:\n  \
+    osteon info walk.bvh\n  \
+    osteon view walk.bvh -o walk.html\n  \
+    osteon angles walk.bvh --degrees --summary\n  \
+    osteon prepare captures -o dataset\n  \
+    osteon batches dataset -o epoch0.npz --augment"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -37,6 +49,16 @@ enum Command {
     Clean(commands::clean::Args),
     Structure(commands::structure::Args),
     View(commands::view::Args),
+    Completions(commands::completions::Args),
+}
+
+fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
+    // A CSV error does not give its cause as a source.
+    let cause = match error.downcast_ref().map(csv::Error::kind) {
+        Some(csv::ErrorKind::Io(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn main() -> ExitCode {
@@ -54,14 +76,12 @@ fn main() -> ExitCode {
         Command::Clean(args) => commands::clean::run(&args),
         Command::Structure(args) => commands::structure::run(&args),
         Command::View(args) => commands::view::run(&args),
+        Command::Completions(args) => commands::completions::run(&args, Cli::command()),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
+    if error.chain().any(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
     if !error.is::<report::Failed>() {

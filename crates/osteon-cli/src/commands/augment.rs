@@ -13,9 +13,11 @@ use crate::{output, report};
 /// Augment one clip and write it as BVH; the steps run in the order listed
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  osteon augment walk.bvh -o turned.bvh --rotate 90 --mirror --noise 1 --smooth --speed 1.2"
+    after_help = "Examples:\n  osteon augment walk.bvh -o turned.bvh --rotate 90 --mirror --speed 1.2\n  \
+    osteon augment walk.bvh -o noisy.bvh --noise 1 --smooth-noise --seed 7"
 )]
 #[command(mut_arg("file", |file| file.help("A BVH or glTF file")))]
+#[command(mut_arg("individual", |flag| flag.hide(true)))]
 pub struct Args {
     /// The .bvh file to write
     #[arg(short, long, value_name = "OUT")]
@@ -31,15 +33,15 @@ pub struct Args {
     noise: Option<f64>,
     /// Make that noise smooth in time
     #[arg(long, requires = "noise")]
-    smooth: bool,
+    smooth_noise: bool,
     /// Play this many times as fast, at the same frame rate
-    #[arg(long, value_name = "F", value_parser = positive)]
+    #[arg(long, value_name = "FACTOR", value_parser = positive)]
     speed: Option<f64>,
     /// Lose this share of the frames, and fill them in from their neighbours
-    #[arg(long, value_name = "R", value_parser = |text: &str| number(text, 0.0..1.0))]
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| number(text, 0.0..1.0))]
     dropout: Option<f64>,
     /// Make the body and its path this many times as large
-    #[arg(long, value_name = "F", value_parser = positive)]
+    #[arg(long, value_name = "FACTOR", value_parser = positive)]
     scale: Option<f64>,
     /// The seed of the noise and the dropout
     #[arg(long, value_name = "N", default_value_t)]
@@ -68,7 +70,7 @@ impl Args {
         let noise = self.noise.map(f64::to_radians);
         let pipeline = maybe(Pipeline::new(), self.rotate.map(f64::to_radians).map(Rotate::new));
         let pipeline = maybe(pipeline, self.mirror.then(Mirror::new));
-        let pipeline = if self.smooth {
+        let pipeline = if self.smooth_noise {
             maybe(pipeline, noise.map(SmoothNoise::new))
         } else {
             maybe(pipeline, noise.map(RotationNoise::new))

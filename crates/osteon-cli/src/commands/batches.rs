@@ -17,7 +17,8 @@ use crate::{output, progress};
 /// Write one epoch of training samples as a NumPy archive
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  osteon batches captures -o epoch0.npz --augment\n  \
-    osteon batches dataset -o epoch3.npz --augment --epoch 3 --fit sample --streams joint_pos,joint_vel --layout ctv")]
+    osteon batches dataset -o epoch3.npz --augment --epoch 3 --length-mode sample\n  \
+    osteon batches dataset -o graph.npz --streams joint_pos,joint_vel --layout ctv")]
 pub struct Args {
     /// A prepared dataset, a folder of BVH or 3D keypoint files, or pybvh-ml's .npz
     #[arg(value_name = "DATASET|DIR")]
@@ -28,32 +29,32 @@ pub struct Args {
     /// The frames in each sample
     #[arg(long, value_name = "N", default_value = "64")]
     length: NonZero<usize>,
-    /// Which frames
-    #[arg(long, value_name = "HOW", value_enum, default_value_t = Fitting::Pad)]
-    fit: Fitting,
+    /// Which of a clip's frames make up that length
+    #[arg(long, value_name = "HOW", value_enum, default_value_t = LengthMode::Pad)]
+    length_mode: LengthMode,
     /// Rotate, mirror half the time, add 1° of noise to rotations, and change the speed by up to a
     /// fifth
     #[arg(long)]
     augment: bool,
     /// Make that noise smooth in time
     #[arg(long, requires = "augment")]
-    smooth: bool,
+    smooth_noise: bool,
     /// Also move each keypoint at random, by this deviation in the files' unit
-    #[arg(long, value_name = "SIGMA", requires = "augment", conflicts_with_all = ["smooth", "pipeline"], value_parser = positive)]
+    #[arg(long, value_name = "SIGMA", requires = "augment", conflicts_with_all = ["smooth_noise", "pipeline"], value_parser = positive)]
     jitter: Option<f64>,
     /// Augment with the steps in a JSON file instead
-    #[arg(long, value_name = "FILE", conflicts_with = "smooth")]
+    #[arg(long, value_name = "FILE", conflicts_with = "smooth_noise")]
     pipeline: Option<PathBuf>,
     /// The seed of the order and of every sample
     #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
-    /// Which epoch
+    /// The epoch's number; each has its own order and augmentation
     #[arg(long, value_name = "N", default_value_t)]
     epoch: u64,
     /// Keep the clips in order of name
     #[arg(long)]
     no_shuffle: bool,
-    /// Which share of the epoch, from 0
+    /// Which share of the epoch to write, from 0, in distributed training
     #[arg(long, value_name = "N", default_value_t)]
     rank: usize,
     /// How many equal shares there are
@@ -72,7 +73,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Fitting {
+enum LengthMode {
     /// The first, padded with zeros
     Pad,
     /// The middle ones, padded with zeros
@@ -100,12 +101,12 @@ impl Args {
             ))
             .into());
         }
-        let length = match self.fit {
-            Fitting::Pad => Length::Pad,
-            Fitting::Crop => Length::Crop,
-            Fitting::Window => Length::Window,
-            Fitting::Sample => Length::Sample,
-            Fitting::SampleTest => Length::SampleTest,
+        let length = match self.length_mode {
+            LengthMode::Pad => Length::Pad,
+            LengthMode::Crop => Length::Crop,
+            LengthMode::Window => Length::Window,
+            LengthMode::Sample => Length::Sample,
+            LengthMode::SampleTest => Length::SampleTest,
         };
         let packing = &self.packing;
         let options = Batches::new()
@@ -124,7 +125,7 @@ impl Args {
                 options.pipeline(read_pipeline(path).with_context(|| path.display().to_string())?)
             }
             None if self.augment => options.standard(
-                Standard::new().smooth_noise(self.smooth).jitter(self.jitter.map(Into::into)),
+                Standard::new().smooth_noise(self.smooth_noise).jitter(self.jitter.map(Into::into)),
             ),
             None => options,
         })

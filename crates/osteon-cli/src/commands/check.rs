@@ -31,11 +31,11 @@ pub struct Args {
     /// List every finding, not only the first 40
     #[arg(long)]
     all: bool,
-    /// How far a length may stray, as a part of the expected or median one [default: 0.1]
-    #[arg(long, value_name = "PART", value_parser = positive)]
+    /// How far a length may stray, as a share of the expected or median one [default: 0.1]
+    #[arg(long, value_name = "SHARE", value_parser = positive)]
     length_tolerance: Option<f64>,
-    /// The least jump to report, as a part of body size [default: 0.05]
-    #[arg(long, value_name = "PART", value_parser = positive)]
+    /// The least jump to report, as a share of body size [default: 0.05]
+    #[arg(long, value_name = "SHARE", value_parser = positive)]
     jump: Option<f64>,
     /// The longest gap not to report
     #[arg(long, value_name = "FRAMES", default_value_t)]

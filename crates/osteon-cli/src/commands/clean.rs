@@ -16,6 +16,7 @@ use crate::{output, report};
     after_help = "With no step given, it runs --min-confidence 0.1 --hampel --fill 10.\n\nExamples:\n  \
     osteon clean mouse.csv -o clean.csv\n  osteon clean trial.trc --structure halpe-26 --fill 10 --lowpass 6 --rigid -o clean.trc"
 )]
+#[command(mut_arg("degrees", |flag| flag.hide(true)))]
 pub struct Args {
     /// The .csv or .trc file to write [default: CSV on standard output]
     #[arg(short, long, value_name = "OUT")]
@@ -35,7 +36,7 @@ pub struct Args {
     lowpass: Option<f64>,
     /// The order of each of that filter's two passes
     #[arg(long, value_name = "N", default_value_t = 4, requires = "lowpass")]
-    order: usize,
+    lowpass_order: usize,
     /// Hold each segment at its median length
     #[arg(long)]
     rigid: bool,
@@ -50,7 +51,9 @@ impl Args {
             .hampel(self.hampel.map(|frames| Hampel::new().half_window(frames)))
             .fill(self.fill.unwrap_or(0))
             .hold_ends(self.hold_ends)
-            .butterworth(self.lowpass.map(|cutoff| Butterworth::new(cutoff).order(self.order)));
+            .butterworth(
+                self.lowpass.map(|cutoff| Butterworth::new(cutoff).order(self.lowpass_order)),
+            );
         let is_chosen = self.rigid || self.fill.is_some() || steps != Cleaning::new();
         if is_chosen { steps } else { steps.min_confidence(0.1).hampel(Hampel::new()).fill(10) }
     }

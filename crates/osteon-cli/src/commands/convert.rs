@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
             copy_clips(args, asset, &target)
         }
         (_, extension) => target.write_take(
-            &input.take(&opened, args.fps, extension == Some("glb") || args.world.y_up)?,
+            &input.take(&opened, args.fps, extension == Some("glb") || args.world.is_turned())?,
             input.clip.as_deref(),
             &args.world,
         ),
@@ -93,7 +93,7 @@ fn copy_clips(args: &Args, asset: &Asset, target: &output::Target<'_>) -> Result
     report::warnings(&input.file, asset.warnings());
     target.write_glb(
         args.world
-            .writer()
+            .writer()?
             .write(&skeleton, chosen.map_or(asset.clips(), std::slice::from_ref))
             .with_context(|| input.label())?,
     )

@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE|PRESET")]
     points: Option<PathBuf>,
     /// Multiply the points by this [default: to the rig's size, if that is over a tenth away]
-    #[arg(long, value_name = "F", value_parser = positive, conflicts_with = "structure")]
+    #[arg(long, value_name = "FACTOR", value_parser = positive, conflicts_with = "structure")]
     scale_points: Option<f64>,
     /// Give the rig's bones the points' median lengths instead
     #[arg(long, conflicts_with_all = ["structure", "scale_points"])]
@@ -218,7 +218,7 @@ pub fn run(args: &Args) -> Result<()> {
         other => other.to_string(),
     };
     // BVH records no up axis.
-    let uses_up = target.extension == Some("glb") || args.world.y_up;
+    let uses_up = target.extension == Some("glb") || args.world.is_turned();
     report::warnings(
         &input.file,
         fitted

@@ -5,6 +5,7 @@ pub mod augment;
 pub mod batches;
 pub mod check;
 pub mod clean;
+pub mod completions;
 pub mod convert;
 pub mod fit;
 pub mod info;

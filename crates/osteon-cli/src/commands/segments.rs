@@ -12,6 +12,7 @@ use crate::structure::Measured;
 #[command(
     after_help = "Example:\n  osteon segments mouse.csv --structure mouse.toml -o segments.csv"
 )]
+#[command(mut_arg("degrees", |flag| flag.hide(true)))]
 pub struct Args {
     /// The .csv file to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]

@@ -25,7 +25,7 @@ fn the_seed_decides_the_noise() {
     let scratch = Scratch::with("samples/straight/child.bvh");
     let [a, b, c] = [1, 1, 2].map(|seed| {
         scratch.succeeds(&format!(
-            "augment in.bvh -o out.bvh --noise 2 --smooth --dropout 0.2 --seed {seed}"
+            "augment in.bvh -o out.bvh --noise 2 --smooth-noise --dropout 0.2 --seed {seed}"
         ));
         scratch.text("out.bvh")
     });

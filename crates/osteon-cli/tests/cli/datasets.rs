@@ -37,7 +37,7 @@ fn an_epoch_is_the_same_from_a_folder_or_a_dataset_on_any_threads() {
     assert_eq!(keys(&scratch), ["data", "lengths", "names", "labels", "classes"]);
     assert!(epoch(&scratch, "set --augment --jobs 2") == expected);
     for other in
-        ["set", "set --augment --seed 1", "set --augment --epoch 1", "set --augment --smooth"]
+        ["set", "set --augment --seed 1", "set --augment --epoch 1", "set --augment --smooth-noise"]
     {
         assert!(epoch(&scratch, other) != expected, "{other}");
     }

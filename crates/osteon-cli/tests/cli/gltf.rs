@@ -48,17 +48,23 @@ fn bvh_goes_to_glb_and_back() {
 
     scratch.fails("convert walk.glb -o out.bvh --clip Run", 1, "no clip is named `Run`");
     scratch.fails("convert in.bvh -o out.glb --clip Run", 1, "--clip does not apply");
-    scratch.fails("convert in.bvh -o out.csv --y-up", 2, "are for BVH and GLB");
+    scratch.fails("convert in.bvh -o out.csv --target-up +y", 2, "are for BVH and GLB");
+    scratch.fails("convert in.bvh -o out.glb --target-up -z", 2, "pass --target-up +y");
+    scratch.succeeds("convert in.bvh -o sunk.bvh --target-up -z");
+    assert_eq!(scratch.json("info sunk.bvh --json")["up"], "-z");
 }
 
 #[test]
 fn the_world_turns_and_scales_alike_for_both_formats() {
     let scratch = Scratch::with("samples/turning/adult.bvh");
     assert!(
-        scratch.succeeds("convert in.bvh -o lying.glb --up +z").err.contains("--y-up turns it")
+        scratch
+            .succeeds("convert in.bvh -o lying.glb --up +z")
+            .err
+            .contains("--target-up +y turns it")
     );
     let [bvh, glb] = ["out.bvh", "out.glb"].map(|out| {
-        scratch.succeeds(&format!("convert in.bvh -o {out} --up +z --y-up --scale 0.01"));
+        scratch.succeeds(&format!("convert in.bvh -o {out} --up +z --target-up +y --scale 0.01"));
         numbers(&scratch, out)
     });
     let original = numbers(&scratch, "in.bvh");

@@ -1,14 +1,17 @@
 //! The command, run as a user would in a scratch folder.
 
 mod augment;
+mod compat;
 mod convert;
 mod datasets;
 mod files;
 mod fit;
 mod gltf;
+mod help;
 mod info;
 mod measure;
 mod pack;
+mod pipe;
 mod view;
 
 use std::fs;
@@ -63,12 +66,15 @@ impl Scratch {
         self
     }
 
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_osteon"));
+        // The width decides where help is wrapped.
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env("COLUMNS", "100");
+        command
+    }
+
     fn run(&self, arguments: &str) -> Ran {
-        let output = Command::new(env!("CARGO_BIN_EXE_osteon"))
-            .args(arguments.split(' '))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran {
             status: output.status.code().unwrap(),

@@ -24,7 +24,7 @@ use crate::report::{self, Usage};
 #[command(after_help = "Left is blue and right is orange.\n\nExamples:\n  \
     osteon view walk.bvh mirrored.bvh -o pair.html\n  \
     osteon view trial.trc --structure halpe-26 -o trial.html\n  \
-    osteon view Fox.glb --clip Walk --clip Run -o fox.gif")]
+    osteon view fox.glb --clip Walk --clip Run -o fox.gif")]
 pub struct Args {
     /// The .html, .gif or .svg file to write
     #[arg(short, long, value_name = "OUT")]
