@@ -3,7 +3,7 @@
 use anyhow::Result;
 use cargo_metadata::Package;
 
-use crate::workspace::{Workspace, no_problems};
+use crate::workspace::{Workspace, is_published, no_problems};
 
 pub fn layer(package: &Package) -> Option<u64> {
     package.metadata["osteon"]["layer"].as_u64()
@@ -16,7 +16,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         let name = &package.name;
         let Some(own) = layer(package) else {
             // An unpublished package stands above all layers.
-            if package.publish.as_ref().is_none_or(|registries| !registries.is_empty()) {
+            if is_published(package) {
                 problems.push(format!("{name} states no layer; set package.metadata.osteon.layer"));
             }
             continue;

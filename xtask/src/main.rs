@@ -3,10 +3,13 @@
 
 mod bench;
 mod browser;
+mod compat;
+mod features;
 mod invariants;
 mod layers;
 mod peers;
 mod python;
+mod release;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +32,17 @@ enum Task {
     },
     /// Check that each crate depends only on lower layers
     Layers,
+    /// Check that the libraries' API, the caller programs and the stored samples are as released
+    Compat {
+        /// The commit or tag to compare with [default: the one in .ci/released]
+        revision: Option<String>,
+    },
+    /// Build each crate alone, with no features, with each and with all
+    Features,
+    /// Package the committed crates, install the command, and run it and the callers elsewhere
+    Release,
+    /// Install ahead of time, under target/, what another task would install when it needs it
+    Install { tool: Tool },
     /// Test on real recordings
     Corpus {
         /// The folder that holds bvh/cmu and bvh/rigs
@@ -50,11 +64,22 @@ enum Task {
     },
 }
 
+#[derive(Clone, clap::ValueEnum)]
+enum Tool {
+    /// The packages of `parity` and `browser`
+    Python,
+    /// cargo-semver-checks, for `compat`
+    SemverChecks,
+}
+
 fn existing(path: &Path) -> Result<PathBuf> {
     path.canonicalize().with_context(|| format!("cannot open {}", path.display()))
 }
 
 fn main() -> Result<()> {
+    if let Some(result) = compat::rustdoc::stand_in() {
+        return result;
+    }
     let task = Task::parse();
     let workspace = Workspace::find()?;
     match task {
@@ -65,6 +90,13 @@ fn main() -> Result<()> {
         }
         Task::Invariants { check } => invariants::check(&workspace, !check),
         Task::Layers => layers::check(&workspace),
+        Task::Compat { revision } => compat::check(&workspace, revision),
+        Task::Features => features::check(&workspace),
+        Task::Release => release::check(&workspace),
+        Task::Install { tool: Tool::Python } => {
+            python::python(&workspace, &python::TESTS).map(drop)
+        }
+        Task::Install { tool: Tool::SemverChecks } => compat::tool::install(&workspace).map(drop),
         Task::Corpus { data } => run(workspace
             .cargo("test")
             .args(["--test", "corpus", "--", "--ignored"])

@@ -1,10 +1,10 @@
 //! The workspace that the current folder is in, and running commands there.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Metadata, MetadataCommand};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
 pub struct Workspace {
     pub metadata: Metadata,
@@ -12,7 +12,22 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn find() -> Result<Self> {
-        Ok(Self { metadata: MetadataCommand::new().no_deps().exec()? })
+        Self::at(Path::new("."))
+    }
+
+    pub fn at(folder: &Path) -> Result<Self> {
+        Ok(Self { metadata: MetadataCommand::new().current_dir(folder).no_deps().exec()? })
+    }
+
+    pub fn published(&self) -> impl Iterator<Item = &Package> {
+        self.metadata.workspace_packages().into_iter().filter(|package| is_published(package))
+    }
+
+    /// The crates whose API is promised.
+    pub fn stable_libraries(&self) -> impl Iterator<Item = &Package> {
+        self.published().filter(|package| {
+            package.targets.iter().any(Target::is_lib) && package.name != "osteon-simd"
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -51,12 +66,22 @@ impl Workspace {
     }
 }
 
+pub fn is_published(package: &Package) -> bool {
+    package.publish.as_ref().is_none_or(|registries| !registries.is_empty())
+}
+
 pub fn run(command: &mut Command) -> Result<()> {
+    output(command.stdin(Stdio::inherit()).stdout(Stdio::inherit())).map(drop)
+}
+
+/// What a command prints, trimmed.
+pub fn output(command: &mut Command) -> Result<String> {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
-    ensure!(status.success(), "`{line}` failed");
-    Ok(())
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start `{line}`"))?;
+    ensure!(output.status.success(), "`{line}` failed");
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// Fails with every problem, one a line.

@@ -1,0 +1,49 @@
+//! Nothing that a released revision promised has changed.
+
+mod revision;
+pub mod rustdoc;
+mod surface;
+pub mod tool;
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use crate::workspace::{Workspace, no_problems};
+use revision::Revision;
+
+const RELEASED: &str = ".ci/released";
+
+pub fn check(workspace: &Workspace, revision: Option<String>) -> Result<()> {
+    let read = || fs::read_to_string(workspace.root().join(RELEASED));
+    let name = revision.map_or_else(read, Ok).with_context(|| format!("cannot read {RELEASED}"))?;
+    let revision = Revision::find(workspace, name.trim())?;
+    no_problems(&revision.altered_guards(workspace)?)?;
+    let released = revision.check_out(workspace)?;
+    no_problems(&surface::lost_crates_and_features(&released, workspace))?;
+
+    let old = rustdoc::of(&released, workspace, "released")?;
+    let new = rustdoc::of(workspace, workspace, "current")?;
+    let mut files = Vec::new();
+    for package in released.stable_libraries() {
+        let file = format!("{}.json", package.name.replace('-', "_"));
+        files.push((&package.name, old.join(&file), new.join(&file)));
+    }
+    let mut problems = Vec::new();
+    for (_, old, new) in &files {
+        problems.extend(surface::lost_reexports(old, new)?);
+    }
+    no_problems(&problems)?;
+
+    let tool = tool::install(workspace)?;
+    for (name, old, new) in &files {
+        // Under "minor" every break fails, whatever the version numbers would allow.
+        let mut command = workspace.command(&tool);
+        command.args(["semver-checks", "--release-type", "minor", "--baseline-rustdoc"]).arg(old);
+        let status = command.arg("--current-rustdoc").arg(new).status()?;
+        problems.extend((!status.success()).then(|| format!("{name} fails cargo-semver-checks")));
+    }
+    no_problems(&problems)?;
+    println!("compat: {} libraries keep the API of {}", files.len(), revision.commit);
+    Ok(())
+}

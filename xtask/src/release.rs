@@ -1,0 +1,133 @@
+//! The packaged crates and the repository work as users get them, outside this checkout.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use toml::{Table, Value};
+use walkdir::WalkDir;
+
+use crate::workspace::{Workspace, output, run};
+
+struct Trial<'a> {
+    workspace: &'a Workspace,
+    /// New each time, because cargo never unpacks or builds one version of a package twice.
+    folder: TempDir,
+}
+
+pub fn check(workspace: &Workspace) -> Result<()> {
+    let trial = Trial { workspace, folder: TempDir::new()? };
+    run(trial.cargo("package", workspace.root()).args(["--workspace", "--locked"]))?;
+    let crates = trial.unpack()?;
+    copy(&workspace.root().join("tests/data/samples"), &trial.path("captures"))?;
+
+    let cli = crates["osteon-cli"]["path"].as_str().context("the CLI has no folder")?;
+    trial.install("from-packages", &["--path", cli, "--config", "patch.toml"])?;
+    let commit = output(workspace.command("git").args(["rev-parse", "HEAD"]))?;
+    let url = format!("file://{}", workspace.root().display());
+    trial.install("from-git", &["--locked", "--git", &url, "--rev", &commit, "osteon-cli"])?;
+
+    for entry in workspace.root().join("tests/compat/callers").read_dir()? {
+        let caller = entry?.path();
+        if caller.join("Cargo.toml").exists() {
+            trial.call(&caller, &crates).with_context(|| caller.display().to_string())?;
+        }
+    }
+    println!("release: {} packages, both installs and every caller work", crates.len());
+    Ok(())
+}
+
+impl Trial<'_> {
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// With one cheap profile and one target folder, so that the steps share their builds.
+    fn cargo(&self, subcommand: &str, folder: &Path) -> Command {
+        let mut command = self.workspace.bare_cargo(subcommand);
+        command.current_dir(folder).env("CARGO_TARGET_DIR", self.path("target"));
+        for (setting, value) in [("OPT_LEVEL", "0"), ("DEBUG", "false"), ("LTO", "off")] {
+            command.env(format!("CARGO_PROFILE_DEV_{setting}"), value);
+        }
+        command.env("CARGO_INCREMENTAL", "0");
+        command
+    }
+
+    /// Each package as a dependency by path. patch.toml puts them in the registry's place.
+    fn unpack(&self) -> Result<Table> {
+        let mut crates = Table::new();
+        for package in self.workspace.published() {
+            let name = format!("{}-{}", package.name, package.version);
+            let archive = format!("target/package/{name}.crate");
+            run(Command::new("tar").current_dir(self.path("")).args(["-xzf", &archive]))?;
+            let folder = self.path(&name);
+            ensure!(folder.join("README.md").exists(), "{name} has no README.md");
+            for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+                let text = fs::read(self.workspace.root().join(licence))?;
+                ensure!(
+                    fs::read(folder.join(licence)).is_ok_and(|packaged| packaged == text),
+                    "{name} lacks {licence}; link to it, and package where links are checked out"
+                );
+            }
+            let path = folder.display().to_string();
+            crates.insert(package.name.to_string(), toml::toml! { path = path }.into());
+        }
+        let all = crates.clone();
+        fs::write(self.path("patch.toml"), toml::toml! { [patch] crates-io = all }.to_string())?;
+        Ok(crates)
+    }
+
+    /// Installs the command, and runs the main job with it.
+    fn install(&self, name: &str, source: &[&str]) -> Result<()> {
+        run(self.cargo("install", &self.path("")).args(["--debug", "--root", name]).args(source))?;
+        let osteon = self.path(name).join(format!("bin/osteon{EXE_SUFFIX}"));
+        for job in ["prepare ../captures -o dataset", "batches dataset -o epoch.npz --augment"] {
+            run(Command::new(&osteon).current_dir(self.path(name)).args(job.split(' ')))?;
+        }
+        let epoch = fs::read(self.path(name).join("epoch.npz"))?;
+        ensure!(
+            String::from_utf8_lossy(&epoch).contains("(4, 64, 129"),
+            "the command installed {name} wrote no samples of the usual shape"
+        );
+        Ok(())
+    }
+
+    /// Runs a copy of a caller against the packages: its program, or else its tests.
+    fn call(&self, caller: &Path, crates: &Table) -> Result<()> {
+        let folder = self.path("callers").join(caller.file_name().unwrap_or_default());
+        copy(caller, &folder)?;
+        let mut manifest: Table = fs::read_to_string(folder.join("Cargo.toml"))?.parse()?;
+        let lists = manifest.iter_mut().filter(|(key, _)| key.ends_with("dependencies"));
+        for (name, dependency) in lists.filter_map(|(_, list)| list.as_table_mut()).flatten() {
+            // The caller never changes, while the version does.
+            if let Some(Value::Table(packaged)) = crates.get(name) {
+                let mut entry = dependency.as_table().cloned().unwrap_or_default();
+                entry.remove("version");
+                entry.extend(packaged.clone());
+                *dependency = entry.into();
+            }
+        }
+        fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
+        let subcommand = if folder.join("src/main.rs").exists() { "run" } else { "test" };
+        // From the checkout, where the samples are.
+        let mut command = self.cargo(subcommand, self.workspace.root());
+        command.args(["--quiet", "--manifest-path"]).arg(folder.join("Cargo.toml"));
+        run(command.arg("--config").arg(self.path("patch.toml")))
+    }
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let target = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target)?;
+        } else {
+            fs::copy(entry.path(), target)?;
+        }
+    }
+    Ok(())
+}
