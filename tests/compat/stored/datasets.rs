@@ -1,0 +1,162 @@
+//! Datasets and plans.
+
+use std::fs::File;
+
+use osteon::dataset::{Plan, ShardReport};
+use osteon::fit::Gather;
+use osteon::prelude::*;
+use osteon::skeleton::Pair;
+use tempfile::TempDir;
+
+use super::source::{Rig, track};
+use super::{json, path, sample};
+use crate::common::{gap, shard_paths};
+
+const WALKS: [&str; 2] = ["straight/adult", "turning/child"];
+
+fn dataset(name: &str, source: &str, options: Prepare) -> Dataset {
+    let folder = sample(name, |folder| drop(options.run(path(source), folder).unwrap()));
+    let dataset = Dataset::open(folder).unwrap();
+    dataset.verify().unwrap();
+    dataset
+}
+
+fn rigs() -> Dataset {
+    let options = Prepare::new().positions(Space::Joint).foot_contacts(true).shard_bytes(1);
+    dataset("0.1/rig-dataset", "0.1/sources/rigs", options)
+}
+
+fn walks() -> [Rig; 2] {
+    WALKS.map(|name| Rig::read(&format!("0.1/sources/rigs/{name}.bvh")))
+}
+
+#[track_caller]
+fn assert_holds_the_walks(dataset: &Dataset) {
+    assert_eq!(dataset.clips().len(), 2);
+    for (index, rig) in walks().iter().enumerate() {
+        let clip = dataset.clip(index).unwrap();
+        assert!(clip.info.name.starts_with(WALKS[index]));
+        assert_eq!((clip.info.frames, clip.info.label), (12, Some(index as i64)));
+        rig.assert_is(clip.motion.take().unwrap(), 1e-6);
+    }
+}
+
+#[test]
+fn a_dataset_of_rigs_in_two_shards() {
+    let dataset = rigs();
+    assert_holds_the_walks(&dataset);
+    assert_eq!(shard_paths(&path("0.1/rig-dataset")).len(), 2);
+    assert_eq!(dataset.classes(), ["straight", "turning"]);
+    assert_eq!(dataset.representation(), Some(Representation::SixD));
+    assert_eq!((dataset.dtype(), dataset.centering()), (Dtype::F32, Centering::World));
+
+    let skeleton = dataset.skeleton().unwrap();
+    let names = skeleton.names(Space::Joint);
+    assert_eq!(skeleton.axes(), Axes::new(SignedAxis::PosY, SignedAxis::PosX).unwrap());
+    let pairs = skeleton.pairs(Space::Joint);
+    assert_eq!(pairs.len(), 8);
+    assert!(
+        pairs.iter().all(|pair| names[pair.left].replace("Left", "Right") == names[pair.right])
+    );
+    let feet: Vec<_> = dataset.feet().iter().map(|foot| names[foot.index()]).collect();
+    assert_eq!(feet, ["LeftToe", "RightToe"]);
+
+    for (index, rig) in walks().iter().enumerate() {
+        let clip = dataset.clip(index).unwrap();
+        let stored = clip.motion.arrays().joint_pos().unwrap();
+        assert!(gap(&stored.values(), &rig.positions(Space::Joint)) < 1e-4);
+        let contacts = clip.foot_contacts.unwrap();
+        assert_eq!(contacts.shape(), [12, 2]);
+        assert!(contacts.values::<f64>().iter().all(|value| [0.0, 1.0].contains(value)));
+    }
+
+    let heights: Vec<_> = walks().iter().flat_map(|rig| &rig.frames).map(|row| row[1]).collect();
+    let mean = heights.iter().sum::<f64>() / 24.0;
+    let deviation = (heights.iter().map(|y| (y - mean).powi(2)).sum::<f64>() / 24.0).sqrt();
+    for statistics in [dataset.statistics(), dataset.position_statistics().unwrap()] {
+        assert_eq!(statistics.frame_count(), 24);
+        assert!(gap(&[statistics.mean()[1], statistics.std()[1]], &[mean, deviation]) < 1e-4);
+    }
+}
+
+#[test]
+fn a_dataset_with_euler_angles_moving_offsets_and_a_skipped_file() {
+    let options = Prepare::new().representation(Representation::Euler).dtype(Dtype::F64);
+    let options = options.positions(Space::Node).skip_errors(true);
+    let dataset = dataset("0.1/odd-dataset", "0.1/sources/odd", options);
+    let (clip, rig) = (dataset.clip(0).unwrap(), Rig::read("0.1/sources/odd/moving.bvh"));
+    rig.assert_is(clip.motion.take().unwrap(), 1e-12);
+    let arrays = clip.motion.arrays();
+    assert!(arrays.joint_offset().is_some() && clip.info.label.is_none());
+    assert!(gap(&arrays.node_pos().unwrap().values(), &rig.positions(Space::Node)) < 1e-10);
+    assert_eq!(dataset.skipped().iter().map(|file| &file.name).collect::<Vec<_>>(), ["bad.bvh"]);
+}
+
+#[test]
+fn a_dataset_of_keypoints() {
+    let legs = osteon::tracks::open_structure(path("0.1/sources/legs.toml")).unwrap();
+    let options = Prepare::new().keypoints(Gather::new().structure(legs));
+    let dataset = dataset("0.1/keypoint-dataset", "0.1/sources/points", options);
+    let set = dataset.keypoints().unwrap();
+    let at = |name: &str| set.names().iter().position(|own| own == name).unwrap();
+    assert_eq!((set.names().len(), set.root()), (8, Some("Hips")));
+    assert_eq!(set.axes().up(), SignedAxis::PosY);
+    assert_eq!(set.graph().edges().len(), 7);
+    assert_eq!(set.graph().parents().unwrap()[at("LeftFoot")], Some(at("LeftLeg")));
+    assert!(set.pairs().contains(&Pair { left: at("LeftLeg"), right: at("RightLeg") }));
+    for (index, walk) in WALKS.iter().enumerate() {
+        let (clip, source) =
+            (dataset.clip(index).unwrap(), format!("0.1/sources/points/{walk}.csv"));
+        assert_eq!(clip.info.label, Some(index as i64));
+        assert!((clip.motion.fps().unwrap() - 30.0).abs() < 1e-3);
+        let arrays = clip.motion.arrays();
+        assert!(gap(&arrays.root_pos().values(), &track(&source, "Hips")) < 1e-4);
+        let positions = arrays.joint_pos().unwrap().to_vec::<f64>();
+        for (point, name) in set.names().iter().enumerate() {
+            let own: Vec<_> =
+                positions.chunks(3).skip(point).step_by(8).flatten().copied().collect();
+            assert!(gap(&own, &track(&source, name)) < 1e-4, "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_archive_for_pybvh_ml() {
+    let file = sample("0.1/pybvh-ml.npz", |file| {
+        let options = Prepare::new().dtype(Dtype::F64);
+        let dataset = options.read(path("0.1/sources/rigs/straight")).unwrap().dataset;
+        dataset.write_npz(File::create(file).unwrap()).unwrap();
+    });
+    let clip = Dataset::from_npz(file).unwrap().clip(0).unwrap();
+    walks()[0].assert_is(clip.motion.take().unwrap(), 1e-12);
+}
+
+#[test]
+fn a_plan_is_carried_out_and_its_reports_are_read() {
+    let fresh = Prepare::new().shard_bytes(1).plan(path("0.1/sources/rigs")).unwrap();
+    // A plan holds its folder's absolute path, which is another in each checkout.
+    let mut fresh = serde_json::to_value(fresh).unwrap();
+    fresh["source"] = "tests/compat/samples/0.1/sources/rigs".into();
+    let plan: Plan = serde_json::from_value(json("0.1/plan", &fresh)).unwrap();
+    assert_eq!((plan.file_count(), plan.shard_count()), (2, 2));
+    let folder = TempDir::new().unwrap();
+    let reports = Vec::from([0, 1].map(|shard| plan.write_shard(shard, folder.path()).unwrap()));
+
+    let stored: Vec<ShardReport> = json("0.1/shard-reports", &reports);
+    for (report, walk) in stored.iter().zip(WALKS) {
+        let clip = &serde_json::to_value(report).unwrap()["clips"][0];
+        assert!(clip["name"] == format!("{walk}.bvh") && clip["frames"] == 12, "{clip}");
+    }
+    assert_holds_the_walks(&plan.merge(folder.path(), reports).unwrap());
+}
+
+/// A recording, since the promise is that a seed keeps giving what it gave.
+#[test]
+fn a_seed_gives_the_batch_that_it_gave() {
+    let batches = Batches::new().standard(Standard::new()).length(Length::Sample(2)).seed(7);
+    let loader = batches.batch_size(2).build(&rigs()).unwrap();
+    let batch = loader.epoch::<f32>(3).next().unwrap().unwrap().data;
+    let stored = json("0.1/batch", &batch);
+    assert_eq!(batch.shape(), stored.shape());
+    approx::assert_abs_diff_eq!(batch.as_slice(), stored.as_slice(), epsilon = 1e-4);
+}
