@@ -37,6 +37,7 @@ pub fn check(workspace: &Workspace, revision: Option<String>) -> Result<()> {
 
     let tool = tool::install(workspace)?;
     for (name, old, new) in &files {
+        println!("{name}");
         // Under "minor" every break fails, whatever the version numbers would allow.
         let mut command = workspace.command(&tool);
         command.args(["semver-checks", "--release-type", "minor", "--baseline-rustdoc"]).arg(old);
