@@ -95,7 +95,7 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Runs a copy of a caller against the packages: its program, or else its tests.
+    /// Runs a copy of a caller against the packages: its program, on the samples, or else its tests.
     fn call(&self, caller: &Path, crates: &Table) -> Result<()> {
         let folder = self.path("callers").join(caller.file_name().unwrap_or_default());
         copy(caller, &folder)?;
@@ -112,10 +112,9 @@ impl Trial<'_> {
         }
         fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
         let subcommand = if folder.join("src/main.rs").exists() { "run" } else { "test" };
-        // From the checkout, where the samples are.
-        let mut command = self.cargo(subcommand, self.workspace.root());
-        command.args(["--quiet", "--manifest-path"]).arg(folder.join("Cargo.toml"));
-        run(command.arg("--config").arg(self.path("patch.toml")))
+        let mut command = self.cargo(subcommand, &folder);
+        command.arg("--config").arg(self.path("patch.toml"));
+        run(command.args((subcommand == "run").then(|| self.path("captures"))))
     }
 }
 

@@ -37,7 +37,7 @@ fn assert_holds_the_walks(dataset: &Dataset) {
         let clip = dataset.clip(index).unwrap();
         assert!(clip.info.name.starts_with(WALKS[index]));
         assert_eq!((clip.info.frames, clip.info.label), (12, Some(index as i64)));
-        rig.assert_is(clip.motion.take().unwrap(), 1e-6);
+        rig.assert_is(clip.motion.as_take().unwrap(), 1e-6);
     }
 }
 
@@ -85,7 +85,7 @@ fn a_dataset_with_euler_angles_moving_offsets_and_a_skipped_file() {
     let options = options.positions(Space::Node).skip_errors(true);
     let dataset = dataset("0.1/odd-dataset", "0.1/sources/odd", options);
     let (clip, rig) = (dataset.clip(0).unwrap(), Rig::read("0.1/sources/odd/moving.bvh"));
-    rig.assert_is(clip.motion.take().unwrap(), 1e-12);
+    rig.assert_is(clip.motion.as_take().unwrap(), 1e-12);
     let arrays = clip.motion.arrays();
     assert!(arrays.joint_offset().is_some() && clip.info.label.is_none());
     assert!(gap(&arrays.node_pos().unwrap().values(), &rig.positions(Space::Node)) < 1e-10);
@@ -97,7 +97,7 @@ fn a_dataset_of_keypoints() {
     let legs = osteon::tracks::open_structure(path("0.1/sources/legs.toml")).unwrap();
     let options = Prepare::new().keypoints(Gather::new().structure(legs));
     let dataset = dataset("0.1/keypoint-dataset", "0.1/sources/points", options);
-    let set = dataset.keypoints().unwrap();
+    let set = dataset.keypoint_set().unwrap();
     let at = |name: &str| set.names().iter().position(|own| own == name).unwrap();
     assert_eq!((set.names().len(), set.root()), (8, Some("Hips")));
     assert_eq!(set.axes().up(), SignedAxis::PosY);
@@ -128,7 +128,7 @@ fn an_archive_for_pybvh_ml() {
         dataset.write_npz(File::create(file).unwrap()).unwrap();
     });
     let clip = Dataset::from_npz(file).unwrap().clip(0).unwrap();
-    walks()[0].assert_is(clip.motion.take().unwrap(), 1e-12);
+    walks()[0].assert_is(clip.motion.as_take().unwrap(), 1e-12);
 }
 
 #[test]

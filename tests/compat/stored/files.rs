@@ -81,11 +81,11 @@ fn a_take_in_glb_keeps_its_end_sites_orders_axes_and_rate() {
         let take = take.with_skeleton(Skeleton::clone(take.skeleton()).with_axes(axes)).unwrap();
         Writer::new().write_take("moving", &take.slice(..frames).unwrap()).unwrap().bytes
     };
-    let take = glb("0.1/take.glb", || write(3)).take(&Sampling::new()).unwrap().take;
+    let take = glb("0.1/take.glb", || write(3)).to_take(&Sampling::new()).unwrap().take;
     Rig::read(source).assert_is(&take, 1e-6);
     assert_eq!(take.skeleton().axes(), axes);
 
-    let empty = glb("0.1/empty-take.glb", || write(0)).take(&Sampling::new()).unwrap().take;
+    let empty = glb("0.1/empty-take.glb", || write(0)).to_take(&Sampling::new()).unwrap().take;
     assert_eq!((empty.frame_count(), empty.fps()), (0, 25.0));
 }
 

@@ -75,7 +75,7 @@ fn take() -> Take {
     Take::new(skeleton(), arrays.build().unwrap(), 50.0).unwrap()
 }
 
-pub fn clip() -> anim::Clip {
+pub fn clip() -> Clip {
     let (times, values) = ([0.0, 1.5], [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
     let spline = anim::Curve::cubic_spline(times, values, [[0.5; 3]; 2], [[0.25; 3]; 2]);
     let turns = anim::Curve::linear(times, [[1.0, 0.0, 0.0, 0.0], [0.5, -0.5, 0.5, 0.5]]);
@@ -84,7 +84,7 @@ pub fn clip() -> anim::Clip {
         .with_translation(spline.unwrap())
         .with_rotation(turns.unwrap())
         .with_scale(anim::Curve::step(times, values).unwrap());
-    let clip = anim::Clip::new("wave", 2.0, [track]).unwrap().with_fps(24.0).unwrap();
+    let clip = Clip::new("wave", 2.0, [track]).unwrap().with_fps(24.0).unwrap();
     clip.with_events([anim::Event::new("step", 0.75)]).unwrap()
 }
 
@@ -127,7 +127,7 @@ fn the_names_of_options() {
     names_kept("euler-order", EulerOrder::ALL);
     names_kept("feature", Feature::ALL);
     names_kept("finding-kind", structure::FindingKind::ALL);
-    names_kept("fit", Fit::ALL);
+    names_kept("resize", Resize::ALL);
     names_kept("interpolation", anim::Interpolation::ALL);
     names_kept("layout", Layout::ALL);
     names_kept("position-channels", bvh::PositionChannels::ALL);
@@ -138,7 +138,7 @@ fn the_names_of_options() {
     names_kept("signed-axis", SignedAxis::ALL);
     names_kept("space", Space::ALL);
     names_kept("stream", Stream::ALL);
-    names_kept("wrap", anim::Wrap::ALL);
+    names_kept("wrap", Wrap::ALL);
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn structures_and_their_tables() {
     kept("check", structure::Check::new().length_tolerance(0.25).jump(0.5).allowed_gap(3));
     let summary = stored("summary", &structure::Summary::of(&[1.0, 3.0, 5.0]).unwrap());
     assert_eq!([summary.min, summary.max, summary.mean, summary.median], [1.0, 5.0, 3.0, 3.0]);
-    assert_eq!((summary.count, summary.sd), (3, Some(2.0)));
+    assert_eq!((summary.count, summary.std), (3, Some(2.0)));
 
     // A thigh of length 2, where 0.5 is expected, and an ankle that is lost.
     let mut table = PointTable::builder(["individual", "keypoint"]);
@@ -224,7 +224,7 @@ fn structures_and_their_tables() {
             table.push(&["walker", name], time, &point, Some(0.75)).unwrap();
         }
     }
-    let mut table = table.build().unwrap().with_unit("m").in_seconds(4.0, 0).unwrap();
+    let mut table = table.build().unwrap().with_unit("m").with_clock(4.0, 0).unwrap();
     table.attach(structure).unwrap();
     let report = stored("check-report", &table.check().unwrap());
     let thigh = &report.lengths[0];
@@ -260,9 +260,12 @@ fn readers_fitters_and_their_results() {
     let fitter = fitter.sizing(fit::Sizing::ResizeBones).smooth(false).individual("walker");
     kept("fitter", fitter.up(SignedAxis::PosZ));
     let points = fit::point_table(&take, Space::Joint).unwrap();
-    let fitted = fit::Fitter::new().to_rig(&points, take.skeleton()).unwrap();
-    let error = stored("joint-error", &fitted.errors[0]);
-    assert_eq!((&*error.joint, &error.points[..], error.frames), ("Hips", &["Hips".into()][..], 3));
+    let fitted = fit::Fitter::new().fit_rig(&points, take.skeleton()).unwrap();
+    let residual = stored("residual", &fitted.residuals[0]);
+    assert_eq!(
+        (&*residual.joint, &residual.points[..], residual.frames),
+        ("Hips", &["Hips".into()][..], 3)
+    );
 
     let prepared = Prepare::new().skip_errors(true).read(source.parent().unwrap()).unwrap().dataset;
     let info: dataset::ClipInfo = stored("clip-info", &prepared.clips()[0]);
