@@ -10,16 +10,17 @@ use tempfile::TempDir;
 use toml::{Table, Value};
 use walkdir::WalkDir;
 
-use crate::workspace::{Workspace, output, run};
+use crate::workspace::{Workspace, no_problems, output, run};
 
 struct Trial<'a> {
     workspace: &'a Workspace,
     /// New each time, because cargo never unpacks or builds one version of a package twice.
-    folder: TempDir,
+    folder: PathBuf,
 }
 
 pub fn check(workspace: &Workspace) -> Result<()> {
-    let trial = Trial { workspace, folder: TempDir::new()? };
+    let trial = Trial { workspace, folder: TempDir::new()?.keep() };
+    println!("working in {}, which stays if a step fails", trial.folder.display());
     run(trial.cargo("package", workspace.root()).args(["--workspace", "--locked"]))?;
     let crates = trial.unpack()?;
     copy(&workspace.root().join("tests/data/samples"), &trial.path("captures"))?;
@@ -36,13 +37,14 @@ pub fn check(workspace: &Workspace) -> Result<()> {
             trial.call(&caller, &crates).with_context(|| caller.display().to_string())?;
         }
     }
+    no_problems(&trial.missing_files()?)?;
     println!("release: {} packages, both installs and every caller work", crates.len());
-    Ok(())
+    Ok(fs::remove_dir_all(trial.folder)?)
 }
 
 impl Trial<'_> {
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.join(name)
     }
 
     /// With one cheap profile and one target folder, so that the steps share their builds.
@@ -63,21 +65,28 @@ impl Trial<'_> {
             let name = format!("{}-{}", package.name, package.version);
             let archive = format!("target/package/{name}.crate");
             run(Command::new("tar").current_dir(self.path("")).args(["-xzf", &archive]))?;
-            let folder = self.path(&name);
-            ensure!(folder.join("README.md").exists(), "{name} has no README.md");
-            for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
-                let text = fs::read(self.workspace.root().join(licence))?;
-                ensure!(
-                    fs::read(folder.join(licence)).is_ok_and(|packaged| packaged == text),
-                    "{name} lacks {licence}; link to it, and package where links are checked out"
-                );
-            }
-            let path = folder.display().to_string();
+            let path = self.path(name).display().to_string();
             crates.insert(package.name.to_string(), toml::toml! { path = path }.into());
         }
         let all = crates.clone();
         fs::write(self.path("patch.toml"), toml::toml! { [patch] crates-io = all }.to_string())?;
         Ok(crates)
+    }
+
+    fn missing_files(&self) -> Result<Vec<String>> {
+        let mut problems = Vec::new();
+        for package in self.workspace.published() {
+            let name = format!("{}-{}", package.name, package.version);
+            let read = |file| fs::read(self.path(&name).join(file)).ok();
+            problems.extend(read("README.md").is_none().then(|| format!("{name} lacks README.md")));
+            for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+                if read(licence) != Some(fs::read(self.workspace.root().join(licence))?) {
+                    problems
+                        .push(format!("{name} lacks {licence}, which should link to the root's"));
+                }
+            }
+        }
+        Ok(problems)
     }
 
     /// Installs the command, and runs the main job with it.

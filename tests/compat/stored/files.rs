@@ -95,6 +95,12 @@ fn a_clip_in_glb_keeps_its_events_rate_and_duration() {
     let (stored, expected) = (asset.clip("wave").unwrap(), clip());
     assert_eq!((stored.duration(), stored.fps()), (2.0, Some(24.0)));
     assert_eq!(stored.events(), expected.events());
-    assert_eq!(stored.tracks()[0].translation(), expected.tracks()[0].translation());
-    assert_eq!(stored.tracks()[0].scale(), expected.tracks()[0].scale());
+    // Sampled, because the file has one more key, which holds the end until the duration.
+    for time in [0.0, 0.4, 1.5, 1.75] {
+        let [old, new] = [stored, &expected].map(|clip| {
+            let track = &clip.tracks()[0];
+            [track.translation(), track.scale()].map(|curve| curve.unwrap().sample(time).unwrap())
+        });
+        assert!(gap(old.as_flattened(), new.as_flattened()) < 1e-12, "at {time}");
+    }
 }

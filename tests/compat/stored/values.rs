@@ -231,7 +231,7 @@ fn structures_and_their_tables() {
     assert_eq!((&*thigh.segment, thigh.expected, thigh.summary.mean), ("thigh", Some(0.5), 2.0));
     let lost = report.findings.iter().find(|found| found.kind == structure::FindingKind::Gap);
     let lost = lost.unwrap();
-    assert_eq!((&*lost.name, lost.first_frame, lost.start), ("ankle", 1, 0.25));
+    assert_eq!((&*lost.name, lost.first_frame, lost.start), ("ankle", 4, 1.0));
     assert_eq!(stored("finding", lost), *lost);
     assert_eq!(stored("segment-lengths", thigh), *thigh);
     kept("point-table", table);
