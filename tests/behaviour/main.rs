@@ -17,6 +17,7 @@ mod ik;
 mod keypoints;
 mod labels;
 mod loader;
+mod manual;
 mod motion;
 mod pack;
 mod prepare;
