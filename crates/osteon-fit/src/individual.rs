@@ -69,6 +69,8 @@ pub(crate) fn choose(
         frames().position(is_seen).unwrap_or(0),
         frames().rposition(is_seen).map_or(0, |last| last + 1),
     );
+    // One stray frame number would have every frame up to it solved.
+    osteon_motion::check_growth(frames().filter(|frame| is_seen(frame)).count(), end - start)?;
     let after = figure.times.len() - end;
     warnings.extend((start + after > 0).then_some(Warning::EndsLeftOut { before: start, after }));
     for (values, width) in [(&mut figure.times, 1), (&mut figure.positions, 3 * width)]

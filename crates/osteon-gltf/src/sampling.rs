@@ -113,9 +113,7 @@ impl Asset {
     pub fn positions(&self, options: &Sampling, space: Space) -> Result<Positions, Error> {
         let (clip, warnings) = self.chosen(options)?;
         let (skeleton, fps) = (&self.skeleton, clip.fps().unwrap_or(USUAL_FPS));
-        // As in `Clip::to_take`, the margin keeps a last frame that `f32` times would lose.
-        let last = (clip.duration() * fps * (1.0 + 2e-7) + 1e-4).floor();
-        let frames = if self.has_no_frames() { 0 } else { (last as usize).saturating_add(1) };
+        let frames = if self.has_no_frames() { 0 } else { clip.frames_at(fps)? };
         checked_len(&[frames, skeleton.node_count(), 3])?;
 
         let (points, tracked, mut pose) =

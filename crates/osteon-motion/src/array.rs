@@ -27,6 +27,18 @@ pub fn checked_len(shape: &[usize]) -> Result<usize, Error> {
     if fits { Ok(len) } else { Err(Error::TooLarge { shape: shape.to_vec() }) }
 }
 
+/// Resampling may multiply the frames by this, or else give [`ANY_FRAMES`].
+pub(crate) const MOST_GROWTH: usize = 1024;
+const ANY_FRAMES: usize = 1 << 16;
+
+/// Refuses to make far more frames than there are, since a slip in a time or a rate can ask for
+/// gigabytes and still be within [`MAX_VALUES`].
+#[doc(hidden)]
+pub fn check_growth(from: usize, to: usize) -> Result<(), Error> {
+    let fits = to <= from.saturating_mul(MOST_GROWTH).max(ANY_FRAMES);
+    if fits { Ok(()) } else { Err(Error::TooManyFrames { from, to }) }
+}
+
 /// A float type, as a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

@@ -162,6 +162,18 @@ pub enum Error {
         /// The shape that was needed.
         shape: Vec<usize>,
     },
+    /// Resampling would give over 65,536 frames, and over 1,024 times as many as there are.
+    #[error(
+        "{from} frames or keys would become {to} frames, beyond the limit of {} times as many; check the times, and the rate or speed",
+        crate::array::MOST_GROWTH
+    )]
+    #[non_exhaustive]
+    TooManyFrames {
+        /// The frames or keys that there are.
+        from: usize,
+        /// The frames that were asked for.
+        to: usize,
+    },
     /// A stream does not match the skeleton.
     #[error("`{stream}` has {found} entries a frame but the skeleton has {expected}")]
     #[non_exhaustive]

@@ -43,9 +43,9 @@ pub mod strategy;
 mod stream;
 mod take;
 
-#[doc(hidden)]
-pub use array::checked_len;
 pub use array::{Array, Dtype, MAX_VALUES};
+#[doc(hidden)]
+pub use array::{check_growth, checked_len};
 #[doc(hidden)]
 pub use arrays::RootShift;
 pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, Rotations};

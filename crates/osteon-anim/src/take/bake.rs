@@ -9,7 +9,7 @@ use osteon_skeleton::{Affine, JointId, Node, NodeId, Skeleton, Space, Transform,
 
 use super::{Warning, scale};
 use crate::error::frame_rate;
-use crate::{Clip, Error};
+use crate::{Clip, Curve, Error};
 
 /// Translations that vary by less than this share of body size are an exporter's noise.
 const STILL: f64 = 2e-6;
@@ -76,9 +76,7 @@ impl Clip {
     ) -> Result<Baked, Error> {
         let given: Arc<Skeleton> = skeleton.into();
         let fps = frame_rate(options.fps.or(self.fps()).unwrap_or(30.0))?;
-        // The margin keeps a last frame that times stored as `f32` would lose.
-        let last = (self.duration() * fps * (1.0 + 2e-7) + 1e-4).floor();
-        let frames = (last as usize).saturating_add(1);
+        let frames = self.frames_at(fps)?;
         checked_len(&[frames, given.node_count() + 1, 4])?;
 
         let (mut warnings, mut tracked) = (Vec::new(), self.nodes(&given)?);
@@ -91,11 +89,26 @@ impl Clip {
 
         let sampler = Sampler { clip: self, skeleton, tracked, fps, frames };
         let take = sampler.take(options.even_scales, &mut warnings)?;
-        let (count, seconds) = (self.events().len(), self.duration() - last / fps);
+        let (count, seconds) = (self.events().len(), self.duration() - (frames - 1) as f64 / fps);
         warnings.extend((count > 0).then_some(Warning::EventsDropped { count }));
         warnings.extend((seconds * fps > 0.01).then_some(Warning::EndCut { seconds }));
         let nodes = (shift..shift + given.node_count()).map(NodeId::new).collect();
         Ok(Baked { take, nodes, warnings })
+    }
+
+    /// How many frames sampling at `fps` gives, unless that is far more than the keys.
+    #[doc(hidden)]
+    pub fn frames_at(&self, fps: f64) -> Result<usize, Error> {
+        // The margin keeps a last frame that times stored as `f32` would lose.
+        let last = (self.duration() * fps * (1.0 + 2e-7) + 1e-4).floor();
+        let frames = (last as usize).saturating_add(1);
+        let times = self.tracks().iter().flat_map(|track| {
+            let [moves, scales] =
+                [track.translation(), track.scale()].map(|it| it.map(Curve::times));
+            [moves, scales, track.rotation().map(Curve::times)]
+        });
+        osteon_motion::check_growth(times.flatten().map(<[f64]>::len).max().unwrap_or(0), frames)?;
+        Ok(frames)
     }
 }
 

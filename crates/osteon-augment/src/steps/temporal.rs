@@ -1,6 +1,6 @@
 //! Steps that change the timing.
 
-use osteon_motion::{KeyedRng, StreamSet, checked_len};
+use osteon_motion::{KeyedRng, StreamSet, check_growth};
 
 use super::{POSITIVE, one_parameter};
 use crate::{Context, Draft, Error, FrameBlend, Param, Step};
@@ -32,7 +32,8 @@ impl Speed {
         if old < 2 || new == old {
             return Ok(());
         }
-        clip.retime((0..checked_len(&[new])?).map(|frame| {
+        check_growth(old, new)?;
+        clip.retime((0..new).map(|frame| {
             let at = frame as f64 * (old - 1) as f64 / (new - 1) as f64;
             let from = (at as usize).min(old - 2);
             FrameBlend { from, to: from + 1, t: at - from as f64 }

@@ -79,6 +79,7 @@ impl MotionArrays {
         let last = (self.frame_count() - 1) as f64;
         // The margin keeps a last frame that rounding alone would lose.
         let count = ((last / from * to * (1.0 + 1e-12)) as usize).saturating_add(1);
+        crate::check_growth(self.frame_count(), count)?;
         for (_, array) in self.streams() {
             checked_len(&array.shape_for(count))?;
         }
