@@ -42,9 +42,9 @@ impl Document {
                 |problem| Error::Unwritable { name: source.name().to_owned(), problem };
             let (parent, rest) =
                 (source.parent().map(|parent| placed[parent.index()]), source.rest());
-            if !name_survives(source.name()) {
+            if !name_survives(source.name(), source.is_end_site()) {
                 return Err(unwritable(
-                    "its name is empty or too long, or has a line break, a brace or a space at one end",
+                    "its name is empty or too long, or has a line break, a brace, a comment or a space at one end",
                 ));
             } else if rest.scale.min() != rest.scale.max() {
                 return Err(unwritable("its scale is uneven"));

@@ -162,6 +162,9 @@ impl Parser<'_, '_> {
             return Err(self.scanner.error(mark, Cause::TooManyNodes(self.max_nodes)));
         } else if name.len() > LONGEST_NAME {
             return Err(self.scanner.error(mark, Cause::Expected("a name of at most 1024 bytes")));
+        } else if !super::name_survives(&name, end_site) {
+            let expected = "a name that neither ends in `{` nor starts like a comment";
+            return Err(self.scanner.error(mark, Cause::Expected(expected)));
         } else if !self.scanner.accept("{") {
             return Err(self.scanner.error(self.scanner.mark(), Cause::Expected("`{`")));
         }

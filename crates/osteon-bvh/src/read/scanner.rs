@@ -55,10 +55,12 @@ pub(super) fn before_comment(line: &[u8]) -> &[u8] {
 }
 
 /// Whether `name` would be read back as it is.
-pub(crate) fn name_survives(name: &str) -> bool {
+pub(crate) fn name_survives(name: &str, end_site: bool) -> bool {
+    // An end site's name is read together with its keywords, after which `# ` starts a comment.
+    let line = if end_site { Cow::from(format!("End Site {name}")) } else { name.into() };
     (1..=LONGEST_NAME).contains(&name.len())
         && name.trim_matches(is_blank) == name
-        && name_len(name.as_bytes()) == name.len()
+        && name_len(line.as_bytes()) == line.len()
 }
 
 impl<'a> Scanner<'a> {
