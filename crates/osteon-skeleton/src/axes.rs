@@ -133,7 +133,8 @@ impl Skeleton {
         Ok(AxesGuess { axes: axes.unwrap_or(Axes::from_up(up)), up_assumed: found_up.is_none() })
     }
 
-    /// The axis from feet to head in the rest pose, if it is clear. It need not be the world's.
+    /// The axis from feet to head in the rest pose, or to the tail's base if there is a tail, if it
+    /// is clear. It need not be the world's.
     pub fn rest_up(&self) -> Option<SignedAxis> {
         self.feet_to_head(&self.rest_points())
     }
@@ -157,7 +158,10 @@ impl Skeleton {
             });
             (count > 0.0).then(|| sum / count)
         };
-        clear_axis(mean("head neck nose")? - mean("foot toe ankle")?)
+        // An animal's head may be far ahead of its feet, but its tail starts above them.
+        let tail = names.iter().position(|name| name.contains("tail") && !name.contains("detail"));
+        let top = tail.map(|tail| points[tail]).or_else(|| mean("head neck nose"))?;
+        clear_axis(top - mean("foot toe ankle")?)
     }
 
     fn right_to_left(&self, points: &[Vector3<f64>]) -> Vector3<f64> {
