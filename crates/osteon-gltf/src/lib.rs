@@ -42,3 +42,6 @@ pub use {
     osteon_anim as anim, osteon_anim::motion, osteon_anim::nalgebra, osteon_anim::rotation,
     osteon_anim::skeleton,
 };
+
+/// In bytes. Each of a node's tracks, and each bone that starts at it, has a copy of its name.
+const LONGEST_NAME: usize = 1024;

@@ -105,9 +105,7 @@ fn sharing_cannot_be_used_to_fill_the_memory() {
     refused(file.read(), "allowed at its size");
 
     // Each track has a copy of its node's name.
-    let mut file = File::arm().with("/nodes/0/name", "x".repeat(100_000));
-    file.json["animations"] = vec![file.json["animations"][0].clone(); 2000].into();
-    refused(file.read(), "allowed at its size");
+    refused(File::arm().with("/nodes/0/name", "x".repeat(100_000)).read(), "over 1024 bytes");
 }
 
 #[test]

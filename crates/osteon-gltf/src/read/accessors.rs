@@ -78,7 +78,7 @@ impl<'a> Accessors<'a> {
 
     /// Counts `count` elements of `width` values against the size of the file, and returns the
     /// count. With no buffer, or used over and over, a few bytes could otherwise ask for gigabytes.
-    pub fn spend(&mut self, index: usize, count: u64, width: usize) -> Result<usize, Error> {
+    fn spend(&mut self, index: usize, count: u64, width: usize) -> Result<usize, Error> {
         self.values_read = self.values_read.saturating_add(count.saturating_mul(width as u64));
         let allowed = self.buffers.bytes_read().saturating_mul(16).saturating_add(1 << 22);
         let allowed = allowed.min(MAX_VALUES as u64);

@@ -130,9 +130,7 @@ fn tracks(
         let Some((target, property)) = channel.target.transform() else { continue };
         let Some((node, above)) = rig.placed(target) else { continue };
         let sampler = &animation.samplers[channel.sampler];
-        // A track has a copy of its node's name, which can be as long as the file.
-        let name = rig.skeleton.nodes()[node.index()].name();
-        accessors.spend(sampler.output.value(), name.len() as u64, 1)?;
+
         let keys =
             Keys { index, sampler, times: timing.times[&sampler.input.value()].clone(), above };
         let track: Track =

@@ -121,6 +121,11 @@ impl Rig {
                 roles[index] = Role::Folded(above);
                 continue;
             }
+            if name.len() > crate::LONGEST_NAME {
+                let problem =
+                    format!("its name has over {} bytes; shorten it", crate::LONGEST_NAME);
+                return Err(invalid(format!("node {index}"), problem));
+            }
             let node = match tip_of {
                 Some(parent) => Node::end_site(name, parent, [0.0; 3]).with_rest(rest),
                 None => Node::joint(name, parent, rest),

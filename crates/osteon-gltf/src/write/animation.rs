@@ -3,9 +3,10 @@
 use osteon_anim::{Clip, Curve, Interpolation};
 use osteon_rotation::to_wxyz;
 use osteon_skeleton::Skeleton;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::binary::Binary;
+use super::json::{Object, Raw, raw};
 use super::trim;
 use crate::extras::{self, ClipExtras};
 use crate::{Error, Warning};
@@ -73,7 +74,7 @@ impl Channel {
         self.times.push(time);
     }
 
-    fn sampler(&self, binary: &mut Binary) -> Value {
+    fn sampler(&self, binary: &mut Binary) -> Raw {
         let interpolation = match self.interpolation {
             Interpolation::Step => "STEP",
             Interpolation::CubicSpline => "CUBICSPLINE",
@@ -81,7 +82,7 @@ impl Channel {
         };
         let input = binary.push_times(&self.times);
         let output = binary.push(&format!("VEC{}", self.width), self.width, &self.output);
-        json!({ "input": input, "output": output, "interpolation": interpolation })
+        raw(json!({ "input": input, "output": output, "interpolation": interpolation }))
     }
 }
 
@@ -90,7 +91,7 @@ pub(super) fn encode(
     clip: &Clip,
     binary: &mut Binary,
     warnings: &mut Vec<Warning>,
-) -> Result<Value, Error> {
+) -> Result<Object, Error> {
     let (mut channels, mut names) = (Vec::new(), Vec::new());
     for (track, node) in clip.tracks().iter().zip(clip.nodes(skeleton)?) {
         let Some(node) = node.map(|node| node.index()) else {
@@ -129,13 +130,25 @@ pub(super) fn encode(
         warnings.push(Warning::EarlyKeysCut { clip: clip.name().to_owned() });
     }
 
-    let target = |(sampler, channel): (usize, &Channel)| json!({ "sampler": sampler, "target": { "node": channel.node, "path": channel.path } });
+    let target = |(sampler, channel): (usize, &Channel)| {
+        let target = json!({ "node": channel.node, "path": channel.path });
+        raw(json!({ "sampler": sampler, "target": target }))
+    };
     let events =
         clip.events().iter().map(|event| (event.name().to_owned(), event.time())).collect();
-    Ok(json!({
-        "name": clip.name(),
-        "channels": channels.iter().enumerate().map(target).collect::<Vec<_>>(),
-        "samplers": channels.iter().map(|channel| channel.sampler(binary)).collect::<Vec<_>>(),
-        "extras": extras::write(ClipExtras { last_key: end.max(duration), duration: clip.duration(), fps: clip.fps(), events }),
-    }))
+    let noted = ClipExtras {
+        last_key: end.max(duration),
+        duration: clip.duration(),
+        fps: clip.fps(),
+        events,
+    };
+    Ok(Object::from([
+        ("name", raw(clip.name())),
+        ("channels", raw(channels.iter().enumerate().map(target).collect::<Vec<_>>())),
+        (
+            "samplers",
+            raw(channels.iter().map(|channel| channel.sampler(binary)).collect::<Vec<_>>()),
+        ),
+        ("extras", raw(extras::write(noted))),
+    ]))
 }

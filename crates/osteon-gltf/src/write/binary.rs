@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::json::{Object, Raw, raw};
 use crate::Error;
 
 const FLOAT: u32 = 5126;
@@ -11,8 +12,8 @@ const FLOAT: u32 = 5126;
 #[derive(Default)]
 pub(super) struct Binary {
     bytes: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
+    views: Vec<Raw>,
+    accessors: Vec<Raw>,
     /// The accessor of each list of times, by its bits.
     times: HashMap<Vec<u32>, usize>,
 }
@@ -23,10 +24,19 @@ impl Binary {
         let (index, start) = (self.accessors.len(), self.bytes.len());
         self.bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
         let length = self.bytes.len() - start;
-        self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": length }));
-        self.accessors.push(json!({
-            "bufferView": index, "componentType": FLOAT, "type": kind, "count": numbers.len() / width,
-        }));
+        self.views.push(raw(json!({ "buffer": 0, "byteOffset": start, "byteLength": length })));
+        let mut accessor = json!({
+            "bufferView": index,
+            "componentType": FLOAT,
+            "type": kind,
+            "count": numbers.len() / width,
+        });
+        // The only scalars are times, which are in order and must state their range.
+        if width == 1 {
+            (accessor["min"], accessor["max"]) =
+                (json!([numbers.first()]), json!([numbers.last()]));
+        }
+        self.accessors.push(raw(accessor));
         index
     }
 
@@ -37,21 +47,20 @@ impl Binary {
             return index;
         }
         let index = self.push("SCALAR", 1, times);
-        self.accessors[index]["min"] = json!([times.first()]);
-        self.accessors[index]["max"] = json!([times.last()]);
+
         self.times.insert(bits, index);
         index
     }
 
     /// The whole file. `root` is its JSON but for what refers to this chunk.
-    pub fn into_glb(self, mut root: Value) -> Result<Vec<u8>, Error> {
+    pub fn into_glb(self, mut root: Object) -> Result<Vec<u8>, Error> {
         let has_data = !self.bytes.is_empty();
         if has_data {
-            root["buffers"] = json!([{ "byteLength": self.bytes.len() }]);
-            root["bufferViews"] = self.views.into();
-            root["accessors"] = self.accessors.into();
+            root.insert("buffers", raw(json!([{ "byteLength": self.bytes.len() }])));
+            root.insert("bufferViews", raw(self.views));
+            root.insert("accessors", raw(self.accessors));
         }
-        let json = root.to_string().into_bytes();
+        let json = Box::<str>::from(raw(root)).into_string().into_bytes();
         let unwritable = |problem| Error::Unwritable { what: "the motion".to_owned(), problem };
         // The `gltf` crate works out the header itself, but would let the length wrap.
         let length = u32::try_from(json.len() + self.bytes.len() + 32)

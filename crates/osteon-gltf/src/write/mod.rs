@@ -2,6 +2,7 @@
 
 mod animation;
 mod binary;
+mod json;
 mod trim;
 
 use osteon_anim::Clip;
@@ -9,9 +10,10 @@ use osteon_motion::Take;
 use osteon_rotation::nalgebra::{Matrix4, Vector3};
 use osteon_rotation::{AxisTurn, SignedAxis};
 use osteon_skeleton::{Node, Skeleton, Transform};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::binary::Binary;
+use self::json::{Object, Raw, raw};
 use crate::extras::{self, FileExtras, NodeExtras};
 use crate::{Error, Warning};
 
@@ -152,22 +154,20 @@ impl Writer {
         let animations = animations.collect::<Result<Vec<_>, _>>()?;
 
         let axes = [up, turn.apply_to_axis(axes.lateral())].map(|axis| axis.to_string());
-        let mut root = json!({
-            "asset": { "version": "2.0", "generator": "Osteon" },
-            "extras": extras::write(FileExtras { axes: Some(axes), empty_take_fps }),
-            "scene": 0,
-            "scenes": [{ "nodes": tops }],
-            "nodes": nodes,
-            "skins": [skin],
-        });
-        if !animations.is_empty() {
-            root["animations"] = animations.into();
-        }
+        let mut root = Object::from([
+            ("asset", raw(json!({ "version": "2.0", "generator": "Osteon" }))),
+            ("extras", raw(extras::write(FileExtras { axes: Some(axes), empty_take_fps }))),
+            ("scene", raw(0)),
+            ("scenes", raw(json!([{ "nodes": tops }]))),
+            ("nodes", raw(nodes)),
+            ("skins", raw([skin])),
+        ]);
+        root.extend((!animations.is_empty()).then(|| ("animations", raw(animations))));
         Ok(Written { bytes: binary.into_glb(root)?, warnings })
     }
 }
 
-fn nodes(skeleton: &Skeleton) -> Result<Vec<Value>, Error> {
+fn nodes(skeleton: &Skeleton) -> Result<Vec<Raw>, Error> {
     let mut children = vec![Vec::new(); skeleton.node_count()];
     for (index, node) in skeleton.nodes().iter().enumerate() {
         if let Some(parent) = node.parent() {
@@ -177,11 +177,16 @@ fn nodes(skeleton: &Skeleton) -> Result<Vec<Value>, Error> {
     skeleton.nodes().iter().zip(&children).map(|(own, children)| node(own, children)).collect()
 }
 
-fn node(node: &Node, children: &[usize]) -> Result<Value, Error> {
+fn node(node: &Node, children: &[usize]) -> Result<Raw, Error> {
     let Transform { translation, rotation, scale } = node.rest().cast::<f32>();
     if !translation.iter().chain(&scale).all(|number| number.is_finite()) {
         let what = format!("node `{}`", node.name());
         return Err(Error::Unwritable { what, problem: "it has a number beyond the range of f32" });
+    } else if node.name().len() > crate::LONGEST_NAME {
+        return Err(Error::Unwritable {
+            what: "a node".to_owned(),
+            problem: "its name is too long",
+        });
     }
     let euler_order = (!node.is_end_site()).then(|| node.euler_order().to_string());
     let mut object = json!({
@@ -194,7 +199,7 @@ fn node(node: &Node, children: &[usize]) -> Result<Value, Error> {
     if !children.is_empty() {
         object["children"] = children.into();
     }
-    Ok(object)
+    Ok(raw(object))
 }
 
 /// Those of the rest pose, column by column; `None` if it has none that `f32` holds.
