@@ -12,6 +12,11 @@ use crate::{Error, Format};
 
 /// Deflate shrinks nothing by more than this, so a larger array is a damaged size.
 const MOST_COMPRESSION: u64 = 1032;
+/// A file may unpack to this many numbers, and [`NUMBERS_A_BYTE`] more for each of its bytes.
+const ANY_NUMBERS: u64 = 1 << 24;
+const NUMBERS_A_BYTE: u64 = 32;
+/// The memory that a series takes even with no rows, in numbers.
+const SERIES: usize = 32;
 
 fn damaged(error: hdf5_pure::Error) -> Error {
     Error::invalid(format!(
@@ -41,13 +46,34 @@ impl Analysis {
                 )));
             }
         }
+        let chunk = dataset.chunk_shape().map_err(damaged)?.unwrap_or_default();
+        self.check_room(name, chunk.into_iter().fold(element.div_ceil(8), u64::saturating_mul))?;
         Ok((!shape.contains(&0))
             .then(|| (dataset, shape.iter().map(|&size| size as usize).collect())))
     }
 
+    /// Refuses to hold far more numbers than a recording of this size has.
+    fn check_room(&self, name: &str, numbers: u64) -> Result<(), Error> {
+        let most = ANY_NUMBERS + NUMBERS_A_BYTE * self.0.file_size();
+        if numbers <= most {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "`{name}` unpacks to over {most} numbers, the limit for a file of its size; save it uncompressed"
+        )))
+    }
+
     fn strings(&self, name: &str) -> Result<Vec<String>, Error> {
-        self.array(name)?
-            .map_or(Ok(Vec::new()), |(dataset, _)| dataset.read_string().map_err(damaged))
+        let Some((dataset, shape)) = self.array(name)? else { return Ok(Vec::new()) };
+        let count = shape.iter().product::<usize>() as u64;
+        if count > self.0.file_size() {
+            return Err(Error::invalid(format!("`{name}` has more names than the file has bytes")));
+        }
+        let fixed = count * dataset.element_size().map_err(damaged)?;
+        self.check_room(name, fixed.max(dataset.vlen_string_payload_size().unwrap_or(0)))?;
+        let names = dataset.read_string().map_err(damaged)?;
+        names.iter().try_for_each(|name| crate::text::check_name(name)).map_err(Error::invalid)?;
+        Ok(names)
     }
 }
 
@@ -114,7 +140,9 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Tracks, Error> {
         .and_then(|chunk| chunk.first().copied())
         .unwrap_or(1) as usize;
     let at_once = if frames_last { chunk.max(1) } else { individuals.len() };
+    let mut held = 0;
     for (batch, names) in individuals.chunks(at_once).enumerate() {
+        file.check_room("tracks", (3 * names.len() * per_track) as u64)?;
         let rows =
             if frames_last { batch * at_once..batch * at_once + names.len() } else { 0..frames };
         let values = numbers(&positions, rows.clone(), 2 * names.len() * per_track)?;
@@ -130,6 +158,8 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Tracks, Error> {
             let kept = frames_to_keep(frames, |&frame| {
                 (0..nodes.len()).any(|node| !values[at(node, 0, 2, frame)].is_nan())
             });
+            held += (3 * kept.len() + SERIES) * nodes.len();
+            file.check_room("tracks", held as u64)?;
             let times: Arc<[f64]> = kept.clone().map(|frame| frame as f64).collect();
             for (node, name) in nodes.iter().enumerate() {
                 let column = |array: &[f64], axis, axes| {

@@ -52,6 +52,7 @@ impl Points {
         role: usize,
         column: usize,
     ) -> Result<(), String> {
+        [individual, name].into_iter().try_for_each(crate::text::check_name)?;
         let index =
             *self.indices.entry((individual.to_owned(), name.to_owned())).or_insert_with(|| {
                 self.list.push(Point {

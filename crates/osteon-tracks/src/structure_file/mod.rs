@@ -55,13 +55,20 @@ pub fn structure_from_bytes(bytes: &[u8]) -> Result<Structure, Error> {
     let squeezed: String = text.split_whitespace().flat_map(str::chars).take(2).collect();
     if squeezed.is_empty() {
         return Err(Error::invalid("the file is empty"));
+    } else if matches!(squeezed.as_str(), "//" | "/*" | "``") {
+        return Err(Error::invalid(
+            "it starts with a comment or a code fence, which neither TOML nor JSON allows; remove it",
+        ));
     } else if !squeezed.starts_with('{') && squeezed != "[{" {
         return toml::from_str(&text).map_err(|error| {
             match error.span().filter(|span| span.end > 0 && span.len() < text.trim().len()) {
-                Some(span) => Error::line(
-                    text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1,
-                    error.message().trim(),
-                ),
+                Some(span) => {
+                    let line = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+                    let is_pasted =
+                        text.lines().nth(line).is_some_and(|line| line.contains('\u{a0}'));
+                    let hint = if is_pasted { "; the line has a no-break space" } else { "" };
+                    Error::line(line + 1, format!("{}{hint}", error.message().trim()))
+                }
                 None => Error::invalid(error.message().trim()),
             }
         });

@@ -48,8 +48,10 @@ impl Objects {
         self.0.last().cloned()
     }
 
-    fn node(&mut self, value: &Value) -> Option<String> {
-        if let Object::Node(name) = self.resolve(value)? { Some(name) } else { None }
+    fn node(&mut self, value: &Value) -> Result<Option<String>, Error> {
+        let Some(Object::Node(name)) = self.resolve(value) else { return Ok(None) };
+        crate::text::check_name(&name).map_err(Error::invalid)?;
+        Ok(Some(name))
     }
 }
 
@@ -64,8 +66,8 @@ pub(super) fn read(graph: &Value) -> Result<Structure, Error> {
     let list = |name: &str| graph[name].as_array().into_iter().flatten().enumerate();
     for (index, link) in list("links") {
         match (
-            objects.node(&link["source"]),
-            objects.node(&link["target"]),
+            objects.node(&link["source"])?,
+            objects.node(&link["target"])?,
             objects.resolve(&link["type"]),
         ) {
             (Some(from), Some(to), Some(Object::EdgeType(SYMMETRY))) => pairs.push([from, to]),
@@ -76,7 +78,7 @@ pub(super) fn read(graph: &Value) -> Result<Structure, Error> {
         }
     }
     let points = list("nodes")
-        .map(|(index, node)| objects.node(&node["id"]).ok_or_else(|| unreadable("node", index)));
+        .map(|(index, node)| objects.node(&node["id"])?.ok_or_else(|| unreadable("node", index)));
     let points = points.collect::<Result<Vec<_>, _>>()?;
     edges.sort_by_key(|(inserted, _)| *inserted);
     from_edges(&points, &edges.into_iter().map(|(_, ends)| ends).collect::<Vec<_>>(), &pairs)

@@ -42,3 +42,12 @@ pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
     text.chars().take(LONGEST).chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
 }
+
+/// Refuses a name so long that a copy for each of its points or segments could fill the memory.
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    const LONGEST: usize = 1024;
+    match name.len() {
+        ..=LONGEST => Ok(()),
+        _ => Err(format!("the name `{}` has over {LONGEST} bytes; shorten it", excerpt(name))),
+    }
+}

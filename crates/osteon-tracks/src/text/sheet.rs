@@ -6,6 +6,8 @@ use crate::{Error, Warning};
 
 /// Beyond this, an open quote is a mistake and not a name with line breaks.
 const MOST_LINES_IN_A_ROW: usize = 32;
+/// Short rows may lack this many cells in all, or else 63 in 64.
+const ANY_PADDING: usize = 1 << 22;
 
 /// What a format needs of each record.
 pub(crate) struct Columns {
@@ -27,6 +29,9 @@ pub(crate) struct Sheet<'a> {
     pub(crate) values: Vec<f64>,
     /// Whether the current row is to come again.
     held: bool,
+    /// The records asked for, and the cells that short ones lacked.
+    records: usize,
+    padding: usize,
     /// Whether the last record had a line end.
     pub(crate) ended: bool,
     pub(crate) warnings: Vec<Warning>,
@@ -40,6 +45,8 @@ impl<'a> Sheet<'a> {
             numbers: Numbers::default(),
             values: Vec::new(),
             held: false,
+            records: 0,
+            padding: 0,
             ended: true,
             warnings: Vec::new(),
         }
@@ -95,6 +102,7 @@ impl<'a> Sheet<'a> {
     #[inline]
     pub(crate) fn next_record(&mut self, columns: &Columns) -> Result<bool, Error> {
         self.values.resize(columns.names.len(), f64::NAN);
+        self.records += 1;
         while !std::mem::take(&mut self.held) {
             if !self.lines.advance()? {
                 // Between semicolons or tabs, a comma is the decimal mark that made them necessary.
@@ -188,6 +196,13 @@ impl<'a> Sheet<'a> {
         } else if !self.ended {
             Err(Error::truncated(format!("its last line, {line}, has {}", mismatch())))
         } else if self.cells.is_blank(found - 1) || columns.breaks.binary_search(&found).is_ok() {
+            self.padding += expected - found;
+            if self.padding > ANY_PADDING.max(self.records * expected / 64 * 63) {
+                return Err(self.error(format!(
+                    "there are {}, and nearly all cells so far are absent",
+                    mismatch()
+                )));
+            }
             warn_once(&mut self.warnings, Warning::ShortRows { line });
             Ok(())
         } else {

@@ -5,7 +5,8 @@ use std::io::{BufWriter, Write};
 use osteon_structure::{PointTable, distinct_names};
 
 use super::{unwritable, write_number};
-use crate::{Error, Warning, guarded};
+use crate::text::guard::guarded_from_running;
+use crate::{Error, Warning};
 
 /// OpenSim splits its header at spaces, and a spreadsheet reads quotes and, on import, commas.
 fn plain(name: &str) -> String {
@@ -82,12 +83,15 @@ pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Er
         out,
         "{fps}\t{fps}\t{frames}\t{}\t{}\t{fps}\t{start}\t{frames}",
         names.len(),
-        guarded(&plain(unit))
+        guarded_from_running(&plain(unit))
     )?;
     writeln!(
         out,
         "Frame#\tTime{}",
-        names.iter().map(|name| format!("\t{}\t\t", guarded(name))).collect::<String>()
+        names
+            .iter()
+            .map(|name| format!("\t{}\t\t", guarded_from_running(name)))
+            .collect::<String>()
     )?;
     writeln!(
         out,
