@@ -83,6 +83,9 @@ pub enum Error {
         /// The column, from 0.
         column: usize,
     },
+    /// The values are finite, but their variance is not.
+    #[error("the values are too large to take statistics of; scale them down")]
+    Overflow,
     /// The clip lacks something, or a result would be too large.
     #[error(transparent)]
     Motion(#[from] osteon_motion::Error),

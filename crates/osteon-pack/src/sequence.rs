@@ -84,6 +84,8 @@ impl<T: Real> Tensor<T> {
         mode: SampleMode,
         rng: &mut KeyedRng,
     ) -> Result<Self, Error> {
+        // Before the frames are drawn, which takes memory too.
+        checked_len(&[length, self.values.len() / self.frame_count().max(1)])?;
         self.select_frames(&uniform_sample(self.frame_count(), length, mode, rng)?)
     }
 

@@ -51,7 +51,7 @@ impl Statistics {
     ///
     /// # Errors
     ///
-    /// [`Error::NotFinite`] for NaN or infinity.
+    /// [`Error::NotFinite`] for NaN or infinity, and [`Error::Overflow`].
     pub fn of<T: Real>(tensor: &Tensor<T>) -> Result<Self, Error> {
         let ((frame_shape, time_axis), frames) = (layout_of(tensor), tensor.frame_count());
         let (columns, inner) = (frame_shape.iter().product::<usize>(), tensor.around_time().1);
@@ -64,7 +64,7 @@ impl Statistics {
             {
                 osteon_simd::run(Measure { rows: run, mean, spread });
             }
-            pooled.merge(&Self {
+            pooled.pool(&Self {
                 frames: frames as u64,
                 frame_shape: frame_shape.clone(),
                 time_axis,
@@ -73,8 +73,9 @@ impl Statistics {
             })?;
         }
         // Any value that is not finite shows in its column's mean.
-        if !pooled.mean.iter().all(|mean| mean.is_finite()) {
-            let index = tensor.values.iter().position(|value| !value.is_finite()).unwrap_or(0);
+        if !pooled.is_finite() {
+            let index =
+                tensor.values.iter().position(|value| !value.is_finite()).ok_or(Error::Overflow)?;
             let column = (index / inner / frames * inner + index % inner) % columns;
             return Err(Error::NotFinite { frame: index / inner % frames, column });
         }
@@ -115,8 +116,19 @@ impl Statistics {
     ///
     /// # Errors
     ///
-    /// [`Error::Mismatch`] if both have frames but not the same layout.
+    /// [`Error::Mismatch`] if both have frames but not the same layout, and [`Error::Overflow`].
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        let mut merged = self.clone();
+        merged.pool(other)?;
+        *self = Some(merged).filter(Self::is_finite).ok_or(Error::Overflow)?;
+        Ok(())
+    }
+
+    fn is_finite(&self) -> bool {
+        self.mean.iter().chain(&self.spread).all(|value| value.is_finite())
+    }
+
+    fn pool(&mut self, other: &Self) -> Result<(), Error> {
         if self.frames == 0 {
             self.clone_from(other);
         } else if other.frames > 0 {

@@ -79,6 +79,7 @@ impl Batches {
             let left_out = self.packer_for(dataset).warnings(&dataset.clip(index)?.motion);
             warnings.extend(left_out.into_iter().map(Warning::Pack));
         }
+        osteon_motion::checked_len(&descriptor.shape(self.length.frames().unwrap_or(1)))?;
         let core = Core {
             dataset: dataset.clone(),
             options: self.clone(),

@@ -118,14 +118,11 @@ impl Dataset {
             .iter()
             .flat_map(|&[a, b]| [(names[a], names[b]), (names[b], names[a])])
             .collect();
-        let tips = |node: usize| {
-            nodes
-                .iter()
-                .filter(|tip| {
-                    tip.is_end_site() && tip.parent().map(|parent| parent.index()) == Some(node)
-                })
-                .count()
-        };
+        let mut tips = vec![0; nodes.len()];
+        for parent in nodes.iter().filter(|node| node.is_end_site()).filter_map(|tip| tip.parent())
+        {
+            tips[parent.index()] += 1;
+        }
         let mut info = json!({
             "num_joints": names.len(),
             "joint_names": names,
@@ -144,7 +141,7 @@ impl Dataset {
                 "joint_idx": indices(skeleton.node_joints().iter().map(|joint| joint.map(|joint| joint.index())).collect()),
                 "euler_orders": skeleton.euler_orders(),
             },
-            "mismatched_end_site_pairs": pairs(Space::Node).into_iter().filter(|&[a, b]| tips(a) != tips(b)).collect::<Vec<_>>(),
+            "mismatched_end_site_pairs": pairs(Space::Node).into_iter().filter(|&[a, b]| tips[a] != tips[b]).collect::<Vec<_>>(),
             "world_up": skeleton.axes().up(),
             "rest_forward": skeleton.rest_forward(),
             "rest_up": skeleton.rest_up(),

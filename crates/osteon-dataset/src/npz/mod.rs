@@ -2,6 +2,7 @@
 
 mod epoch;
 mod export;
+mod fused;
 mod import;
 mod reader;
 mod writer;

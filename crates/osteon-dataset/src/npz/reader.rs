@@ -11,7 +11,27 @@ use zip::ZipArchive;
 use crate::Error;
 use crate::error::Cause;
 
-pub(super) struct Reader(ZipArchive<BufReader<File>>);
+pub(super) struct Reader {
+    archive: ZipArchive<BufReader<File>>,
+    /// The bytes that may yet be unpacked.
+    room: u64,
+}
+
+/// An archive may unpack to this many bytes, and [`MOST_COMPRESSION`] times its size more.
+const ANY_BYTES: u64 = 64 << 20;
+const MOST_COMPRESSION: u64 = 100;
+
+/// The shape in the header of a plain array, which NumPy keeps short and writes in one way.
+///
+/// The parser takes exponential time on nested brackets, and overflows on a huge shape.
+fn plain_shape(bytes: &[u8]) -> Option<Vec<usize>> {
+    let &[1, _, low, high @ 0..=1] = bytes.get(6..10)? else { return None };
+    let header = str::from_utf8(bytes[10..].get(..u16::from_le_bytes([low, high]).into())?).ok()?;
+    let (sizes, _) = header.split_once('(')?.1.split_once(')')?;
+    let sizes = sizes.split(',').map(str::trim).filter(|size| !size.is_empty());
+    let is_flat = header.starts_with('{') && header.matches(['(', '[', '{']).count() == 2;
+    sizes.map(|size| size.parse().ok()).collect::<Option<_>>().filter(|_| is_flat)
+}
 
 struct Raw {
     /// Such as `<f8`.
@@ -22,17 +42,11 @@ struct Raw {
 
 impl Raw {
     fn parse(mut bytes: Vec<u8>) -> Result<Self, Cause> {
-        // NumPy writes a short header for any plain array; the parser recurses on a nested one.
-        if !matches!(bytes.get(6..10), Some(&[1, _, _, 0..=1])) {
-            return Err("it is not a plain NumPy array".into());
-        }
+        let shape = plain_shape(&bytes).ok_or("it is not a plain NumPy array")?;
+        // Even beside an empty axis, whose product hides the others.
+        checked_len(&shape.iter().map(|&size| size.max(1)).collect::<Vec<_>>())?;
         let mut rest = &bytes[..];
         let header = NpyHeader::from_reader(&mut rest)?;
-        let shape = header
-            .shape()
-            .iter()
-            .map(|&size| usize::try_from(size))
-            .collect::<Result<Vec<_>, _>>()?;
         let (DType::Plain(kind), Order::C) = (header.dtype(), header.order()) else {
             return Err(
                 "it is not a plain row-major array; save it through `numpy.ascontiguousarray`"
@@ -85,11 +99,12 @@ pub fn read_npy(path: impl AsRef<Path>) -> Result<Array, Error> {
 
 impl Reader {
     pub(super) fn new(file: File) -> Result<Self, Cause> {
-        Ok(Self(ZipArchive::new(BufReader::new(file))?))
+        let room = ANY_BYTES + MOST_COMPRESSION * file.metadata()?.len();
+        Ok(Self { archive: ZipArchive::new(BufReader::new(file))?, room })
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
-        self.0.index_for_name(&format!("{key}.npy")).is_some()
+        self.archive.index_for_name(&format!("{key}.npy")).is_some()
     }
 
     /// Reads `key` and decodes it, naming the key in any error.
@@ -106,10 +121,13 @@ impl Reader {
 
     fn raw(&mut self, key: &str) -> Result<Raw, Cause> {
         let mut bytes = Vec::new();
-        self.0
-            .by_name(&format!("{key}.npy"))?
-            .take(MAX_VALUES as u64 * 8)
-            .read_to_end(&mut bytes)?;
+        let member = self.archive.by_name(&format!("{key}.npy"))?;
+        let size = member.size();
+        self.room = self.room.checked_sub(size).ok_or_else(|| {
+ format!("the archive unpacks to over {MOST_COMPRESSION} times its size; save it uncompressed")
+})?;
+        // One byte more, since the checksum is tested only at the end.
+        member.take(size.min(MAX_VALUES as u64 * 8) + 1).read_to_end(&mut bytes)?;
         Raw::parse(bytes)
     }
 

@@ -6,7 +6,10 @@ use npyz::{DType, WriteOptions, WriterBuilder};
 use osteon_pack::Tensor;
 use osteon_rotation::{__with_floats as with_floats, Real};
 use zip::ZipWriter;
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
+
+use super::fused::Fused;
 
 fn write_header(out: impl Write, kind: &str, shape: &[usize]) -> io::Result<()> {
     let shape: Vec<_> = shape.iter().map(|&size| size as u64).collect();
@@ -38,18 +41,18 @@ pub fn write_npy<T: Real>(mut out: impl Write, tensor: &Tensor<T>) -> io::Result
 }
 
 /// An uncompressed archive with fixed dates, so that equal arrays give equal bytes.
-pub(super) struct Writer<W: Write + Seek>(ZipWriter<W>);
+pub(super) struct Writer<W: Write + Seek>(ZipWriter<Fused<W>>);
 
 impl<W: Write + Seek> Writer<W> {
     pub(super) fn new(out: W) -> Self {
-        Self(ZipWriter::new(out))
+        Self(ZipWriter::new(Fused::new(out)))
     }
 
     fn start(&mut self, key: &str, kind: &str, shape: &[usize]) -> io::Result<()> {
         let options = SimpleFileOptions::DEFAULT
             .compression_method(zip::CompressionMethod::Stored)
             .large_file(true);
-        self.0.start_file(format!("{key}.npy"), options)?;
+        self.0.start_file(format!("{key}.npy"), options).map_err(plain)?;
         write_header(&mut self.0, kind, shape)
     }
 
@@ -119,6 +122,11 @@ impl<W: Write + Seek> Writer<W> {
     }
 
     pub(super) fn finish(self) -> io::Result<()> {
-        self.0.finish()?.flush()
+        self.0.finish().map_err(plain)?.flush()
     }
+}
+
+/// A failure of the disk as itself, so that its message is not given twice.
+fn plain(error: ZipError) -> io::Error {
+    if let ZipError::Io(error) = error { error } else { error.into() }
 }

@@ -49,8 +49,13 @@ impl Settings {
 }
 
 /// The mean of `measure` of the lowest joint's height along `up`.
-fn mean_lowest(take: &Take, up: SignedAxis, measure: impl Fn(f64) -> f64) -> Result<f64, Cause> {
+pub(super) fn mean_lowest(
+    take: &Take,
+    up: SignedAxis,
+    measure: impl Fn(f64) -> f64,
+) -> Result<f64, Cause> {
     let positions = take.world_positions(Space::Joint)?;
+    let is_finite = positions.values::<f64>().iter().all(|value| value.is_finite());
     let lowest = |frame: &[f64]| {
         frame
             .chunks(3)
@@ -60,7 +65,7 @@ fn mean_lowest(take: &Take, up: SignedAxis, measure: impl Fn(f64) -> f64) -> Res
     let total: f64 =
         positions.values().chunks(positions.frame_len()).map(|frame| measure(lowest(frame))).sum();
     Some(total / take.frame_count().max(1) as f64)
-        .filter(|mean| mean.is_finite())
+        .filter(|mean| is_finite && mean.is_finite())
         .ok_or("a position is not finite".into())
 }
 

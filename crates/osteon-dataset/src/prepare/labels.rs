@@ -164,8 +164,9 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
         .flexible(true)
         .from_reader(text.as_bytes());
     let cell = |cell: &str| {
-        let cell =
-            cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+        let cell = cell.trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0')
+        });
         // After `, ` the reader does not see a quote as one.
         cell.strip_prefix('"')
             .and_then(|cell| cell.strip_suffix('"'))

@@ -200,7 +200,10 @@ impl Prepare {
             skipped.push(Skipped { name: file.name.clone(), cause });
         }
         let samples = self.samples(source, files, skipped, |path| {
-            self.settings.extract(&Reader::new().open(path)?)
+            let sample = self.settings.extract(&Reader::new().open(path)?)?;
+            // Here the error has the file's name, and the file can be skipped.
+            harmonize::mean_lowest(&sample.take, sample.take.skeleton().axes().up(), f64::abs)?;
+            Ok(sample)
         })?;
         let with_orders =
             &files[commonest(kept.iter().map(|header| header.euler_orders)).unwrap_or(0)];

@@ -89,15 +89,13 @@ impl Plan {
     pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<Clip>), Error> {
         let (input, loaded) = self.each_file(shard, |name, bytes| -> Result<_, Cause> {
             let clip = self.recipe.clip(name, &bytes?)?;
-            Ok((Totals::of(&clip), clip))
+            Ok((Totals::of(&clip)?, clip))
         })?;
         let (mut report, mut clips) = (ShardReport { input, ..ShardReport::default() }, Vec::new());
         for (SourceFile { name, .. }, loaded) in self.files_of(shard)?.iter().zip(loaded) {
             match loaded {
                 Ok((totals, clip)) => {
-                    totals
-                        .and_then(|totals| report.statistics.merge(&totals))
-                        .map_err(|cause| Error::clip(name, cause))?;
+                    report.statistics.merge(&totals).map_err(|cause| Error::clip(name, cause))?;
                     report.clips.push(clip.info.clone());
                     clips.push(clip);
                 }
