@@ -226,8 +226,9 @@ impl Input {
             return self.gltf_points(asset, fps, space).with_context(|| self.label());
         }
         let Opened::Tracks(Tracks { mut table, warnings, .. }) = opened else {
-            return osteon::fit::point_table(&self.take(&opened, fps, false)?, space)
-                .with_context(|| self.label());
+            let take = self.take(&opened, fps, false)?;
+            drop(opened);
+            return osteon::fit::point_table(&take, space).with_context(|| self.label());
         };
         report::warnings(&self.file, warnings);
         if let Some(individual) = &self.reading.individual {

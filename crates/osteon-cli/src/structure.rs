@@ -55,7 +55,7 @@ impl StructureFlag {
         if structure.source().is_some_and(|source| source.parse::<Preset>().is_ok()) {
             structure = structure.respelled(table.point_key().levels());
         }
-        let levels = table.point_key().levels();
+        let levels: std::collections::HashSet<_> = table.point_key().levels().iter().collect();
         // With no point in common, the error that follows says more.
         let shares_points = structure.points().iter().any(|point| levels.contains(point));
         report::warnings(file, table.attach(structure)?.iter().filter(|_| shares_points));
@@ -134,6 +134,7 @@ impl Measured {
     /// The points, less those of low confidence.
     pub fn table(&self, needs_structure: bool) -> Result<PointTable> {
         let table = self.unmasked(needs_structure)?;
+        ensure!(table.row_count() > 0, "{}: it has no frames", self.input.label());
         let Some(least) = self.min_confidence else { return Ok(table) };
         Ok(table.clean(&Cleaning::new().min_confidence(least))?.table)
     }

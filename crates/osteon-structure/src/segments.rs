@@ -94,8 +94,9 @@ impl Attached<'_, Points> {
     pub fn with_midpoints(&self) -> Result<PointTable, Error> {
         let (mut header, mut data) = (self.table.header.clone(), self.table.data.clone());
         let levels = &mut header.keys[self.table.key_index(self.variable())?].levels;
+        let known: std::collections::HashMap<_, _> = levels.iter().cloned().zip(0..).collect();
         let level_of = |midpoint: &crate::Midpoint| {
-            levels.iter().position(|level| level == midpoint.name()).unwrap_or_else(|| {
+            known.get(midpoint.name()).copied().unwrap_or_else(|| {
                 levels.push(midpoint.name().to_owned());
                 levels.len() - 1
             })

@@ -141,7 +141,7 @@ impl Fitter {
     /// For 2D points, too few that match joints, an unknown name in the options, or a rig with
     /// several roots or uneven scale.
     pub fn fit_rig(&self, points: &PointTable, rig: &Skeleton) -> Result<Fitted, Error> {
-        require_depth(points)?;
+        require_points(points)?;
         let (key, mut warnings) = (points.point_key(), Vec::new());
         let sources = matching::sources(rig, key.levels(), &self.mapping)?;
         matching::check_count(
@@ -201,7 +201,7 @@ impl Fitter {
         points: &PointTable,
         structure: &Structure,
     ) -> Result<Fitted, Error> {
-        require_depth(points)?;
+        require_points(points)?;
         let (key, mut attached) = (points.point_key(), points.clone());
         let structure = structure.respelled(key.levels());
         let mut warnings: Vec<_> = attached
@@ -279,8 +279,12 @@ impl Fitter {
     }
 }
 
-fn require_depth(points: &PointTable) -> Result<(), Error> {
-    if points.dimensions() == 3 { Ok(()) } else { Err(Error::Flat { what: "fitting a rig" }) }
+fn require_points(points: &PointTable) -> Result<(), Error> {
+    match points.dimensions() {
+        3 if points.row_count() == 0 => Err(Error::NothingSeen),
+        3 => Ok(()),
+        _ => Err(Error::Flat { what: "fitting a rig" }),
+    }
 }
 
 /// For each list of points, the path of their mean; `None` if that is never seen.

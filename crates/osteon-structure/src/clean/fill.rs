@@ -1,7 +1,7 @@
 //! Filling short gaps.
 
 use super::Cleaning;
-use crate::Error;
+
 use crate::table::{Data, Group, completed};
 
 /// Adds the group's series to `out` with their short gaps filled, and counts the rows filled.
@@ -10,9 +10,9 @@ pub(super) fn group(
     step: f64,
     steps: &Cleaning,
     out: &mut Vec<Data>,
-) -> Result<usize, Error> {
+) -> usize {
     group.members.retain(Option::is_some);
-    group.times = completed(&group.times, step, steps.fill as f64, group.members.len())?;
+    group.times = completed(&group.times, step, steps.fill as f64);
     let (times, mut filled) = (&group.times, 0);
     let frames =
         |from: usize, to: usize| ((times[to] - times[from]) / step).round().max((to - from) as f64);
@@ -55,5 +55,5 @@ pub(super) fn group(
         }
         out.push(group.series(own.levels[group.variable], track));
     }
-    Ok(filled)
+    filled
 }

@@ -135,8 +135,15 @@ impl PointTable {
         }
         if steps.fill > 0 {
             let mut data = Vec::new();
-            for group in table.groups(table.point_key_index(), &table.point_key().levels)? {
-                filled += fill::group(group, step, steps, &mut data)?;
+            let groups = table.groups(table.point_key_index(), &table.point_key().levels)?;
+            table.check_completion(
+                &groups,
+                step,
+                steps.fill as f64,
+                crate::table::Group::recorded_count,
+            )?;
+            for group in groups {
+                filled += fill::group(group, step, steps, &mut data);
             }
             table = Table::new(table.header, data);
         }

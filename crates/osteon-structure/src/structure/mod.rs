@@ -146,8 +146,8 @@ impl Structure {
     pub fn respelled(&self, names: &[impl AsRef<str>]) -> Self {
         let numbers: Vec<_> = (0..names.len()).map(|number| number.to_string()).collect();
         let by_number = crate::match_names(&numbers, names);
-        let is_recorded =
-            |point: &String| self.midpoints().iter().all(|midpoint| midpoint.name() != point);
+        let midpoints: HashSet<_> = self.midpoints().iter().map(Midpoint::name).collect();
+        let is_recorded = |point: &String| !midpoints.contains(point.as_str());
         let is_numbered = self.lists_points()
             && by_number.iter().all(Option::is_some)
             && self.points.get(names.len()..).is_some_and(|rest| !rest.iter().any(is_recorded));

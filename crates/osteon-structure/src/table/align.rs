@@ -101,6 +101,11 @@ pub(crate) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
+    /// How many of the members have a series.
+    pub(crate) fn recorded_count(&self) -> usize {
+        self.members.iter().flatten().count()
+    }
+
     pub(crate) fn tracks(&self) -> Vec<Option<Track<'a>>> {
         self.members.iter().map(|member| member.map(|data| Track::new(data, &self.times))).collect()
     }

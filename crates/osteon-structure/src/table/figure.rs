@@ -2,7 +2,6 @@
 
 use super::{Attached, Group, PointTable, Track, completed, kind};
 use crate::Error;
-use crate::error::check_spread;
 
 /// One individual's points in every frame from its first to its last, for drawing, fitting or
 /// packing. Absent rows and points are NaN, like missing ones.
@@ -37,7 +36,9 @@ impl PointTable {
     pub fn figures(&self) -> Result<Vec<Figure>, Error> {
         let mut figures = Vec::new();
         let (names, step) = (&self.point_key().levels, self.time_step());
-        for mut group in self.groups(self.point_key_index(), names)? {
+        let groups = self.groups(self.point_key_index(), names)?;
+        self.check_completion(&groups, step, f64::INFINITY, Group::recorded_count)?;
+        for mut group in groups {
             let points = names
                 .iter()
                 .zip(&group.members)
@@ -45,7 +46,7 @@ impl PointTable {
                 .map(|(name, _)| name.clone())
                 .collect();
             group.members.retain(Option::is_some);
-            figures.push(self.figure(group, points, step, Group::tracks)?);
+            figures.push(self.figure(group, points, step, Group::tracks));
         }
         Ok(figures)
     }
@@ -56,9 +57,8 @@ impl PointTable {
         points: Vec<String>,
         step: f64,
         tracks: impl Fn(&Group<'a>) -> Vec<Option<Track<'a>>>,
-    ) -> Result<Figure, Error> {
-        group.times = completed(&group.times, step, f64::INFINITY, points.len())?;
-        check_spread(self.row_count(), group.times.len() as f64 * points.len() as f64)?;
+    ) -> Figure {
+        group.times = completed(&group.times, step, f64::INFINITY);
         let tracks = tracks(&group);
         let cells = || {
             (0..group.times.len())
@@ -70,13 +70,13 @@ impl PointTable {
         let confidence = |(row, track): (usize, Option<&Track<'_>>)| {
             track.and_then(|track| track.confidence.as_ref()).map_or(f64::NAN, |column| column[row])
         };
-        Ok(Figure {
+        Figure {
             labels: self.group_labels(&group),
             points,
             times: group.times.to_vec(),
             positions: cells().flat_map(position).collect(),
             confidence: self.has_confidence().then(|| cells().map(confidence).collect()),
-        })
+        }
     }
 }
 
@@ -88,14 +88,12 @@ impl Attached<'_, kind::Points> {
     ///
     /// [`Error::NoPoints`], or those of [`PointTable::figures`].
     pub fn figures(&self) -> Result<Vec<Figure>, Error> {
-        let step = self.table.time_step();
-        self.groups()?
-            .into_iter()
-            .map(|group| {
-                self.table.figure(group, self.structure().points().to_vec(), step, |group| {
-                    self.tracks(group)
-                })
-            })
-            .collect()
+        let (step, groups) = (self.table.time_step(), self.groups()?);
+        self.table.check_completion(&groups, step, f64::INFINITY, |group| group.members.len())?;
+        let figure = |group| {
+            self.table
+                .figure(group, self.structure().points().to_vec(), step, |group| self.tracks(group))
+        };
+        Ok(groups.into_iter().map(figure).collect())
     }
 }

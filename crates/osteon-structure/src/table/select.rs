@@ -1,5 +1,6 @@
 //! Parts of a table.
 
+use std::collections::HashMap;
 use std::ops::RangeBounds;
 
 use super::{Attached, PointTable, Table, kind};
@@ -14,11 +15,11 @@ impl<K> Table<K> {
     pub fn select(&self, key: &str, levels: &[impl AsRef<str>]) -> Result<Self, Error> {
         let key = self.key_index(key)?;
         let known = || self.keys()[key].levels.iter().map(String::as_str);
-        let mut wanted = vec![false; known().len()];
+        let (mut wanted, indices) =
+            (vec![false; known().len()], known().zip(0..).collect::<HashMap<_, usize>>());
         for level in levels.iter().map(AsRef::as_ref) {
-            wanted[known()
-                .position(|own| own == level)
-                .ok_or_else(|| Error::unknown("label", level, known()))?] = true;
+            wanted[*indices.get(level).ok_or_else(|| Error::unknown("label", level, known()))?] =
+                true;
         }
         Ok(Self::new(
             self.header.clone(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::align::{least, union};
-use super::{Data, Header, PointTable, Table};
+use super::{Data, Group, Header, PointTable, Table};
 use crate::Error;
 use crate::error::{check_positive, check_spread, check_value};
 use crate::statistics::median;
@@ -204,29 +204,42 @@ impl PointTable {
     }
 }
 
-/// `times` with evenly spaced ones in each stretch of at most `longest` absent frames. `width` is
-/// how many series will be spread over them.
-pub(crate) fn completed(
-    times: &Arc<[f64]>,
-    step: f64,
-    longest: f64,
-    width: usize,
-) -> Result<Arc<[f64]>, Error> {
-    let steps = |pair: &[f64]| {
-        Some(((pair[1] - pair[0]) / step).round().max(1.0))
-            .filter(|steps| steps - 1.0 <= longest)
-            .unwrap_or(1.0)
-    };
-    let count = times.windows(2).map(steps).sum::<f64>() + 1.0;
-    if count <= times.len().max(1) as f64 {
-        return Ok(times.clone());
+/// `times` with evenly spaced ones in each stretch of at most `longest` absent frames.
+/// [`Table::check_completion`] comes first.
+pub(crate) fn completed(times: &Arc<[f64]>, step: f64, longest: f64) -> Arc<[f64]> {
+    let steps = |pair: &[f64]| steps_between(pair, step, longest);
+    if times.windows(2).all(|pair| steps(pair) == 1.0) {
+        return times.clone();
     }
-    check_spread(times.len() * width, count * width as f64)?;
     let stretch = |pair: &[f64]| {
         let (start, span, steps) = (pair[0], pair[1] - pair[0], steps(pair));
         (0..steps as usize).map(move |index| start + span * index as f64 / steps)
     };
     let mut all: Vec<_> = times.windows(2).flat_map(stretch).chain(times.last().copied()).collect();
     all.dedup();
-    Ok(all.into())
+    all.into()
+}
+
+/// The steps from one time to the next, or 1 if more than `longest` rows would go between them.
+fn steps_between(pair: &[f64], step: f64, longest: f64) -> f64 {
+    Some(((pair[1] - pair[0]) / step).round().max(1.0))
+        .filter(|steps| steps - 1.0 <= longest)
+        .unwrap_or(1.0)
+}
+
+impl<K> Table<K> {
+    /// Refuses groups that would together have far too many cells once [`completed`].
+    pub(crate) fn check_completion<'a>(
+        &self,
+        groups: &[Group<'a>],
+        step: f64,
+        longest: f64,
+        width: fn(&Group<'a>) -> usize,
+    ) -> Result<(), Error> {
+        let cells = |group: &Group<'a>| {
+            let steps = group.times.windows(2).map(|pair| steps_between(pair, step, longest));
+            (steps.sum::<f64>() + 1.0) * width(group) as f64
+        };
+        check_spread(self.row_count(), groups.iter().map(cells).sum())
+    }
 }

@@ -1,5 +1,6 @@
 //! From the files on the command line to tables of points.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -129,6 +130,7 @@ impl Sources {
         let (format, up, mut table) = match &opened {
             Opened::Bvh(_) => {
                 let take = input.take(&opened, None, true)?;
+                drop(opened);
                 if !self.keep_calibration && take.starts_with_calibration_pose()? {
                     let warning = "its first frame is a calibration pose, and is left out; \
                         --keep-calibration shows it";
@@ -205,13 +207,13 @@ impl Sources {
         let fits = |recording: &Recording| {
             let names = recording.table.point_key().levels();
             let spelled = if is_preset { &structure.respelled(names) } else { structure };
-            let found = spelled.points().iter().filter(|point| names.contains(point)).count();
+            let mut known: HashSet<_> = names.iter().map(String::as_str).collect();
+            let found =
+                spelled.points().iter().filter(|point| known.contains(point.as_str())).count();
             // A rig shares a few names, such as `Head`, with nearly any structure.
             let least = if recording.rig.is_some() { spelled.points().len() / 2 + 1 } else { 1 };
-            let is_known = |&point: &usize| {
-                let name = &spelled.points()[point];
-                names.contains(name) || spelled.midpoints().iter().any(|mid| mid.name() == name)
-            };
+            known.extend(spelled.midpoints().iter().map(|midpoint| midpoint.name()));
+            let is_known = |&point: &usize| known.contains(spelled.points()[point].as_str());
             let has_bone = spelled.ends().iter().any(|ends| ends.iter().all(is_known));
             found >= least && (has_bone || spelled.ends().is_empty())
         };

@@ -1,6 +1,6 @@
 //! How a body is drawn: its sides, its bones and how thick they are, and the point that it follows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use osteon::prelude::*;
 use osteon::skeleton::{self, Node, find_pairs};
@@ -74,13 +74,14 @@ pub(super) fn dress(body: &mut Body, structure: Option<&Structure>, is_rig: bool
         (body.dots[left].side, body.dots[right].side) = (Side::Left, Side::Right);
     }
     if is_rig {
+        let children = children(body, &links);
         for &[parent, child] in &links {
-            if body.dots[child].side == Side::Middle && children(&links, child).is_empty() {
+            if body.dots[child].side == Side::Middle && children[child].is_empty() {
                 body.dots[child].side = body.dots[parent].side;
             }
         }
         let has_sides = body.dots.iter().any(|dot| dot.side != Side::Middle);
-        root = Some(if has_sides { hide_anchors(body, &mut links) } else { 0 });
+        root = Some(if has_sides { hide_anchors(body, &mut links, &children) } else { 0 });
     }
     body.path = body
         .poses()
@@ -117,11 +118,17 @@ fn links(structure: &Structure, own: &[Option<usize>], is_rig: bool) -> Vec<[usi
         std::iter::successors(Some(from), |node| parents.get(node).copied())
             .find_map(|node| own[node])
     };
-    structure.ends().iter().filter_map(|&[from, to]| Some([nearest(from)?, own[to]?])).collect()
+    structure
+        .ends()
+        .iter()
+        .filter_map(|&[from, to]| own[to].and_then(|to| Some([nearest(from)?, to])))
+        .collect()
 }
 
-fn children(links: &[[usize; 2]], parent: usize) -> Vec<usize> {
-    links.iter().filter(|[from, _]| *from == parent).map(|[_, to]| *to).collect()
+fn children(body: &Body, links: &[[usize; 2]]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); body.dots.len()];
+    links.iter().for_each(|&[from, to]| children[from].push(to));
+    children
 }
 
 fn usual_length(body: &Body, [from, to]: [usize; 2]) -> f64 {
@@ -130,9 +137,9 @@ fn usual_length(body: &Body, [from, to]: [usize; 2]) -> f64 {
 
 /// Many rigs hang the hips from a node on the ground, which is no part of the body. Hides those,
 /// and gives the root that is left.
-fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>) -> usize {
+fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>, children: &[Vec<usize>]) -> usize {
     let mut stem = vec![0];
-    while let [only] = children(links, stem[stem.len() - 1])[..] {
+    while let [only] = children[stem[stem.len() - 1]][..] {
         stem.push(only);
     }
     let (hips, size) = (stem[stem.len() - 1], outline::size(body));
@@ -140,9 +147,10 @@ fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>) -> usize {
         let height = |part| quantile(body.poses().map(|pose| pose[point].y), part).unwrap_or(0.0);
         height(1.0) - height(0.0) < 1e-3 * size && usual_length(body, [point, hips]) > 0.15 * size
     };
-    let branches = !children(links, hips).is_empty();
+    let branches = !children[hips].is_empty();
     let count = stem.iter().rposition(is_anchor).filter(|_| branches).map_or(0, |last| last + 1);
-    let (anchors, points) = (&stem[..count], body.dots.len());
+    let (anchors, points) =
+        (stem[..count].iter().copied().collect::<HashSet<_>>(), body.dots.len());
     links.retain(|[from, _]| !anchors.contains(from));
     for pose in body.positions.chunks_mut(points) {
         anchors.iter().for_each(|&anchor| pose[anchor] = Point::repeat(f64::NAN));
@@ -152,7 +160,7 @@ fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>) -> usize {
 
 fn add_bones(body: &mut Body, links: &[[usize; 2]], is_rig: bool) {
     let size = outline::size(body);
-    let mut merged = Vec::new();
+    let (mut merged, children) = (Vec::new(), children(body, links));
     for &ends in links {
         let ([from, to], length) = (ends.map(|end| body.dots[end].side), usual_length(body, ends));
         let side = match (from, to) {
@@ -163,8 +171,8 @@ fn add_bones(body: &mut Body, links: &[[usize; 2]], is_rig: bool) {
         };
         let is_skull = is_rig
             && body.dots[ends[0]].is_head()
-            && children(links, ends[0]).len() == 1
-            && children(links, ends[1]).is_empty()
+            && children[ends[0]].len() == 1
+            && children[ends[1]].is_empty()
             && (0.03 * size..0.2 * size).contains(&length);
         let width = match side {
             _ if is_skull => HEAD,

@@ -32,11 +32,12 @@ impl Body {
         structure: Option<&Structure>,
         clock: &Clock,
     ) -> Option<Self> {
-        let index = |name: &String| figure.points.iter().position(|point| point == name);
-        let (made, sources): (Vec<_>, Vec<Vec<_>>) = structure
+        let indices: HashMap<_, _> = figure.points.iter().map(String::as_str).zip(0..).collect();
+        let index = |name: &String| indices.get(name.as_str()).copied();
+        let (made, sources): (Vec<_>, Vec<Vec<usize>>) = structure
             .into_iter()
             .flat_map(Structure::midpoints)
-            .filter(|midpoint| figure.points.iter().all(|point| point != midpoint.name()))
+            .filter(|midpoint| !indices.contains_key(midpoint.name()))
             .filter_map(|midpoint| {
                 Some((midpoint.name(), midpoint.of().iter().map(index).collect::<Option<_>>()?))
             })

@@ -77,11 +77,12 @@ impl Measures {
                 "1 in {every} of {count} findings is shown; `osteon check` gives all"
             ));
         }
+        let indices: Vec<_> = bodies.iter().map(Body::indices).collect();
         let findings = found.iter().step_by(every).map(|finding| {
             let whose: Vec<_> = finding.labels.iter().map(|(_, label)| label.as_str()).collect();
             let whose = whose.join("/");
             let body = bodies.iter().position(|body| body.name == whose);
-            let indices = body.map(|body| bodies[body].indices()).unwrap_or_default();
+
             let about = about(points.structure(), finding.kind, &finding.name);
             Finding {
                 kind: finding.kind,
@@ -89,7 +90,7 @@ impl Measures {
                 start: finding.start - clock.origin,
                 end: finding.end - clock.origin,
                 body,
-                points: about.iter().filter_map(|name| indices.get(name).copied()).collect(),
+                points: about.iter().filter_map(|name| indices[body?].get(name).copied()).collect(),
             }
         });
         Ok(Self { charts, findings: Some(findings.collect()) })
