@@ -91,7 +91,7 @@ pub fn npy(bytes: &[u8]) -> Outcome {
     tried(Statistics::of(&tensor));
     if let &[_, count @ ..100, 3] = array.shape() {
         let names: Vec<_> = (0..count).map(|point| point.to_string()).collect();
-        let table = tried(osteon::fit::table_of_positions("a", &names, &array, Some(20.0)));
+        let table = tried(osteon::fit::point_table_from_positions("a", &names, &array, Some(20.0)));
         table.inspect(|table| points::use_table(table, bytes.len() / 4));
     }
     Ok(())
@@ -133,7 +133,7 @@ fn use_dataset(dataset: &Dataset, choice: usize) -> Outcome {
         }
         _ => {
             let clip = said(dataset.clip(0))?;
-            clip.motion.take().inspect(|take| rigs::use_take(take, choice / 4));
+            clip.motion.as_take().inspect(|take| rigs::use_take(take, choice / 4));
         }
     }
     Ok(())

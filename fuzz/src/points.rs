@@ -34,7 +34,9 @@ pub fn structure(bytes: &[u8]) -> Outcome {
     names.iter_mut().take(bytes.len() % 3).for_each(|name| name.make_ascii_uppercase());
     let values: Vec<_> = (0..names.len() * 12).map(|at| (at as f64).sin()).collect();
     let positions = Array::new(values, [4, names.len(), 3]).unwrap();
-    if let Some(mut table) = tried(osteon::fit::table_of_positions("a", &names, &positions, None)) {
+    if let Some(mut table) =
+        tried(osteon::fit::point_table_from_positions("a", &names, &positions, None))
+    {
         show(table.attach(structure.respelled(&names)).unwrap());
         use_table(&table, bytes.len() / 6);
     }
@@ -66,7 +68,10 @@ pub(super) fn use_table(table: &PointTable, choice: usize) {
             let cleaned = tried(table.clean(&steps.hold_ends(true).butterworth(lowpass)));
             show(cleaned.map(|cleaned| cleaned.table));
             if !is_merely_big(span * 30.0 * series) {
-                tried(table.clone().at_fps(30.0)).inspect(write_table);
+                let timed = table
+                    .fps()
+                    .map_or_else(|| table.clone().with_fps(30.0), |_| table.clone().resample(30.0));
+                tried(timed).inspect(write_table);
             }
         }
         _ => {
@@ -75,7 +80,8 @@ pub(super) fn use_table(table: &PointTable, choice: usize) {
                 let packer = Packer::new().features([Feature::JointPos, Feature::JointBone]);
                 tried(packer.pack::<f32>(&gathered.keypoints));
             }
-            let fitted = attached.and_then(|own| tried(Fitter::new().to_structure(table, &own)));
+            let fitted =
+                attached.and_then(|own| tried(Fitter::new().fit_structure(table, own.structure())));
             fitted.and_then(|fitted| tried(Document::from_take(&fitted.take)));
         }
     }

@@ -25,7 +25,7 @@ pub fn gltf(bytes: &[u8]) -> Outcome {
     let nodes = asset.skeleton().node_count() as f64;
     for clip in asset.clips().iter().take(2) {
         if let Some(bound) = tried(clip.bind::<f32>(asset.skeleton().clone())) {
-            let pose = tried(bound.sample(0.3, osteon::anim::Wrap::Loop));
+            let pose = tried(bound.sample(0.3, Wrap::Loop));
             pose.and_then(|pose| tried(pose.world_matrices(asset.skeleton())));
         }
         if is_merely_big(clip.duration() * clip.fps().unwrap_or(30.0) * nodes) {
@@ -33,7 +33,7 @@ pub fn gltf(bytes: &[u8]) -> Outcome {
         }
         let options = Sampling::new().clip(clip.name()).even_scales(true);
         tried(asset.positions(&options, Space::Node));
-        if let Some(sampled) = tried(asset.take(&options)) {
+        if let Some(sampled) = tried(asset.to_take(&options)) {
             show(&sampled.warnings);
             use_take(&sampled.take, bytes.len());
         }
@@ -83,7 +83,7 @@ pub(super) fn use_take(take: &Take, choice: usize) {
             if let Some(written) = tried(Writer::new().y_up(true).write_take("take", take)) {
                 Asset::from_bytes(&written.bytes).unwrap();
             }
-            tried(serde_json::from_str::<Take>(&serde_json::to_string(take).unwrap())).unwrap();
+            serde_json::from_str::<Take>(&serde_json::to_string(take).unwrap()).unwrap();
         }
         1 => {
             tried(take.body_size());
@@ -111,7 +111,7 @@ pub(super) fn use_take(take: &Take, choice: usize) {
         }
         _ => {
             if let Some(table) = tried(osteon::fit::point_table(take, Space::Node)) {
-                tried(osteon::fit::Fitter::new().to_rig(&table, take.skeleton()));
+                tried(osteon::fit::Fitter::new().fit_rig(&table, take.skeleton()));
                 points::use_table(&table, choice / 4);
             }
         }
