@@ -93,9 +93,10 @@ impl Skeleton {
     /// are no frames.
     ///
     /// Unless `up` is given, it is the main axis of the mean vector from the joints named like
-    /// foot, toe or ankle to those named like head, neck or nose. With no such joints, or no axis
-    /// 1.5 times the next, it is assumed to be +y. The lateral axis is the main axis from right to
-    /// left joints at rest; if that is unclear or vertical, the main horizontal one in the motion.
+    /// foot, toe or ankle to those named like head, neck or nose, or to the first named like tail
+    /// if there is one. With no such joints, or no axis 1.5 times the next, it is assumed to be +y.
+    /// The lateral axis is the main axis from right to left joints at rest; if that is unclear or
+    /// vertical, the main horizontal one in the motion.
     ///
     /// # Invariants
     ///
