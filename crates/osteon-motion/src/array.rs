@@ -29,7 +29,7 @@ pub fn checked_len(shape: &[usize]) -> Result<usize, Error> {
 
 /// Resampling may multiply the frames by this, or else give [`ANY_FRAMES`].
 pub(crate) const MOST_GROWTH: usize = 1024;
-const ANY_FRAMES: usize = 1 << 16;
+const ANY_FRAMES: usize = 1 << 17;
 
 /// Refuses to make far more frames than there are, since a slip in a time or a rate can ask for
 /// gigabytes and still be within [`MAX_VALUES`].

@@ -162,7 +162,7 @@ pub enum Error {
         /// The shape that was needed.
         shape: Vec<usize>,
     },
-    /// Resampling would give over 65,536 frames, and over 1,024 times as many as there are.
+    /// Resampling would give over 131,072 frames, and over 1,024 times as many as there are.
     #[error(
         "{from} frames or keys would become {to} frames, beyond the limit of {} times as many; check the times, and the rate or speed",
         crate::array::MOST_GROWTH
