@@ -354,7 +354,7 @@ fn ntu_keeps_bodies_apart() {
     assert_eq!(
         heads,
         format!(
-            "{first},Head,1,1.0,3.0,3.0,1.0 {first},Head,2,3.0,3.0,3.0,1.0 {second},Head,2,,,,0.0"
+            "'{first},Head,1,1.0,3.0,3.0,1.0 '{first},Head,2,3.0,3.0,3.0,1.0 '{second},Head,2,,,,0.0"
         )
     );
     assert_eq!(warned(edited(&text, "3\r\n", "999999999999\r\n"), "but there are 3"), table);
