@@ -143,7 +143,7 @@ fn baking_keeps_a_last_frame_whose_time_was_rounded() {
             clip.to_take(Skeleton::chain(&[[0.0; 3]]).unwrap(), &Bake::new().fps(24.0)).unwrap();
         assert_eq!((baked.take.frame_count(), baked.warnings), (frames as usize + 1, vec![]));
     }
-    refused(slide(1e30, 1.0).to_take(torso(), &Bake::new()), "values");
+    refused(slide(1e30, 1.0).to_take(torso(), &Bake::new()), "beyond the limit");
     refused(slide(1.0, 1.0).to_take(torso(), &Bake::new().fps(f64::NAN)), "the frame rate is NaN");
 }
 
