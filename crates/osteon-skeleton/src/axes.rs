@@ -93,9 +93,10 @@ impl Skeleton {
     /// are no frames.
     ///
     /// Unless `up` is given, it is the main axis of the mean vector from the joints named like
-    /// foot, toe or ankle to those named like head, neck or nose. With no such joints, or no axis
-    /// 1.5 times the next, it is assumed to be +y. The lateral axis is the main axis from right to
-    /// left joints at rest; if that is unclear or vertical, the main horizontal one in the motion.
+    /// foot, toe or ankle to those named like head, neck or nose, or to the first named like tail
+    /// if there is one. With no such joints, or no axis 1.5 times the next, it is assumed to be +y.
+    /// The lateral axis is the main axis from right to left joints at rest; if that is unclear or
+    /// vertical, the main horizontal one in the motion.
     ///
     /// # Invariants
     ///
@@ -133,7 +134,8 @@ impl Skeleton {
         Ok(AxesGuess { axes: axes.unwrap_or(Axes::from_up(up)), up_assumed: found_up.is_none() })
     }
 
-    /// The axis from feet to head in the rest pose, if it is clear. It need not be the world's.
+    /// The axis from feet to head in the rest pose, or to the tail's base if there is a tail, if it
+    /// is clear. It need not be the world's.
     pub fn rest_up(&self) -> Option<SignedAxis> {
         self.feet_to_head(&self.rest_points())
     }
@@ -157,7 +159,10 @@ impl Skeleton {
             });
             (count > 0.0).then(|| sum / count)
         };
-        clear_axis(mean("head neck nose")? - mean("foot toe ankle")?)
+        // An animal's head may be far ahead of its feet, but its tail starts above them.
+        let tail = names.iter().position(|name| name.contains("tail") && !name.contains("detail"));
+        let top = tail.map(|tail| points[tail]).or_else(|| mean("head neck nose"))?;
+        clear_axis(top - mean("foot toe ankle")?)
     }
 
     fn right_to_left(&self, points: &[Vector3<f64>]) -> Vector3<f64> {
