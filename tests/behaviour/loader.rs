@@ -152,3 +152,18 @@ fn a_pipeline_runs_after_the_standard_steps_in_whichever_order_they_are_given() 
         assert_eq!(names, ["mirror", "rotation_noise", "speed", "rotate"]);
     }
 }
+
+#[test]
+fn a_subset_gives_its_clips_alone_with_the_samples_and_statistics_of_those() {
+    let options = Batches::new().standard(Standard::new()).length(Length::Sample(8)).shuffle(false);
+    let all = options.build(&samples()).unwrap();
+    let some = options.clone().subset([3, 1]).build(&samples()).unwrap();
+    let batches: Vec<_> = some.epoch::<f64>(0).map(Result::unwrap).collect();
+    assert_eq!(batches, [all.batch(0, &[3, 1]).unwrap()]);
+    let pooled = Statistics::of(&batches[0].data).unwrap();
+    assert!(gap(some.statistics(1).unwrap().mean(), pooled.mean()) < 1e-9);
+
+    refused(options.clone().subset([4]).build(&samples()), "no clip 4; pass indices below 4");
+    refused(options.clone().subset([]).build(&samples()), "the subset is empty");
+    refused(options.subset([0]).rank(0, 2).build(&samples()), "2 ranks cannot share 1");
+}

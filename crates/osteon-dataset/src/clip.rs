@@ -24,7 +24,7 @@ pub struct ClipInfo {
 /// A clip with its motion.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Clip {
+pub struct LoadedClip {
     /// Its name, label and so on.
     pub info: ClipInfo,
     /// Its motion. All of a dataset's are of one kind.
@@ -33,7 +33,7 @@ pub struct Clip {
     pub foot_contacts: Option<Array>,
 }
 
-impl Clip {
+impl LoadedClip {
     pub(crate) fn new(name: String, motion: Motion) -> Self {
         let has_offsets = motion.arrays().present_streams().contains(Stream::JointOffset);
         let info = ClipInfo {

@@ -10,7 +10,7 @@ use osteon_skeleton::{JointId, Skeleton, Space};
 
 use crate::manifest::{Body, Manifest};
 use crate::store::{self, Shard};
-use crate::{Clip, ClipInfo, Error, Plan, Skipped, Warning, warning};
+use crate::{ClipInfo, Error, LoadedClip, Plan, Skipped, Warning, warning};
 
 #[derive(Debug)]
 pub(crate) enum Source {
@@ -20,7 +20,7 @@ pub(crate) enum Source {
         starts: Vec<usize>,
         open: Vec<OnceLock<Shard>>,
     },
-    Memory(Vec<Clip>),
+    Memory(Vec<LoadedClip>),
     /// Each clip's file is parsed again when it is fetched.
     Files(Box<Plan>),
 }
@@ -81,7 +81,7 @@ impl Dataset {
     /// # Errors
     ///
     /// For an index past the end, or a shard or file that has changed.
-    pub fn clip(&self, index: usize) -> Result<Clip, Error> {
+    pub fn clip(&self, index: usize) -> Result<LoadedClip, Error> {
         let count = self.clips().len();
         let info = self.clips().get(index).ok_or_else(|| {
             Error::option(format!("there is no clip {index}; pass an index below {count}"))
@@ -102,7 +102,7 @@ impl Dataset {
         if (&clip.info.name, clip.info.frames) != (&info.name, info.frames) {
             return Err(Error::clip(&info.name, "it is not the clip that the dataset lists"));
         }
-        Ok(Clip { info: info.clone(), ..clip })
+        Ok(LoadedClip { info: info.clone(), ..clip })
     }
 
     /// Fetches every clip, which checks every shard.
@@ -179,7 +179,7 @@ impl Dataset {
         self.manifest.contents.dtype
     }
 
-    /// The joints of [`Clip::foot_contacts`]; empty if there are none.
+    /// The joints of [`LoadedClip::foot_contacts`]; empty if there are none.
     pub fn feet(&self) -> &[JointId] {
         self.manifest.contents.rig().map_or(&[], |rig| &rig.feet)
     }

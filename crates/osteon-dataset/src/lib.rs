@@ -43,7 +43,7 @@ mod skeletons;
 mod store;
 mod warning;
 
-pub use clip::{Clip, ClipInfo, Skipped};
+pub use clip::{ClipInfo, LoadedClip, Skipped};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use loader::{Batch, Batches, Epoch, Length, Loader};

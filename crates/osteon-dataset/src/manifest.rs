@@ -11,7 +11,7 @@ use osteon_skeleton::{JointId, Skeleton, Space};
 use serde::{Deserialize, Serialize};
 
 use crate::store::ShardFile;
-use crate::{Clip, ClipInfo, Error, Skipped};
+use crate::{ClipInfo, Error, LoadedClip, Skipped};
 
 pub(crate) const FILE: &str = "manifest.json";
 const FORMAT: &str = "osteon-dataset";
@@ -63,7 +63,7 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    pub(crate) fn of(clip: &Clip) -> Result<Self, osteon_pack::Error> {
+    pub(crate) fn of(clip: &LoadedClip) -> Result<Self, osteon_pack::Error> {
         let arrays = clip.motion.arrays();
         let measure = |packer: Packer| match arrays.root_pos().dtype() {
             Dtype::F32 => Statistics::of(&packer.pack::<f32>(arrays)?.tensor),

@@ -25,6 +25,8 @@ const ORDER_KEY: u64 = u64::MAX;
 #[derive(Debug)]
 struct Core {
     dataset: Dataset,
+    /// The indices of the clips in an epoch, over all ranks.
+    chosen: Vec<usize>,
     options: Batches,
     pipeline: Pipeline,
     descriptor: Descriptor,
@@ -58,8 +60,9 @@ impl Batches {
     /// For a size of zero, a rank outside the world, more ranks than clips, or a pipeline or
     /// packer that does not suit the clips.
     pub fn build(&self, dataset: &Dataset) -> Result<Loader, Error> {
-        self.check(dataset.clips().len())?;
-        let example = self.shaped(dataset, 0)?;
+        let chosen = self.chosen(dataset.clips().len())?;
+        self.check(chosen.len())?;
+        let example = self.shaped(dataset, chosen[0])?;
         let (standard, mut augment_warnings) = match &self.standard {
             Some(standard) => {
                 standard.build(&example).map(|built| (built.pipeline, built.warnings))?
@@ -75,13 +78,14 @@ impl Batches {
         }
         let descriptor = self.packer_for(dataset).describe(&example)?;
         let mut warnings: Vec<_> = augment_warnings.into_iter().map(Warning::Augment).collect();
-        if let Some(index) = dataset.clips().iter().position(|clip| clip.has_offsets) {
+        if let Some(&index) = chosen.iter().find(|&&index| dataset.clips()[index].has_offsets) {
             let left_out = self.packer_for(dataset).warnings(&dataset.clip(index)?.motion);
             warnings.extend(left_out.into_iter().map(Warning::Pack));
         }
         osteon_motion::checked_len(&descriptor.shape(self.length.frames().unwrap_or(1)))?;
         let core = Core {
             dataset: dataset.clone(),
+            chosen,
             options: self.clone(),
             pipeline,
             descriptor,
@@ -166,7 +170,7 @@ impl Loader {
     /// The clips that this rank gets in one epoch, in order.
     pub fn order(&self, epoch: u64) -> Vec<usize> {
         let options = &self.core.options;
-        let mut order: Vec<_> = (0..self.dataset().clips().len()).collect();
+        let mut order = self.core.chosen.clone();
         if options.shuffle {
             let mut rng = KeyedRng::new(options.seed, epoch, ORDER_KEY);
             (1..order.len()).rev().for_each(|last| order.swap(last, rng.below(last + 1)));
@@ -182,7 +186,7 @@ impl Loader {
     /// The samples that this rank gets in one epoch.
     pub fn sample_count(&self) -> usize {
         let options = &self.core.options;
-        let share = self.dataset().clips().len() / options.world_size;
+        let share = self.core.chosen.len() / options.world_size;
         if options.drop_last { share - share % options.batch_size } else { share }
     }
 
@@ -200,8 +204,8 @@ impl Loader {
         self.pool.install(|| self.core.batch(epoch, indices))
     }
 
-    /// The statistics of every clip's real frames, through the pipeline and packer, over `epochs`
-    /// epochs from 0. Every rank gets the same.
+    /// The statistics of the loader's clips' real frames, through the pipeline and packer, over
+    /// `epochs` epochs from 0. Every rank gets the same.
     ///
     /// Use these and not the dataset's to normalise augmented batches: turning and noise move
     /// columns that were nearly constant by hundreds of their stored deviations.
@@ -222,15 +226,12 @@ impl Loader {
                 descriptor.time_axis(),
             )?)?)
         };
-        let (mut total, clips) = (Statistics::new(), self.dataset().clips().len());
+        let mut total = Statistics::new();
         for epoch in 0..epochs {
-            for start in (0..clips).step_by(AT_ONCE) {
-                let parts: Vec<_> = self.pool.install(|| {
-                    (start..clips.min(start + AT_ONCE))
-                        .into_par_iter()
-                        .map(|index| measure(epoch, index))
-                        .collect()
-                });
+            for indices in self.core.chosen.chunks(AT_ONCE) {
+                let parts: Vec<_> = self
+                    .pool
+                    .install(|| indices.par_iter().map(|&index| measure(epoch, index)).collect());
                 parts.into_iter().try_for_each(|part| Ok::<_, Error>(total.merge(&part?)?))?;
             }
         }

@@ -64,6 +64,7 @@ impl Length {
 #[must_use]
 pub struct Batches {
     pub(super) batch_size: usize,
+    pub(super) subset: Option<Vec<usize>>,
     pub(super) length: Length,
     pub(super) packer: Option<Packer>,
     pub(super) representation: Option<Representation>,
@@ -84,6 +85,7 @@ impl Default for Batches {
     fn default() -> Self {
         Self {
             batch_size: 32,
+            subset: None,
             length: Length::Longest,
             packer: None,
             representation: None,
@@ -157,6 +159,13 @@ impl Batches {
         self
     }
 
+    /// Takes only the clips at these indices, as for a training or validation split (default all).
+    /// A clip's samples are the same in any subset.
+    pub fn subset(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
+        self.subset = Some(indices.into_iter().collect());
+        self
+    }
+
     /// The seed of the order and of every sample (default 0). Give all ranks the same.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
@@ -192,6 +201,20 @@ impl Batches {
     pub fn prefetch(mut self, batches: usize) -> Self {
         self.prefetch = batches;
         self
+    }
+
+    /// The indices of the clips to load, of a dataset of `count`.
+    pub(super) fn chosen(&self, count: usize) -> Result<Vec<usize>, Error> {
+        let chosen = self.subset.clone().unwrap_or_else(|| (0..count).collect());
+        match chosen.iter().find(|&&index| index >= count) {
+            Some(index) => {
+                Err(Error::option(format!("there is no clip {index}; pass indices below {count}")))
+            }
+            None if chosen.is_empty() => {
+                Err(Error::option("the subset is empty; pass at least one index"))
+            }
+            None => Ok(chosen),
+        }
     }
 
     pub(super) fn check(&self, clips: usize) -> Result<(), Error> {

@@ -12,7 +12,7 @@ use super::writer::Writer;
 use super::{EXTRAS, ExtraClip, Extras};
 use crate::clip::stem;
 use crate::skeletons::Skeletons;
-use crate::{Clip, Dataset, Error, Warning};
+use crate::{Dataset, Error, LoadedClip, Warning};
 
 impl Dataset {
     /// Writes the `.npz` that `pybvh_ml.load_preprocessed` opens, in `f64`, a clip at a time.
@@ -43,7 +43,7 @@ impl Dataset {
         };
         let mut skeletons = Skeletons::default();
         for index in 0..self.clips().len() {
-            let Clip { info, motion, foot_contacts } = self.clip(index)?;
+            let LoadedClip { info, motion, foot_contacts } = self.clip(index)?;
             let take = motion.as_take().ok_or_else(no_rig)?;
             let streams = take.arrays().streams().map(|(stream, array)| (stream.name(), array));
             for (name, array) in

@@ -16,7 +16,7 @@ use super::{EXTRAS, Extras};
 use crate::dataset::Source;
 use crate::error::Cause;
 use crate::manifest::{Body, Contents, Manifest, Rig, Totals};
-use crate::{Clip, ClipInfo, Dataset, Error};
+use crate::{ClipInfo, Dataset, Error, LoadedClip};
 
 #[derive(Deserialize)]
 struct SkeletonInfo {
@@ -155,7 +155,7 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
     let feet: Vec<_> = feet.map(|name| shared.find_joint(name)).collect::<Result<_, _>>()?;
 
     let format = shared.rotation_format(representation);
-    let mut read_clip = |index: usize, name: &str| -> Result<Clip, Cause> {
+    let mut read_clip = |index: usize, name: &str| -> Result<LoadedClip, Cause> {
         let key = |name: &str| format!("clip_{index}_{name}");
         let mut builder =
             MotionArrays::builder().rotation_format(&format).position_centering(centering);
@@ -185,7 +185,7 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
                 own.hierarchy_difference(&shared).is_none()
                     && own.euler_orders() == shared.euler_orders()
             });
-            let mut clip = Clip::new(
+            let mut clip = LoadedClip::new(
                 extra.info.name.clone(),
                 Motion::Take(Take::new(
                     skeleton.ok_or("its skeleton is missing")?.clone(),
@@ -251,14 +251,14 @@ fn foreign_clip(
     up: Option<SignedAxis>,
     positions: Option<Space>,
     index: usize,
-) -> Result<Clip, Cause> {
+) -> Result<LoadedClip, Cause> {
     if let Some(space) = positions {
         take = with_measured_bones(take, space)?;
     }
     let axes = take.guess_axes(up)?.axes;
     let calibration_pose = take.starts_with_calibration_pose()?;
     let mut clip =
-        Clip::new(name.to_owned(), Motion::Take(take.with_axes(axes).with_fitted_mirror()?));
+        LoadedClip::new(name.to_owned(), Motion::Take(take.with_axes(axes).with_fitted_mirror()?));
     clip.info.calibration_pose = calibration_pose;
     if positions.is_none() && index > 0 {
         clip.info.warnings.push("it has the first clip's bones, as the file holds no others and no positions to measure".to_owned());

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::options::Settings;
 use super::plan::commonest;
 use super::{Bones, Prepare};
-use crate::Clip;
+use crate::LoadedClip;
 use crate::error::Cause;
 use crate::manifest::{Body, Contents, Rig};
 
@@ -179,7 +179,7 @@ impl Recipe {
         })
     }
 
-    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<Clip, Cause> {
+    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<LoadedClip, Cause> {
         let Extracted { mut take, warnings, .. } =
             self.settings.extract(&Document::from_bytes(bytes)?)?;
         let (contents, up_assumed) = (&self.contents, warnings.contains(&Warning::UpAssumed));
@@ -235,9 +235,9 @@ impl Recipe {
         )?;
         take = if contents.center_root { take.center_root()? } else { take }.cast(contents.dtype);
 
-        let mut clip = Clip {
+        let mut clip = LoadedClip {
             foot_contacts: foot_contacts.map(|contacts| contacts.cast(contents.dtype)),
-            ..Clip::new(name.to_owned(), Motion::Take(take))
+            ..LoadedClip::new(name.to_owned(), Motion::Take(take))
         };
         (clip.info.calibration_pose, clip.info.warnings) =
             (calibration_pose && !self.settings.drop_calibration, notes);

@@ -16,7 +16,7 @@ use super::plan::commonest;
 use super::{Bones, Prepare};
 use crate::error::Cause;
 use crate::manifest::{Body, Contents};
-use crate::{Clip, Error, Skipped};
+use crate::{Error, LoadedClip, Skipped};
 
 /// Everything that decides a clip, besides its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ impl Prepare {
 }
 
 impl Recipe {
-    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<Clip, Cause> {
+    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<LoadedClip, Cause> {
         let Tracks { mut table, warnings, .. } = Tracks::from_bytes(bytes)?;
         let mut notes: Vec<_> = warnings.iter().map(ToString::to_string).collect();
         if let Some((own, usual)) =
@@ -154,8 +154,10 @@ impl Recipe {
         if self.contents.center_root {
             keypoints = keypoints.center_root()?;
         }
-        let mut clip =
-            Clip::new(name.to_owned(), Motion::Keypoints(keypoints.cast(self.contents.dtype)));
+        let mut clip = LoadedClip::new(
+            name.to_owned(),
+            Motion::Keypoints(keypoints.cast(self.contents.dtype)),
+        );
         clip.info.warnings = notes;
         Ok(clip)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Prepare, harmonize, keypoints};
 use crate::error::Cause;
 use crate::manifest::{Body, Contents};
-use crate::{Clip, Error};
+use crate::{Error, LoadedClip};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Recipe {
@@ -23,7 +23,7 @@ impl Recipe {
         }
     }
 
-    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<Clip, Cause> {
+    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<LoadedClip, Cause> {
         let clip = match self {
             Self::Rig(recipe) => recipe.clip(name, bytes)?,
             Self::Keypoints(recipe) => recipe.clip(name, bytes)?,

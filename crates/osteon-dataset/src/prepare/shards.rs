@@ -12,7 +12,7 @@ use super::files::SourceFile;
 use crate::error::Cause;
 use crate::manifest::{Manifest, Totals};
 use crate::store::{self, Shard, ShardFile};
-use crate::{Clip, ClipInfo, Dataset, Error, Skipped};
+use crate::{ClipInfo, Dataset, Error, LoadedClip, Skipped};
 
 /// What [`Plan::write_shard`] wrote, for [`Plan::merge`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,7 +75,7 @@ impl Plan {
         Ok((format!("{:032x}", xxh3_128(hashes.as_flattened())), results))
     }
 
-    pub(crate) fn reload(&self, name: &str) -> Result<Clip, Error> {
+    pub(crate) fn reload(&self, name: &str) -> Result<LoadedClip, Error> {
         let read = || -> Result<_, Cause> {
             let index = self
                 .files
@@ -86,7 +86,7 @@ impl Plan {
         read().map_err(|cause| Error::clip(name, cause))
     }
 
-    pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<Clip>), Error> {
+    pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<LoadedClip>), Error> {
         let (input, loaded) = self.each_file(shard, |name, bytes| -> Result<_, Cause> {
             let clip = self.recipe.clip(name, &bytes?)?;
             Ok((Totals::of(&clip)?, clip))

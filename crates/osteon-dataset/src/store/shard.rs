@@ -18,7 +18,7 @@ use super::{SHARDS, write_whole};
 use crate::error::Cause;
 use crate::manifest::{Body, Contents};
 use crate::skeletons::Skeletons;
-use crate::{Clip, Error};
+use crate::{Error, LoadedClip};
 
 /// The only metadata key: several would be written in an order that varies between runs.
 const KEY: &str = "osteon";
@@ -62,7 +62,11 @@ fn file_name(checksum: &str) -> String {
 
 impl ShardFile {
     /// Writes a shard, which is not yet [synced](Self::sync).
-    pub(crate) fn write(folder: &Path, clips: Vec<Clip>, dtype: Dtype) -> Result<Self, Error> {
+    pub(crate) fn write(
+        folder: &Path,
+        clips: Vec<LoadedClip>,
+        dtype: Dtype,
+    ) -> Result<Self, Error> {
         match dtype {
             Dtype::F32 => Self::write_as::<f32>(folder, &clips, safetensors::Dtype::F32),
             _ => Self::write_as::<f64>(folder, &clips, safetensors::Dtype::F64),
@@ -72,7 +76,7 @@ impl ShardFile {
     /// Writes straight from the clips, where `safetensors::serialize` would need two more copies.
     fn write_as<T: Real + bytemuck::Pod>(
         folder: &Path,
-        clips: &[Clip],
+        clips: &[LoadedClip],
         dtype: safetensors::Dtype,
     ) -> Result<Self, Error> {
         let (index, tensors) = lay_out(clips);
@@ -144,10 +148,10 @@ impl ShardFile {
 
 type Tensors<'a> = BTreeMap<&'static str, Vec<&'a Array>>;
 
-fn lay_out(clips: &[Clip]) -> (Index, Tensors<'_>) {
+fn lay_out(clips: &[LoadedClip]) -> (Index, Tensors<'_>) {
     let (mut index, mut tensors) = (Index::default(), Tensors::new());
     let (mut rows, mut skeletons) = (HashMap::new(), Skeletons::default());
-    for Clip { info, motion, foot_contacts } in clips {
+    for LoadedClip { info, motion, foot_contacts } in clips {
         let skeleton = motion.as_take().map(|take| skeletons.index_of(take.skeleton()));
         let mut starts = BTreeMap::new();
         let streams = motion.arrays().streams().map(|(stream, array)| (stream.name(), array));
@@ -226,7 +230,7 @@ impl Shard {
         Ok(Self { path, index, tensors })
     }
 
-    pub(crate) fn clip(&self, index: usize, contents: &Contents) -> Result<Clip, Error> {
+    pub(crate) fn clip(&self, index: usize, contents: &Contents) -> Result<LoadedClip, Error> {
         self.read_clip(index, contents).map_err(|problem| {
             Error::damaged(
                 &self.path,
@@ -235,7 +239,7 @@ impl Shard {
         })
     }
 
-    fn read_clip(&self, index: usize, contents: &Contents) -> Result<Clip, Cause> {
+    fn read_clip(&self, index: usize, contents: &Contents) -> Result<LoadedClip, Cause> {
         let entry = self.index.clips.get(index).ok_or("it has too few clips")?;
         let mut builder = MotionArrays::builder()
             .position_centering(contents.positions.map(|_| contents.centering));
@@ -268,6 +272,6 @@ impl Shard {
                 )?)
             }
         };
-        Ok(Clip { foot_contacts, ..Clip::new(entry.name.clone(), motion) })
+        Ok(LoadedClip { foot_contacts, ..LoadedClip::new(entry.name.clone(), motion) })
     }
 }
