@@ -9,11 +9,11 @@ use crate::trees::{JOINTS, Shape, take};
 
 const COMMANDS: [&str; 17] = [
     "info in/a.bvh",
-    "convert in/a.bvh -o o.bvh --y-up",
+    "convert in/a.bvh -o o.bvh --target-up +y",
     "convert in/a.bvh -o o.glb",
     "convert in/a.bvh -o o.trc",
     "pack in/a.bvh -o o.npy",
-    "augment in/a.bvh -o o.bvh --mirror --noise 1 --smooth",
+    "augment in/a.bvh -o o.bvh --mirror --noise 1 --smooth-noise",
     "prepare in -o dataset --foot-contacts",
     "prepare in -o o.npz",
     "batches in -o o.npz --augment --length 2",
@@ -78,7 +78,10 @@ fn extreme_options_are_refused() {
         ("pack in/a.bvh -o o.npy --fps", "1e9"),
         ("prepare in -o dataset --fps", "1e9"),
         ("batches in -o o.npz --fps", "1e9"),
-        ("batches in -o o.npz --fit sample --stats 1 --length", "200000000 18446744073709551615"),
+        (
+            "batches in -o o.npz --length-mode sample --stats 1 --length",
+            "200000000 18446744073709551615",
+        ),
         ("fit in/a.bvh --rig in/a.bvh -o o.bvh --fps", "1e9"),
         ("segments in/a.bvh --fps", "1e9"),
         ("view in/a.bvh -o o.html --fps", "1e9"),

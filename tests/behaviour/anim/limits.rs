@@ -51,10 +51,8 @@ fn things_for_another_skeleton_are_refused() {
     refused(own.sample_into(0.0, Wrap::Loop, &mut small.clone()), "`out` has 2");
     refused(small.world_matrices(&torso()), "`pose` has 2");
     refused(Pose::rest(&torso()).blend(&small, 0.5, None), "`other` has 2");
-    refused(
-        Skin::<f32>::from_rest(&torso()).unwrap().matrices(&[Matrix4::zeros(); 0]),
-        "`world` has 0",
-    );
+    let one = [Matrix4::zeros()];
+    refused(Skin::<f32>::from_rest(&torso()).unwrap().matrices(&one), "`world` has 1");
     refused(Skin::new(&other, [(NodeId::new(1), Matrix4::<f32>::zeros())]), "inverse bind");
     refused(player.set_root_motion(RootMotion::new(NodeId::new(6))), "no node 6");
     refused(player.set_parameter(0.5), "no blend is playing");
