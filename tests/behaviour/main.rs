@@ -4,6 +4,7 @@ mod allocation;
 mod anim;
 mod api;
 mod augment;
+mod augment_pipelines;
 mod bvh_anim;
 mod bvh_errors;
 mod bvh_limits;
@@ -18,11 +19,21 @@ mod keypoints;
 mod labels;
 mod loader;
 mod motion;
+mod motion_arrays;
+mod motion_contacts;
+mod motion_keypoints;
+mod motion_takes;
 mod pack;
+mod pack_descriptors;
+mod pack_tensors;
 mod prepare;
 mod rotation;
+mod rotation_axes;
 mod samples;
 mod skeleton;
+mod skeleton_anatomy;
+mod skeleton_mirror;
+mod skeleton_transforms;
 mod store;
 mod structure;
 mod tracks;
@@ -49,4 +60,11 @@ fn clean_text() -> String {
 fn edited(old: &str, new: &str) -> Result<osteon::bvh::Document, osteon::bvh::Error> {
     assert!(clean_text().contains(old), "the clean file has no `{old}`");
     clean_text().replacen(old, new, 1).parse()
+}
+
+/// Asserts equal lengths and values within `tolerance`. A gap matches only a gap.
+#[track_caller]
+fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
+    let close = common::tracks::close(found, expected, tolerance);
+    assert!(close, "expected {expected:?}, got {found:?}");
 }

@@ -1,6 +1,9 @@
 //! Inverse kinematics: worked examples, degenerate geometry and refusals.
 
+mod geometry;
+mod limits;
 mod random;
+mod search;
 
 use osteon::ik::{Aim, Chain, Fabrik, Limit, Target, TwoBone};
 use osteon::nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};

@@ -8,26 +8,26 @@ use osteon::nalgebra::{UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::skeleton::{NodeId, Transform};
 
-type Point = Vector3<f64>;
+pub type Point = Vector3<f64>;
 
-fn direction(rng: &mut KeyedRng) -> Point {
+pub fn direction(rng: &mut KeyedRng) -> Point {
     Point::from_fn(|_, _| rng.normal()).normalize()
 }
 
-fn between(rng: &mut KeyedRng, low: f64, high: f64) -> f64 {
+pub fn between(rng: &mut KeyedRng, low: f64, high: f64) -> f64 {
     low + (high - low) * rng.uniform()
 }
 
 /// Links 0.2 to 1 long from the origin.
-struct Sample {
-    points: Vec<Point>,
-    skeleton: Skeleton,
+pub struct Sample {
+    pub points: Vec<Point>,
+    pub skeleton: Skeleton,
     nearest: f64,
-    reach: f64,
+    pub reach: f64,
 }
 
 impl Sample {
-    fn new(rng: &mut KeyedRng, links: usize, straight: bool) -> Self {
+    pub fn new(rng: &mut KeyedRng, links: usize, straight: bool) -> Self {
         let (mut points, line) = (vec![Point::zeros()], direction(rng));
         let (mut reach, mut longest) = (0.0, 0.0f64);
         for index in 0..links {
@@ -45,12 +45,12 @@ impl Sample {
         Chain::from_nodes(&self.skeleton, &nodes).unwrap()
     }
 
-    fn joints(&self, pose: &[Transform]) -> Vec<Point> {
+    pub fn joints(&self, pose: &[Transform]) -> Vec<Point> {
         self.skeleton.forward(pose).unwrap().iter().map(|joint| joint.translation).collect()
     }
 
     /// A hinge or a cone on every bone, and two poses within them.
-    fn limited(&self, rng: &mut KeyedRng) -> (Chain, [Vec<Transform>; 2]) {
+    pub fn limited(&self, rng: &mut KeyedRng) -> (Chain, [Vec<Transform>; 2]) {
         let (mut chain, mut poses) = (self.chain(), [(); 2].map(|()| self.skeleton.rest_pose()));
         for (index, ends) in self.points.windows(2).enumerate() {
             let bone = (ends[1] - ends[0]).normalize();

@@ -1,8 +1,15 @@
 //! Structures and point tables, with the small bodies that their tests share.
 
 mod angles;
+mod cleaning;
 mod definitions;
+mod findings;
+mod jumps_and_swaps;
+mod parts;
+mod printing;
 mod quality;
+mod tables;
+mod time;
 
 use osteon::prelude::*;
 use osteon::structure::{Joint, Segment};
@@ -43,4 +50,9 @@ fn bending(knee: Joint, angles: &[f64]) -> PointTable {
             .map(|angle| [[-1.0, 0.0], [0.0; 2], [angle.cos(), angle.sin()]])
             .collect::<Vec<_>>(),
     )
+}
+
+/// The x column of the first series.
+fn xs(table: &PointTable) -> Vec<f64> {
+    table.find(&[]).unwrap().column("x").unwrap().to_vec()
 }
