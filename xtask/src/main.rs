@@ -5,6 +5,7 @@ mod bench;
 mod browser;
 mod invariants;
 mod layers;
+mod mutants;
 mod peers;
 mod python;
 mod workspace;
@@ -29,6 +30,14 @@ enum Task {
     },
     /// Check that each crate depends only on lower layers
     Layers,
+    /// Run cargo-mutants, which must be installed, on one crate against its own tests
+    Mutants {
+        #[arg(value_parser = mutants::CRATES.map(|(name, _)| name))]
+        name: String,
+        /// Passed to cargo-mutants, such as `--shuffle` or `--file PATH`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Test on real recordings
     Corpus {
         /// The folder that holds bvh/cmu and bvh/rigs
@@ -65,6 +74,7 @@ fn main() -> Result<()> {
         }
         Task::Invariants { check } => invariants::check(&workspace, !check),
         Task::Layers => layers::check(&workspace),
+        Task::Mutants { name, arguments } => mutants::test(&workspace, &name, &arguments),
         Task::Corpus { data } => run(workspace
             .cargo("test")
             .args(["--test", "corpus", "--", "--ignored"])
