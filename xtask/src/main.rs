@@ -7,6 +7,7 @@ mod compat;
 mod features;
 mod invariants;
 mod layers;
+mod mutants;
 mod peers;
 mod python;
 mod release;
@@ -43,6 +44,14 @@ enum Task {
     Release,
     /// Install ahead of time, under target/, what another task would install when it needs it
     Install { tool: Tool },
+    /// Run cargo-mutants, which must be installed, on one crate against its own tests
+    Mutants {
+        #[arg(value_parser = mutants::CRATES.map(|(name, _)| name))]
+        name: String,
+        /// Passed to cargo-mutants, such as `--shuffle` or `--file PATH`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Test on real recordings
     Corpus {
         /// The folder that holds bvh/cmu and bvh/rigs
@@ -97,6 +106,7 @@ fn main() -> Result<()> {
             python::python(&workspace, &python::TESTS).map(drop)
         }
         Task::Install { tool: Tool::SemverChecks } => compat::tool::install(&workspace).map(drop),
+        Task::Mutants { name, arguments } => mutants::test(&workspace, &name, &arguments),
         Task::Corpus { data } => run(workspace
             .cargo("test")
             .args(["--test", "corpus", "--", "--ignored"])
