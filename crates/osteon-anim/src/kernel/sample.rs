@@ -20,13 +20,20 @@ pub(super) struct Sample<'a, T> {
 fn write<T: Element, S: Simd, const N: usize>(
     simd: S,
     block: &Block,
-    values: [T::Wide<S>; N],
+    mut values: [T::Wide<S>; N],
     out: &mut [Group<T>],
 ) {
-    let lanes = <T::Wide<S> as SimdBase<S>>::Mask::from_bitmask(simd, block.lanes.into());
     let rows = &mut out[block.group][block.row..][..N];
+    if block.lanes != u8::MAX {
+        let lanes = <T::Wide<S> as SimdBase<S>>::Mask::from_bitmask(simd, block.lanes.into());
+        // Hidden, or the compiler makes masked stores, which are very slow on AMD's Zen 3.
+        let kept = load::<T, S, N>(simd, std::hint::black_box(&*rows));
+        for index in 0..N {
+            values[index] = lanes.select(values[index], kept[index]);
+        }
+    }
     for index in 0..N {
-        rows[index].store::<S>(lanes.select(values[index], rows[index].load(simd)));
+        rows[index].store::<S>(values[index]);
     }
 }
 
