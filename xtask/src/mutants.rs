@@ -53,6 +53,11 @@ features = ["augment", "bvh", "fit", "ik", "pack", "ndarray017", "proptest", "se
 [profile.dev]
 opt-level = 1
 debug = false
+lto = "off"
+
+# Each mutant compiles the tests again, which takes longer than running them.
+[profile.dev.package.own-tests]
+opt-level = 0
 "#;
 
 pub fn test(workspace: &Workspace, name: &str, arguments: &[String]) -> Result<()> {
