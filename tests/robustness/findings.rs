@@ -97,5 +97,7 @@ fn an_animal_with_a_tail_stands_on_its_feet() {
     assert_eq!(animal("Tail01").axes().up(), SignedAxis::PosY);
     assert_eq!(animal("Tail01").rest_forward(), Some(SignedAxis::PosZ));
     // With no tail, the same pose is a person who stands along z.
-    assert_eq!(animal("BeltDetail").axes().up(), SignedAxis::PosZ);
+    for no_tail in ["BeltDetail", "hand_tail.L"] {
+        assert_eq!(animal(no_tail).axes().up(), SignedAxis::PosZ);
+    }
 }

@@ -160,7 +160,9 @@ impl Skeleton {
             (count > 0.0).then(|| sum / count)
         };
         // An animal's head may be far ahead of its feet, but its tail starts above them.
-        let tail = names.iter().position(|name| name.contains("tail") && !name.contains("detail"));
+        // Blender also calls the tip of any bone its tail.
+        let others = "detail foot toe ankle heel leg hand finger thumb arm";
+        let tail = names.iter().position(|name| name.contains("tail") && !mentions(name, others));
         let top = tail.map(|tail| points[tail]).or_else(|| mean("head neck nose"))?;
         clear_axis(top - mean("foot toe ankle")?)
     }
