@@ -20,6 +20,16 @@ fn a_bvh_name_that_would_read_back_otherwise_is_refused() {
     refused(Document::from_take(&take), "\"# b\" cannot be written");
 }
 
+#[test]
+fn the_stated_size_of_an_hdf5_chunk_allocates_nothing() {
+    capped(|| {
+        let mut file = seeds::hdf5().remove(0);
+        let size = file.windows(5).position(|magic| magic == b"TREE\x01").unwrap() + 24;
+        file[size..size + 4].copy_from_slice(&0xf000_0000u32.to_le_bytes());
+        refused(Tracks::from_bytes(&file), "a part of `tracks` lies beyond its end");
+    });
+}
+
 fn array(shape: &str) -> Vec<u8> {
     let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()].concat()

@@ -46,6 +46,15 @@ impl Analysis {
                 )));
             }
         }
+        // The library makes room for a chunk's stated size before it looks at the file's. What it
+        // cannot list here has no chunks, has a checksum on them, or fails when it is read.
+        let mut stored = dataset.chunks().into_iter().flatten();
+        if stored.any(|chunk| chunk.address.saturating_add(chunk.storage_size) > self.0.file_size())
+        {
+            return Err(Error::invalid(format!(
+                "the HDF5 file is damaged or cut short: a part of `{name}` lies beyond its end"
+            )));
+        }
         let chunk = dataset.chunk_shape().map_err(damaged)?.unwrap_or_default();
         self.check_room(name, chunk.into_iter().fold(element.div_ceil(8), u64::saturating_mul))?;
         Ok((!shape.contains(&0))
