@@ -1,6 +1,6 @@
 //! Skeletons and animations from `.gltf` and `.glb` files, and to `.glb`.
 //!
-//! An [`Asset`] is a file's skeleton, skins and [`Clip`]s. Meshes, materials
+//! An [`Asset`] is a file's skeleton, skins and [`Clip`](anim::Clip)s. Meshes, materials
 //! and images are neither read nor written. Lengths and axes stay as they are in the file.
 //! External buffers come only from the file's own folder, never from a URL.
 //!
