@@ -1,7 +1,8 @@
 //! Reads and writes BVH motion capture, as exporters really write it.
 //!
 //! A [`Document`] is the file itself: its hierarchy and its numbers, in degrees and in `f64`.
-//! [`Extract`] turns it into a [`Take`], in radians, and [`Document::from_take`] goes back.
+//! [`Extract`] turns it into a [`Take`](motion::Take), in radians, and [`Document::from_take`]
+//! goes back.
 //! Whatever was odd about a file but readable comes back as a [`Warning`].
 //!
 //! ```
