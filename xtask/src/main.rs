@@ -105,7 +105,7 @@ fn main() -> Result<()> {
         Task::Install { tool: Tool::Python } => {
             python::python(&workspace, &python::TESTS).map(drop)
         }
-        Task::Install { tool: Tool::SemverChecks } => compat::tool::install(&workspace).map(drop),
+        Task::Install { tool: Tool::SemverChecks } => compat::install(&workspace),
         Task::Mutants { name, arguments } => mutants::test(&workspace, &name, &arguments),
         Task::Corpus { data } => run(workspace
             .cargo("test")

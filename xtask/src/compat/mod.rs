@@ -3,7 +3,7 @@
 mod revision;
 pub mod rustdoc;
 mod surface;
-pub mod tool;
+mod tool;
 
 use std::fs;
 
@@ -14,11 +14,27 @@ use revision::Revision;
 
 const RELEASED: &str = ".ci/released";
 
-pub fn check(workspace: &Workspace, revision: Option<String>) -> Result<()> {
+fn find(workspace: &Workspace, revision: Option<String>) -> Result<Revision> {
     let read = || fs::read_to_string(workspace.root().join(RELEASED));
     let name = revision.map_or_else(read, Ok).with_context(|| format!("cannot read {RELEASED}"))?;
-    let revision = Revision::find(workspace, name.trim())?;
+    Revision::find(workspace, name.trim())
+}
+
+/// Builds cargo-semver-checks, if [`check`] will need it.
+pub fn install(workspace: &Workspace) -> Result<()> {
+    if !find(workspace, None)?.has_same_crates(workspace)? {
+        tool::install(workspace)?;
+    }
+    Ok(())
+}
+
+pub fn check(workspace: &Workspace, revision: Option<String>) -> Result<()> {
+    let revision = find(workspace, revision)?;
     no_problems(&revision.altered_guards(workspace)?)?;
+    if revision.has_same_crates(workspace)? {
+        println!("compat: the crates' files are those of {}", revision.commit);
+        return Ok(());
+    }
     let released = revision.check_out(workspace)?;
     no_problems(&surface::lost_crates_and_features(&released, workspace))?;
 

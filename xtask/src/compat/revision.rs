@@ -9,6 +9,8 @@ use crate::workspace::{Workspace, output, run};
 
 /// Files may be added to these, but never changed or removed.
 const GUARDS: [&str; 2] = ["tests/compat/callers", "tests/compat/samples"];
+/// As git's path arguments. Nothing else can change an API.
+const SOURCES: [&str; 4] = ["--", "crates", "Cargo.toml", "Cargo.lock"];
 
 pub struct Revision {
     pub commit: String,
@@ -38,6 +40,14 @@ impl Revision {
             format!("{file} was released, so it must stay as it is; restore it, and add a new file")
         };
         Ok(output(diff.args(GUARDS))?.lines().map(problem).collect())
+    }
+
+    /// Whether the crates, and what they are built with, are exactly as in this commit.
+    pub fn has_same_crates(&self, workspace: &Workspace) -> Result<bool> {
+        let list =
+            |arguments: [&str; 3]| output(workspace.command("git").args(arguments).args(SOURCES));
+        Ok(list(["diff", "--name-only", &self.commit])?.is_empty()
+            && list(["ls-files", "--others", "--exclude-standard"])?.is_empty())
     }
 
     /// Its files, under target/.
