@@ -9,8 +9,6 @@ use crate::workspace::{Workspace, output, run};
 
 /// Files may be added to these, but never changed or removed.
 const GUARDS: [&str; 2] = ["tests/compat/callers", "tests/compat/samples"];
-/// As git's path arguments. Nothing else can change an API.
-const SOURCES: [&str; 4] = ["--", "crates", "Cargo.toml", "Cargo.lock"];
 
 pub struct Revision {
     pub commit: String,
@@ -44,8 +42,11 @@ impl Revision {
 
     /// Whether the crates, and what they are built with, are exactly as in this commit.
     pub fn has_same_crates(&self, workspace: &Workspace) -> Result<bool> {
-        let list =
-            |arguments: [&str; 3]| output(workspace.command("git").args(arguments).args(SOURCES));
+        let list = |arguments: [&str; 3]| {
+            let folders = workspace.published().filter_map(|it| it.manifest_path.parent());
+            let mut git = workspace.command("git");
+            output(git.args(arguments).args(["--", "Cargo.toml", "Cargo.lock"]).args(folders))
+        };
         Ok(list(["diff", "--name-only", &self.commit])?.is_empty()
             && list(["ls-files", "--others", "--exclude-standard"])?.is_empty())
     }
