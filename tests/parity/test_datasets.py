@@ -97,7 +97,9 @@ def test_safetensors_opens_a_shard_as_the_manual_shows(tmp_path):
 def test_batches_hold_its_tensors(layout, tmp_path):
     streams = ("root_pos", "joint_rot", "joint_vel")
     flags = ["--layout", layout, "--streams", ",".join(streams), "--dtype", "f64", "--center-root"]
-    osteon("batches", FOLDER, "-o", tmp_path / "out.npz", "--length-mode", "crop", "--stats", 1, *flags)
+    osteon(
+        "batches", FOLDER, "-o", tmp_path / "out.npz", "--length-mode", "crop", "--stats", 1, *flags
+    )
     epoch, time = np.load(tmp_path / "out.npz"), int(layout == "ctv")
     assert sorted(epoch["names"]) == [file.name for file in CMU] and "labels" not in epoch
     for name, sample in zip(epoch["names"], epoch["data"], strict=True):

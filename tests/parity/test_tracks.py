@@ -87,7 +87,9 @@ def test_segments_and_angles(file, tmp_path):
 )
 @pytest.mark.parametrize("order, cutoff", [(1, 6), (2, 6), (3, 1.5), (4, 6), (8, 15)])
 def test_butterworth(name, fps, order, cutoff):
-    ours = long(osteon("clean", FOLDER / name, "--fps", fps, "--lowpass", cutoff, "--lowpass-order", order))
+    ours = long(
+        osteon("clean", FOLDER / name, "--fps", fps, "--lowpass", cutoff, "--lowpass-order", order)
+    )
     sections, dimensions = (
         butter(order, cutoff, fs=fps, output="sos"),
         2 + (not name.endswith("csv")),
