@@ -1,7 +1,8 @@
 //! Tracker files and structure files.
 
-use osteon::fit::{Fitter, Gather};
+use osteon::fit::Fitter;
 use osteon::prelude::*;
+use osteon::structure::Gather;
 use osteon::structure::{Butterworth, Hampel, Segment};
 use osteon::tracks::{structure_from_bytes, write_csv, write_structure, write_trc};
 

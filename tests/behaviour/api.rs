@@ -33,7 +33,7 @@ each!([Clone + Debug + PartialEq + Send + Sync]
 
 each!([Clone + Debug + Default + Send + Sync]
     structure::Check, structure::Cleaning, ik::Fabrik, augment::Pipeline, augment::Runner,
-    augment::Standard, pack::Packer, anim::Bake, fit::Fitter, fit::Gather, bvh::Reader,
+    augment::Standard, pack::Packer, anim::Bake, fit::Fitter, structure::Gather, bvh::Reader,
     bvh::Extract, gltf::Reader, gltf::Sampling, gltf::Writer, dataset::Prepare, dataset::Batches,
 );
 

@@ -4,8 +4,8 @@ use std::fs;
 
 use osteon::augment::Mirror;
 use osteon::dataset::Labels;
-use osteon::fit::{self, Gather};
 use osteon::prelude::*;
+use osteon::structure::{self, Gather};
 use osteon::tracks::{write_csv, write_trc};
 use tempfile::TempDir;
 

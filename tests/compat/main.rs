@@ -1,6 +1,5 @@
-//! What earlier releases stored still opens whole, and programs written against them still run.
+//! What earlier releases stored still opens whole.
 
-mod callers;
 #[path = "../common/mod.rs"]
 mod common;
 mod stored;

@@ -1,9 +1,9 @@
 use std::sync::LazyLock;
 
-use osteon::fit::{self, Gather};
 use osteon::motion::strategy::take;
 use osteon::prelude::*;
 use osteon::structure::strategy::{point_table, structure};
+use osteon::structure::{self, Gather};
 use osteon::structure::{Joint, Segment};
 use osteon::tracks::{structure_from_bytes, write_csv, write_structure, write_trc};
 use proptest::collection::{btree_set, vec};
@@ -148,7 +148,7 @@ proptest! {
         if let Some(point) = lost.map(|lost| lost.index(structure.points().len())) {
             table.series_mut().nth(point).unwrap().columns_mut().next().unwrap()[0] = f64::NAN;
             let refusal = Gather::new().individual("a").run(&table).unwrap_err();
-            prop_assert!(matches!(&refusal, fit::Error::Gaps { points, first_frame: 0, .. } if *points == [format!("p{point}")]), "{}", refusal);
+            prop_assert!(matches!(&refusal, structure::Error::Gaps { points, first_frame: 0, .. } if *points == [format!("p{point}")]), "{}", refusal);
             return Ok(());
         }
         let (clip, rows) = (Gather::new().individual("a").run(&table)?.keypoints, rows(&table));

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use osteon::fit::{Fitter, Gather};
+use osteon::fit::Fitter;
 use osteon::gltf::{Asset, Sampling, Writer};
 use osteon::ik::{Chain, Target};
 use osteon::prelude::*;
 use osteon::skeleton::Node;
+use osteon::structure::Gather;
 use osteon::structure::Segment;
 
 use crate::caps::capped;

@@ -2,10 +2,11 @@
 
 use osteon::anim::Bake;
 use osteon::augment::{Dropout, Rotate, Scale, SmoothNoise, Speed};
-use osteon::fit::{Fitter, Gather};
+use osteon::fit::Fitter;
 use osteon::gltf::{Asset, Sampling, Writer};
 use osteon::ik::{Chain, Fabrik, Target};
 use osteon::prelude::*;
+use osteon::structure::Gather;
 
 use crate::bodies::WALKER;
 use crate::caps::{Scratch, capped};

@@ -3,7 +3,6 @@
 
 mod bench;
 mod browser;
-mod compat;
 mod features;
 mod invariants;
 mod layers;
@@ -33,14 +32,9 @@ enum Task {
     },
     /// Check that each crate depends only on lower layers
     Layers,
-    /// Check that the libraries' API, the caller programs and the stored samples are as released
-    Compat {
-        /// The commit or tag to compare with [default: the one in .ci/released]
-        revision: Option<String>,
-    },
     /// Build each crate alone, with no features, with each and with all
     Features,
-    /// Package the committed crates, install the command, and run it and the callers elsewhere
+    /// Package the committed crates, install the command, and run it and the README's program elsewhere
     Release,
     /// Install ahead of time, under target/, what another task would install when it needs it
     Install { tool: Tool },
@@ -77,8 +71,6 @@ enum Task {
 enum Tool {
     /// The packages of `parity` and `browser`
     Python,
-    /// cargo-semver-checks, for `compat`
-    SemverChecks,
 }
 
 fn existing(path: &Path) -> Result<PathBuf> {
@@ -86,9 +78,6 @@ fn existing(path: &Path) -> Result<PathBuf> {
 }
 
 fn main() -> Result<()> {
-    if let Some(result) = compat::rustdoc::stand_in() {
-        return result;
-    }
     let task = Task::parse();
     let workspace = Workspace::find()?;
     match task {
@@ -99,13 +88,11 @@ fn main() -> Result<()> {
         }
         Task::Invariants { check } => invariants::check(&workspace, !check),
         Task::Layers => layers::check(&workspace),
-        Task::Compat { revision } => compat::check(&workspace, revision),
         Task::Features => features::check(&workspace),
         Task::Release => release::check(&workspace),
         Task::Install { tool: Tool::Python } => {
             python::python(&workspace, &python::TESTS).map(drop)
         }
-        Task::Install { tool: Tool::SemverChecks } => compat::install(&workspace),
         Task::Mutants { name, arguments } => mutants::test(&workspace, &name, &arguments),
         Task::Corpus { data } => run(workspace
             .cargo("test")

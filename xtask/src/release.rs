@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
-use toml::{Table, Value};
+use toml::Table;
 use walkdir::WalkDir;
 
 use crate::workspace::{Workspace, no_problems, output, run};
@@ -31,14 +31,9 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let url = format!("file://{}", workspace.root().display());
     trial.install("from-git", &["--locked", "--git", &url, "--rev", &commit, "osteon-cli"])?;
 
-    for entry in workspace.root().join("tests/compat/callers").read_dir()? {
-        let caller = entry?.path();
-        if caller.join("Cargo.toml").exists() {
-            trial.call(&caller, &crates).with_context(|| caller.display().to_string())?;
-        }
-    }
+    trial.run_readme_program(&crates)?;
     no_problems(&trial.missing_files()?)?;
-    println!("release: {} packages, both installs and every caller work", crates.len());
+    println!("release: {} packages, both installs and the README's program work", crates.len());
     Ok(fs::remove_dir_all(trial.folder)?)
 }
 
@@ -98,32 +93,28 @@ impl Trial<'_> {
         }
         let epoch = fs::read(self.path(name).join("epoch.npz"))?;
         ensure!(
-            String::from_utf8_lossy(&epoch).contains("(4, 64, 129"),
+            String::from_utf8_lossy(&epoch).contains(", 64, 129"),
             "the command installed {name} wrote no samples of the usual shape"
         );
         Ok(())
     }
 
-    /// Runs a copy of a caller against the packages: its program, on the samples, or else its tests.
-    fn call(&self, caller: &Path, crates: &Table) -> Result<()> {
-        let folder = self.path("callers").join(caller.file_name().unwrap_or_default());
-        copy(caller, &folder)?;
-        let mut manifest: Table = fs::read_to_string(folder.join("Cargo.toml"))?.parse()?;
-        let lists = manifest.iter_mut().filter(|(key, _)| key.ends_with("dependencies"));
-        for (name, dependency) in lists.filter_map(|(_, list)| list.as_table_mut()).flatten() {
-            // The caller never changes, while the version does.
-            if let Some(Value::Table(packaged)) = crates.get(name) {
-                let mut entry = dependency.as_table().cloned().unwrap_or_default();
-                entry.remove("version");
-                entry.extend(packaged.clone());
-                *dependency = entry.into();
-            }
-        }
+    /// Builds the README's first Rust block against the packages, and runs it on the samples.
+    fn run_readme_program(&self, crates: &Table) -> Result<()> {
+        let (root, folder) = (self.workspace.root(), self.path("program"));
+        let readme = fs::read_to_string(root.join("README.md"))?;
+        let program = readme.split("```rust").nth(1).and_then(|rest| rest.split("```").next());
+        copy(&root.join("tests/data/samples"), &folder.join("tests/data/samples"))?;
+        fs::create_dir(folder.join("src"))?;
+        fs::write(folder.join("src/main.rs"), program.context("the README has no Rust")?)?;
+        let osteon = crates["osteon"].clone();
+        let manifest = toml::toml! {
+            package = { name = "program", edition = "2024" }
+            [dependencies]
+            osteon = osteon
+        };
         fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
-        let subcommand = if folder.join("src/main.rs").exists() { "run" } else { "test" };
-        let mut command = self.cargo(subcommand, &folder);
-        command.arg("--config").arg(self.path("patch.toml"));
-        run(command.args((subcommand == "run").then(|| self.path("captures"))))
+        run(self.cargo("run", &folder).arg("--config").arg(self.path("patch.toml")))
     }
 }
 

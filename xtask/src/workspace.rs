@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 pub struct Workspace {
     pub metadata: Metadata,
@@ -21,13 +21,6 @@ impl Workspace {
 
     pub fn published(&self) -> impl Iterator<Item = &Package> {
         self.metadata.workspace_packages().into_iter().filter(|package| is_published(package))
-    }
-
-    /// The crates whose API is promised.
-    pub fn stable_libraries(&self) -> impl Iterator<Item = &Package> {
-        self.published().filter(|package| {
-            package.targets.iter().any(Target::is_lib) && package.name != "osteon-simd"
-        })
     }
 
     pub fn root(&self) -> &Path {

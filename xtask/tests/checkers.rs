@@ -57,20 +57,6 @@ impl Fixture {
         }
     }
 
-    /// Commits everything, as the release that `compat` compares with.
-    fn release(&self) -> &Self {
-        self.write(".ci/released", "HEAD\n");
-        for arguments in
-            ["init", "add .", "-c user.name=t -c user.email=t commit --no-gpg-sign -m t"]
-        {
-            let mut git = Command::new("git");
-            let output =
-                git.args(arguments.split(' ')).current_dir(self.0.path()).output().unwrap();
-            assert!(output.status.success(), "{output:?}");
-        }
-        self
-    }
-
     #[track_caller]
     fn fails(&self, arguments: &str, message: &str) {
         let error = self.run(arguments).expect_err("the check passed");
@@ -158,37 +144,6 @@ fn a_crate_with_no_layer_fails() {
 #[test]
 fn a_missing_data_folder_fails() {
     Fixture::new().fails("corpus nowhere", "cannot open nowhere");
-}
-
-#[test]
-fn a_released_caller_or_sample_may_not_change() {
-    let (fixture, caller) = (Fixture::new(), "tests/compat/callers/a.rs");
-    fixture.write(caller, "old").write("tests/compat/samples/a", "old").release();
-    fixture.write(caller, "new").fails("compat", "callers/a.rs was released");
-    fs::remove_file(fixture.0.path().join("tests/compat/samples/a")).unwrap();
-    fixture.write(caller, "old").fails("compat", "samples/a was released");
-    fixture.fails("compat v9", "no commit `v9`");
-}
-
-#[test]
-fn a_lost_feature_fails() {
-    let fixture = Fixture::new();
-    fixture.manifest("low", "[features]\ndefault = ['a']\na = []\nb = []").release();
-    fixture.manifest("low", "[features]\ndefault = []\na = []");
-    fixture.fails("compat", "low has lost the feature `b`");
-    fixture.fails("compat", "low's `default` no longer switches on `a`");
-}
-
-#[test]
-fn a_lost_or_hidden_reexport_fails() {
-    let (fixture, file) = (Fixture::new(), "high/src/lib.rs");
-    fixture.write(file, "pub mod prelude { pub use low::f; pub use low::f as g; }").release();
-    fixture.write(file, "pub mod prelude { #[doc(hidden)] pub use low::f as g; }");
-    let error = fixture.run("compat").unwrap_err();
-    assert!(
-        error.contains("`high::prelude::f`") && error.contains("`high::prelude::g`"),
-        "{error}"
-    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub enum Wrap {
     Clamp,
 }
 
-osteon_rotation::__named!(Wrap, "wrap", { Loop => "loop", Clamp => "clamp", });
+osteon_rotation::named_enum!(Wrap, "wrap", { Loop => "loop", Clamp => "clamp", });
 
 /// A place in a clip that may repeat. A later time never gives an earlier place.
 #[derive(Clone, Copy, Debug, PartialEq)]

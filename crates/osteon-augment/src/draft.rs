@@ -1,9 +1,7 @@
 //! A clip while steps work on it.
 
 use osteon_motion::{Array, Dtype, MotionArrays, Stream, StreamSet, checked_len};
-use osteon_rotation::{
-    __with_floats as with_floats, Real, Representation, convert_into, slerp_into,
-};
+use osteon_rotation::{Real, Representation, convert_into, slerp_into, with_floats};
 use osteon_skeleton::{Frames, Skeleton, Space};
 
 use crate::{Context, Error};

@@ -118,7 +118,7 @@ impl Folder {
 pub fn explain(error: dataset::Error) -> anyhow::Error {
     match error {
         dataset::Error::Clip { ref cause, .. }
-            if matches!(cause.downcast_ref(), Some(osteon::fit::Error::Gaps { .. })) =>
+            if matches!(cause.downcast_ref(), Some(osteon::structure::Error::Gaps { .. })) =>
         {
             anyhow!(
                 "{error} (--fill FRAMES fills short gaps, and --skip-errors leaves such files out)"

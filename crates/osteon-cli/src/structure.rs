@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use osteon::fit::Gather;
 use osteon::prelude::*;
+use osteon::structure::Gather;
 
 use crate::input::{Input, Opened, Reading, positive};
 use crate::report::{self, Usage};

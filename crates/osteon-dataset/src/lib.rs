@@ -53,9 +53,9 @@ pub use warning::Warning;
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]
 pub use {
-    osteon_augment as augment, osteon_bvh as bvh, osteon_fit as fit, osteon_fit::structure,
-    osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
-    osteon_motion::skeleton, osteon_pack as pack, osteon_tracks as tracks,
+    osteon_augment as augment, osteon_bvh as bvh, osteon_motion as motion, osteon_motion::nalgebra,
+    osteon_motion::rotation, osteon_motion::skeleton, osteon_pack as pack,
+    osteon_structure as structure, osteon_tracks as tracks,
 };
 
 /// Asks the allocator to keep the memory that one clip frees for the next.

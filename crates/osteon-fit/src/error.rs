@@ -8,34 +8,6 @@ use osteon_structure::listed;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The points have no depth.
-    #[error("the points are 2D, and {what} needs 3D ones")]
-    #[non_exhaustive]
-    Flat {
-        /// What needs depth.
-        what: &'static str,
-    },
-    /// No point is ever seen.
-    #[error("every point is missing in every frame")]
-    NothingSeen,
-    /// The individual that was asked for is not there.
-    #[error("there is no individual `{name}`; there are {}", listed(.known))]
-    #[non_exhaustive]
-    UnknownIndividual {
-        /// The name that was asked for.
-        name: String,
-        /// Those that there are.
-        known: Vec<String>,
-    },
-    /// A tensor has no place for a gap.
-    #[error("there are gaps in {}, the first at frame {first_frame}; clean the points first, or leave those out of the structure", listed(.points))]
-    #[non_exhaustive]
-    Gaps {
-        /// The points that have any.
-        points: Vec<String>,
-        /// The number of the first frame with one.
-        first_frame: i64,
-    },
     /// A mapping names a point that is not there.
     #[error("there is no point `{name}`; there are {}", listed(.known))]
     #[non_exhaustive]
@@ -102,13 +74,6 @@ pub enum Error {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// There are several individuals, and only the main one is used: of those that are seen at
-    /// least half as much as any, the one that moves most.
-    #[non_exhaustive]
-    OthersLeftOut {
-        /// Its name.
-        used: String,
-    },
     /// Nothing shows which way is up, so it is taken to be +y.
     UpAssumed,
     /// Joints have no point, and turn only as those below them need.
@@ -129,31 +94,33 @@ pub enum Warning {
         /// The mean error, as a part of body size.
         part: f64,
     },
-    /// Frames in which nothing is seen, or every point is zero as in padding, are left out at the
-    /// start or the end.
-    #[non_exhaustive]
-    EndsLeftOut {
-        /// How many at the start.
-        before: usize,
-        /// How many at the end.
-        after: usize,
-    },
     /// The points have no frame rate.
     #[non_exhaustive]
     RateAssumed {
         /// The one that is used.
         fps: f64,
     },
-    /// From attaching the structure.
+    /// From attaching the structure, or choosing the individual.
     Structure(osteon_structure::Warning),
+}
+
+impl Warning {
+    /// A name for this kind of warning, which later releases keep.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::UpAssumed => "up_assumed",
+            Self::JointsUnmatched { .. } => "joints_unmatched",
+            Self::Scaled { .. } => "scaled",
+            Self::PoorFit { .. } => "poor_fit",
+            Self::RateAssumed { .. } => "rate_assumed",
+            Self::Structure(warning) => warning.kind(),
+        }
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OthersLeftOut { used } => {
-                write!(f, "there are several individuals; only `{used}`, which moves most, is used")
-            }
             Self::UpAssumed => {
                 write!(f, "the points do not show which way is up, so it is taken to be +y")
             }
@@ -166,13 +133,13 @@ impl fmt::Display for Warning {
                 "the rig is {:.0}% of its size from the points on average; check which point each joint follows",
                 part * 100.0
             ),
-            Self::EndsLeftOut { before, after } => {
-                write!(f, "the first {before} and last {after} frames are empty, and are left out")
-            }
             Self::RateAssumed { fps } => {
                 write!(f, "the points have no frame rate, so it is taken to be {fps}")
             }
-            Self::Structure(warning) => write!(f, "{warning}; such points are left out"),
+            Self::Structure(warning @ osteon_structure::Warning::PointsAbsent { .. }) => {
+                write!(f, "{warning}; such points are left out")
+            }
+            Self::Structure(warning) => warning.fmt(f),
         }
     }
 }

@@ -1,10 +1,5 @@
-//! Between rigs and tracked points.
-//!
-//! | from | to | with |
-//! |---|---|---|
-//! | a [`Take`](osteon_motion::Take) | a point table, to measure | [`point_table`] |
-//! | a point table | [`Keypoints`](osteon_motion::Keypoints), to augment and pack | [`Gather`] |
-//! | a point table | a take, to animate with | [`Fitter`] |
+//! Between rigs and tracked points: a [`Fitter`] makes a [`Take`](osteon_motion::Take) of a point
+//! table, and [`point_table`] goes the other way.
 //!
 //! Lengths keep their unit, a gap is NaN, and nothing here reads files.
 //!
@@ -35,15 +30,11 @@
 
 mod error;
 mod fitter;
-mod gather;
-mod individual;
-mod points;
 mod solve;
 
 pub use error::{Error, Warning};
 pub use fitter::{Fitted, Fitter, Residual, Sizing};
-pub use gather::{Gather, Gathered};
-pub use points::{point_table, point_table_from_positions};
+pub use osteon_structure::{point_table, point_table_from_positions};
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]
 pub use {

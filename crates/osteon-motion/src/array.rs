@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 
-use osteon_rotation::{__with_floats as with_floats, Floats, Real};
+use osteon_rotation::{Floats, Real, with_floats};
 
 use crate::Error;
 
@@ -49,7 +49,7 @@ pub enum Dtype {
     F64,
 }
 
-osteon_rotation::__named!(Dtype, "dtype", { F32 => "f32" | "float32", F64 => "f64" | "float64", });
+osteon_rotation::named_enum!(Dtype, "dtype", { F32 => "f32" | "float32", F64 => "f64" | "float64", });
 
 trait Storage: Send + Sync {
     fn floats(&self) -> Floats<'_>;

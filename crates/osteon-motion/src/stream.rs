@@ -21,7 +21,7 @@ pub enum Stream {
     JointOffset,
 }
 
-osteon_rotation::__named!(Stream, "stream", {
+osteon_rotation::named_enum!(Stream, "stream", {
     RootPos => "root_pos",
     JointRot => "joint_rot",
     JointPos => "joint_pos",

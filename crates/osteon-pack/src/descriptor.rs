@@ -21,7 +21,7 @@ pub enum Layout {
     Tvc,
 }
 
-osteon_rotation::__named!(Layout, "layout", { Flat => "flat", Ctv => "ctv", Tvc => "tvc", });
+osteon_rotation::named_enum!(Layout, "layout", { Flat => "flat", Ctv => "ctv", Tvc => "tvc", });
 
 /// Everything that decides a packing, whatever the number of frames.
 #[derive(Clone, Debug, PartialEq)]

@@ -46,7 +46,7 @@ pub enum Feature {
 }
 
 // The long names are the keys of pybvh-ml's descriptors.
-osteon_rotation::__named!(Feature, "stream", {
+osteon_rotation::named_enum!(Feature, "stream", {
     RootPos => "root_pos",
     JointRot => "joint_rot" | "joint_rotations",
     JointOffset => "joint_offset",

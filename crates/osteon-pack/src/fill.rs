@@ -1,7 +1,7 @@
 //! Writes a clip's features into a tensor.
 
 use osteon_motion::{MotionArrays, RootShift, Rotations};
-use osteon_rotation::{__with_floats as with_floats, Real};
+use osteon_rotation::{Real, with_floats};
 
 use crate::descriptor::{Block, Strides};
 use crate::error::check_shape;

@@ -16,7 +16,7 @@ pub enum SampleMode {
     Test,
 }
 
-osteon_rotation::__named!(SampleMode, "sampling mode", { Train => "train", Test => "test", });
+osteon_rotation::named_enum!(SampleMode, "sampling mode", { Train => "train", Test => "test", });
 
 /// `length` indices into a clip of `frames` frames.
 ///

@@ -20,7 +20,7 @@ pub enum Resize {
     ResampleLinear,
 }
 
-osteon_rotation::__named!(Resize, "way to fit a length", { Pad => "pad", Crop => "crop", ResampleLinear => "resample_linear", });
+osteon_rotation::named_enum!(Resize, "way to fit a length", { Pad => "pad", Crop => "crop", ResampleLinear => "resample_linear", });
 
 impl<T: Real> Tensor<T> {
     /// A tensor of `length` frames. `push(frames, step, out)` appends one step's share of one run

@@ -15,7 +15,7 @@ pub enum Axis {
     Z,
 }
 
-crate::__named!(Axis, "axis", { X => "x", Y => "y", Z => "z", });
+crate::named_enum!(Axis, "axis", { X => "x", Y => "y", Z => "z", });
 
 impl Axis {
     /// 0, 1 or 2.
@@ -47,7 +47,7 @@ pub enum SignedAxis {
     NegZ,
 }
 
-crate::__named!(SignedAxis, "axis", {
+crate::named_enum!(SignedAxis, "axis", {
     PosX => "+x" | "x",
     PosY => "+y" | "y",
     PosZ => "+z" | "z",

@@ -22,7 +22,7 @@ pub enum Representation {
     Matrix,
 }
 
-crate::__named!(Representation, "representation", {
+crate::named_enum!(Representation, "representation", {
     Euler => "euler",
     Quaternion => "quat" | "quaternion",
     SixD => "6d",

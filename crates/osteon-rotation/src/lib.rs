@@ -46,7 +46,6 @@ pub use nalgebra;
 pub use names::UnknownName;
 pub use order::EulerOrder;
 pub use real::Real;
-#[doc(hidden)]
 pub use real::{Floats, FloatsMut};
 pub use single::{
     from_6d, from_6d_rows, from_axis_angle, from_euler, from_matrix, from_wxyz, to_6d, to_6d_rows,

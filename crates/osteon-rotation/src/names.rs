@@ -10,17 +10,17 @@ pub struct UnknownName {
 }
 
 impl UnknownName {
-    #[doc(hidden)]
+    /// The error for `found`, where an option that is called `what` takes one of `choices`.
     pub fn new(what: &'static str, found: &str, choices: &'static [&'static str]) -> Self {
         Self { what, found: found.to_owned(), choices }
     }
 }
 
 /// Gives a fieldless enum `ALL`, `name`, `Display`, `FromStr` and serde from one table.
-/// Names after the first are accepted when parsing. For the Osteon crates only.
-#[doc(hidden)]
+/// Names after the first are accepted when parsing. Serde comes with the calling crate's own
+/// `serde` feature.
 #[macro_export]
-macro_rules! __named {
+macro_rules! named_enum {
     ($type:ident, $what:literal, { $($variant:ident => $name:literal $(| $alias:literal)*,)+ }) => {
         impl $type {
             /// Every value.

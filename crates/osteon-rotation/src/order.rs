@@ -24,7 +24,7 @@ pub enum EulerOrder {
     Zyx,
 }
 
-crate::__named!(EulerOrder, "Euler order", {
+crate::named_enum!(EulerOrder, "Euler order", {
     Xyz => "XYZ",
     Xzy => "XZY",
     Yxz => "YXZ",

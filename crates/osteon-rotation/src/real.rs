@@ -14,36 +14,45 @@ pub trait Real: sealed::Sealed + nalgebra::RealField + Copy + Default {
     /// The nearest value of this type.
     fn narrow(value: f64) -> Self;
 
-    #[doc(hidden)]
+    /// The slice, with its type known at run time.
     fn floats(values: &[Self]) -> Floats<'_>;
 
-    #[doc(hidden)]
+    /// The same, to write to.
     fn floats_mut(values: &mut [Self]) -> FloatsMut<'_>;
 
-    #[doc(hidden)]
+    /// The slice inside, if it is of this type.
     fn from_floats(floats: Floats<'_>) -> Option<&[Self]>;
 }
 
 /// A slice whose type is known at run time. It lets generic functions call kernels that are
-/// compiled once, in their own crate. For the Osteon crates only.
-#[doc(hidden)]
+/// compiled once, in their own crate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Floats<'a> {
+    /// Single precision.
     F32(&'a [f32]),
+    /// Double precision.
     F64(&'a [f64]),
 }
 
-#[doc(hidden)]
+/// [`Floats`] to write to.
 #[derive(Debug)]
 pub enum FloatsMut<'a> {
+    /// Single precision.
     F32(&'a mut [f32]),
+    /// Double precision.
     F64(&'a mut [f64]),
 }
 
-/// Evaluates `$body` with `$values` bound to the slice inside a `Floats`, whichever its type.
-#[doc(hidden)]
+/// Evaluates `$body` with `$values` bound to the slice inside a [`Floats`], whichever its type.
+///
+/// ```
+/// use osteon_rotation::{Real, with_floats};
+///
+/// let floats = f32::floats(&[1.0, 2.0]);
+/// assert_eq!(with_floats!(floats, |values| values[1].widen()), 2.0);
+/// ```
 #[macro_export]
-macro_rules! __with_floats {
+macro_rules! with_floats {
     ($floats:expr, |$values:ident| $body:expr) => {
         match $floats {
             $crate::Floats::F32($values) => $body,

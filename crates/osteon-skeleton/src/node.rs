@@ -45,7 +45,7 @@ pub enum Space {
     Node,
 }
 
-osteon_rotation::__named!(Space, "space", { Joint => "joint", Node => "node", });
+osteon_rotation::named_enum!(Space, "space", { Joint => "joint", Node => "node", });
 
 /// A joint or an end site.
 #[derive(Clone, Debug, PartialEq)]

@@ -22,7 +22,7 @@ pub enum BodyPart {
     Other,
 }
 
-osteon_rotation::__named!(BodyPart, "body part", {
+osteon_rotation::named_enum!(BodyPart, "body part", {
     Torso => "torso",
     Head => "head",
     LeftArm => "left_arm",

@@ -147,6 +147,36 @@ pub enum Error {
         /// Those that would be needed.
         needed: f64,
     },
+    /// The points have no depth.
+    #[error("the points are 2D, and {what} needs 3D ones")]
+    Flat {
+        /// What needs depth.
+        what: &'static str,
+    },
+    /// No point is ever seen.
+    #[error("every point is missing in every frame")]
+    NothingSeen,
+    /// The individual that was asked for is not there.
+    #[error("there is no individual `{name}`; there are {}", listed(.known))]
+    #[non_exhaustive]
+    UnknownIndividual {
+        /// The name that was asked for.
+        name: String,
+        /// Those that there are.
+        known: Vec<String>,
+    },
+    /// A tensor has no place for a gap.
+    #[error("there are gaps in {}, the first at frame {first_frame}; clean the points first, or leave those out of the structure", listed(.points))]
+    #[non_exhaustive]
+    Gaps {
+        /// The points that have any.
+        points: Vec<String>,
+        /// The number of the first frame with one.
+        first_frame: i64,
+    },
+    /// A clip could not be made or read.
+    #[error(transparent)]
+    Motion(#[from] osteon_motion::Error),
 }
 
 impl Error {
@@ -192,7 +222,7 @@ pub(crate) fn check_spread(rows: usize, needed: f64) -> Result<(), Error> {
     if needed <= most { Ok(()) } else { Err(Error::TooSparse { rows, needed }) }
 }
 
-/// Something to know about a structure that was attached.
+/// Something to know about a structure that was attached, or points that became a clip.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
@@ -206,16 +236,58 @@ pub enum Warning {
         /// For each, the nearest spelling in the data, if one is near.
         nearest: Vec<Option<String>>,
     },
+    /// There are several individuals, and only the main one is used: of those that are seen at
+    /// least half as much as any, the one that moves most.
+    #[non_exhaustive]
+    OthersLeftOut {
+        /// Its name.
+        used: String,
+    },
+    /// Frames in which nothing is seen, or every point is zero as in padding, are left out at the
+    /// start or the end.
+    #[non_exhaustive]
+    EndsLeftOut {
+        /// How many at the start.
+        before: usize,
+        /// How many at the end.
+        after: usize,
+    },
+    /// Nothing shows which way is up, so it is taken to be +y.
+    UpAssumed,
+}
+
+impl Warning {
+    /// A name for this kind of warning, which later releases keep.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::PointsAbsent { .. } => "points_absent",
+            Self::OthersLeftOut { .. } => "others_left_out",
+            Self::EndsLeftOut { .. } => "ends_left_out",
+            Self::UpAssumed => "up_assumed",
+        }
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::PointsAbsent { variable, points, nearest } = self;
-        let named: Vec<_> = points
-            .iter()
-            .zip(nearest)
-            .map(|(point, nearest)| format!("`{point}`{}", hint(nearest.as_ref())))
-            .collect();
-        write!(f, "the `{variable}` column has no {}", named.join(", "))
+        match self {
+            Self::PointsAbsent { variable, points, nearest } => {
+                let named: Vec<_> = points
+                    .iter()
+                    .zip(nearest)
+                    .map(|(point, nearest)| format!("`{point}`{}", hint(nearest.as_ref())))
+                    .collect();
+                write!(f, "the `{variable}` column has no {}", named.join(", "))
+            }
+            Self::OthersLeftOut { used } => {
+                write!(f, "there are several individuals; only `{used}`, which moves most, is used")
+            }
+            Self::EndsLeftOut { before, after } => {
+                write!(f, "the first {before} and last {after} frames are empty, and are left out")
+            }
+            Self::UpAssumed => {
+                write!(f, "the points do not show which way is up, so it is taken to be +y")
+            }
+        }
     }
 }

@@ -24,7 +24,7 @@ pub enum AngleUnit {
     Degrees,
 }
 
-osteon_rotation::__named!(AngleUnit, "angle unit", { Radians => "radians" | "rad", Degrees => "degrees" | "deg", });
+osteon_rotation::named_enum!(AngleUnit, "angle unit", { Radians => "radians" | "rad", Degrees => "degrees" | "deg", });
 
 impl AngleUnit {
     fn turn(self) -> f64 {

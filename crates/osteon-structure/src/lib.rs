@@ -26,6 +26,8 @@
 //! # Ok::<(), osteon_structure::Error>(())
 //! ```
 //!
+//! [`point_table`] makes a table of a rig's motion, and [`Gather`] makes a clip of a table.
+//!
 //! # Conventions
 //!
 //! - Angles are radians, and 0 where two segments point the same way.
@@ -45,6 +47,7 @@ mod angle;
 mod angle_kernel;
 mod check;
 mod clean;
+mod clips;
 mod error;
 mod example;
 mod joints;
@@ -61,12 +64,10 @@ mod text;
 pub use angle::{angle_between, angles_between};
 pub use check::{Check, Finding, FindingKind, Report, SegmentLengths};
 pub use clean::{Butterworth, Cleaned, Cleaning, Hampel};
-#[doc(hidden)]
-pub use error::listed;
-pub use error::{Error, Warning};
+pub use clips::{Gather, Gathered, point_table, point_table_from_positions};
+pub use error::{Error, Warning, listed};
 pub use example::ExampleTable;
 pub use joints::AngleUnit;
-#[doc(hidden)]
 pub use spelling::{distinct_names, match_names, nearest};
 pub use statistics::Summary;
 pub use structure::{
@@ -78,4 +79,7 @@ pub use table::{
 };
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]
-pub use {osteon_skeleton as skeleton, osteon_skeleton::nalgebra, osteon_skeleton::rotation};
+pub use {
+    osteon_motion as motion, osteon_skeleton as skeleton, osteon_skeleton::nalgebra,
+    osteon_skeleton::rotation,
+};

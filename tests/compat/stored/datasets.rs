@@ -3,9 +3,9 @@
 use std::fs::File;
 
 use osteon::dataset::{Plan, ShardReport};
-use osteon::fit::Gather;
 use osteon::prelude::*;
 use osteon::skeleton::Pair;
+use osteon::structure::Gather;
 use tempfile::TempDir;
 
 use super::source::{Rig, track};

@@ -252,7 +252,7 @@ fn readers_fitters_and_their_results() {
     let extract = extract.position_channels(bvh::PositionChannels::Add);
     kept("extract", [extract.root("hips"), Extract::new().root_index(1)]);
 
-    let gather = fit::Gather::new().structure(structure()).individual("walker");
+    let gather = structure::Gather::new().structure(structure()).individual("walker");
     kept("gather", gather.up(SignedAxis::PosZ).cleaning(cleaning()));
     kept("sizing", [fit::Sizing::Auto, fit::Sizing::ScalePoints(0.5), fit::Sizing::ResizeBones]);
     let hinge = ik::Limit::hinge([1.0, 0.0, 0.0], 0.0..=2.5).unwrap();

@@ -22,7 +22,7 @@ pub enum Interpolation {
     CubicSpline,
 }
 
-osteon_rotation::__named!(Interpolation, "interpolation", {
+osteon_rotation::named_enum!(Interpolation, "interpolation", {
     Step => "step",
     Linear => "linear",
     CubicSpline => "cubic-spline" | "cubicspline" | "cubic",

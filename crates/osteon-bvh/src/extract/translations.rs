@@ -32,7 +32,7 @@ pub enum PositionChannels {
     Ignore,
 }
 
-osteon_rotation::__named!(PositionChannels, "reading of position channels", {
+osteon_rotation::named_enum!(PositionChannels, "reading of position channels", {
     Auto => "auto",
     Replace => "replace",
     Add => "add",

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use osteon::fit::{self, Gathered};
 use osteon::pack::{Descriptor, Packable, Packed};
 use osteon::prelude::*;
 use osteon::rotation::Real;
+use osteon::structure::{self, Gathered};
 use serde_json::json;
 
 use crate::input::{Input, Opened, positive};
@@ -131,7 +131,7 @@ fn with_streams(mut take: Take, packing: &Packing) -> Result<Take> {
 fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
     let (input, centering) = (&args.input, args.packing.centering.unwrap_or_default());
     let explain = |error| match error {
-        fit::Error::Gaps { .. } => {
+        structure::Error::Gaps { .. } => {
             anyhow!("{error} (`osteon clean` or --fill FRAMES fills short gaps)")
         }
         other => other.into(),
@@ -143,7 +143,7 @@ fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
     report::warnings(
         &input.file,
         warnings.iter().filter(|warning| {
-            centering == Centering::First || **warning != fit::Warning::UpAssumed
+            centering == Centering::First || **warning != structure::Warning::UpAssumed
         }),
     );
     let is_only_labelled = args.fps.is_some() && keypoints.fps().is_none();

@@ -1,9 +1,9 @@
 //! The command, run as a user would in a scratch folder.
 
 mod augment;
-mod compat;
 mod convert;
 mod datasets;
+mod documented;
 mod files;
 mod fit;
 mod gltf;

@@ -4,7 +4,7 @@ use std::io::{self, Seek, Write};
 
 use npyz::{DType, WriteOptions, WriterBuilder};
 use osteon_pack::Tensor;
-use osteon_rotation::{__with_floats as with_floats, Real};
+use osteon_rotation::{Real, with_floats};
 use zip::ZipWriter;
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;

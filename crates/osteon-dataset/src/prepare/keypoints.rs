@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use osteon_fit::{Gather, Gathered, Warning};
 use osteon_motion::{Array, KeypointSet, Keypoints, Motion};
 use osteon_rotation::SignedAxis;
 use osteon_skeleton::Space;
+use osteon_structure::{Gather, Gathered, Warning};
 use osteon_tracks::Tracks;
 use serde::{Deserialize, Serialize};
 

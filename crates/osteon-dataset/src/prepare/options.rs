@@ -1,10 +1,10 @@
 //! The options of preparing.
 
 use osteon_bvh::Extract;
-use osteon_fit::Gather;
 use osteon_motion::{Centering, Dtype, Take};
 use osteon_rotation::{EulerOrder, Representation, SignedAxis};
 use osteon_skeleton::Space;
+use osteon_structure::Gather;
 use serde::{Deserialize, Serialize};
 
 use super::{Labels, MEMORY_BUDGET};

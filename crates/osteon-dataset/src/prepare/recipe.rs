@@ -1,7 +1,7 @@
 //! What makes a clip of a file.
 
 use osteon_motion::Centering;
-use osteon_rotation::{__with_floats as with_floats, Real};
+use osteon_rotation::{Real, with_floats};
 use serde::{Deserialize, Serialize};
 
 use super::{Prepare, harmonize, keypoints};

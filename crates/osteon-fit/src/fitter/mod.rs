@@ -12,7 +12,7 @@ use osteon_structure::{Figure, PointTable, Structure};
 pub use report::{Fitted, Residual};
 
 use crate::solve::{self, Model, Target};
-use crate::{Error, Warning, individual};
+use crate::{Error, Warning};
 
 const USUAL_FPS: f64 = 30.0;
 /// Points whose size is within this factor of the rig's are taken to be in its units.
@@ -114,7 +114,7 @@ impl Fitter {
         Self { keep_jitter: !smooth, ..self }
     }
 
-    /// Whose points (default [the main individual](Warning::OthersLeftOut)).
+    /// Whose points (default [the main individual](osteon_structure::Warning::OthersLeftOut)).
     pub fn individual(self, name: impl Into<String>) -> Self {
         Self { individual: Some(name.into()), ..self }
     }
@@ -151,7 +151,7 @@ impl Fitter {
             !self.mapping.is_empty(),
         )?;
         let figures = points.select(key.name(), &sources.concat())?.figures()?;
-        let figure = individual::choose(figures, self.individual.as_deref(), &mut warnings)?;
+        let figure = self.figure(figures, &mut warnings)?;
         let mut targets = targets(&figure, &sources);
         rig::drop_ground(rig, &mut targets);
         matching::check_count(
@@ -209,11 +209,7 @@ impl Fitter {
             .into_iter()
             .map(Warning::Structure)
             .collect();
-        let figure = individual::choose(
-            attached.structure(key.name())?.figures()?,
-            self.individual.as_deref(),
-            &mut warnings,
-        )?;
+        let figure = self.figure(attached.structure(key.name())?.figures()?, &mut warnings)?;
         let own_name = |name: &str| vec![name.to_owned()];
         let rig = rig::of_structure(
             &structure,
@@ -225,6 +221,13 @@ impl Fitter {
             .map(|node| if node.is_end_site() { Vec::new() } else { own_name(node.name()) })
             .collect();
         self.fit(rig, &targets(&figure, &sources), sources, points, warnings)
+    }
+
+    fn figure(&self, figures: Vec<Figure>, warnings: &mut Vec<Warning>) -> Result<Figure, Error> {
+        let mut own = Vec::new();
+        let figure = Figure::choose(figures, self.individual.as_deref(), &mut own)?;
+        warnings.extend(own.into_iter().map(Warning::Structure));
+        Ok(figure)
     }
 
     fn fit(
@@ -281,9 +284,9 @@ impl Fitter {
 
 fn require_points(points: &PointTable) -> Result<(), Error> {
     match points.dimensions() {
-        3 if points.row_count() == 0 => Err(Error::NothingSeen),
+        3 if points.row_count() == 0 => Err(osteon_structure::Error::NothingSeen.into()),
         3 => Ok(()),
-        _ => Err(Error::Flat { what: "fitting a rig" }),
+        _ => Err(osteon_structure::Error::Flat { what: "fitting a rig" }.into()),
     }
 }
 

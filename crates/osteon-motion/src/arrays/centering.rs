@@ -1,6 +1,6 @@
 //! The frames that positions can be in, and root centering.
 
-use osteon_rotation::{__with_floats as with_floats, Real, SignedAxis};
+use osteon_rotation::{Real, SignedAxis, with_floats};
 
 use super::MotionArrays;
 use crate::{Array, Error, Stream};
@@ -18,7 +18,7 @@ pub enum Centering {
     First,
 }
 
-osteon_rotation::__named!(Centering, "centering", { World => "world", Skeleton => "skeleton", First => "first", });
+osteon_rotation::named_enum!(Centering, "centering", { World => "world", Skeleton => "skeleton", First => "first", });
 
 impl Centering {
     /// What is subtracted from world positions in a frame whose root is at `root`.

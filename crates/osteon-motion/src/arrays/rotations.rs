@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use osteon_rotation::{
-    __with_floats as with_floats, Real, Representation, RotationFormat, convert_into,
-};
+use osteon_rotation::{Real, Representation, RotationFormat, convert_into, with_floats};
 
 use crate::{Array, Dtype, Error, Stream};
 

@@ -127,7 +127,7 @@ impl MotionArrays {
         let step = self.frame_count().div_ceil(most).max(1);
         self.map(|_, array| {
             let shape = array.shape_for(self.frame_count().div_ceil(step));
-            osteon_rotation::__with_floats!(array.floats(), |values| {
+            osteon_rotation::with_floats!(array.floats(), |values| {
                 Array::filled(
                     values.chunks(array.frame_len()).step_by(step).collect::<Vec<_>>().concat(),
                     shape,

@@ -20,7 +20,7 @@ pub enum Side {
     Right,
 }
 
-osteon_rotation::__named!(Side, "side", { Left => "left", Right => "right", });
+osteon_rotation::named_enum!(Side, "side", { Left => "left", Right => "right", });
 
 /// The indices of two joints, nodes or keypoints that mirror each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

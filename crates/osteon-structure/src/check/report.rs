@@ -33,7 +33,7 @@ pub enum FindingKind {
     Gap,
 }
 
-osteon_rotation::__named!(FindingKind, "kind of finding", {
+osteon_rotation::named_enum!(FindingKind, "kind of finding", {
     Spread => "spread",
     Length => "length",
     Limit => "limit",

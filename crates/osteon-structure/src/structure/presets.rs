@@ -33,7 +33,7 @@ pub enum Preset {
     Smpl22,
 }
 
-osteon_rotation::__named!(Preset, "preset", {
+osteon_rotation::named_enum!(Preset, "preset", {
     Coco17 => "coco-17" | "coco17" | "coco_17" | "coco",
     Halpe26 => "halpe-26" | "halpe26" | "halpe_26" | "halpe",
     Body25 => "body-25" | "body25" | "body_25",

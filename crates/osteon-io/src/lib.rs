@@ -1,0 +1,2 @@
+//! Open any motion file, and save it in any other format.
+#![forbid(unsafe_code)]

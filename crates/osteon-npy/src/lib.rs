@@ -1,0 +1,2 @@
+//! NumPy's .npy and .npz files, for motion data.
+#![forbid(unsafe_code)]
