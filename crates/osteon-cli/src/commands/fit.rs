@@ -214,7 +214,7 @@ pub fn run(args: &Args) -> Result<()> {
     let fitted = fitted.map_err(explain).with_context(|| input.label())?;
     let with_remedy = |warning: &Warning| match warning {
         Warning::RateAssumed { .. } => format!("{warning} (--fps sets it)"),
-        Warning::OthersLeftOut { .. } => format!("{warning} (--individual chooses)"),
+        _ if warning.kind() == "others_left_out" => format!("{warning} (--individual chooses)"),
         other => other.to_string(),
     };
     // BVH records no up axis.
