@@ -317,7 +317,10 @@ fn a_root_on_the_ground_and_frames_of_padding_are_left_out() {
         "{}",
         fitted.mean_residual
     );
-    assert!(matches!(fitted.warnings[0], Warning::EndsLeftOut { before: 0, after: 5, .. }));
+    assert!(matches!(
+        fitted.warnings[0],
+        Warning::Structure(osteon::structure::Warning::EndsLeftOut { before: 0, after: 5, .. })
+    ));
 
     let crossed = Fitter::new()
         .map("Head", ["LeftFoot"])

@@ -14,7 +14,7 @@ use crate::common::{gap, run, sample};
 use crate::refused;
 
 fn walk() -> PointTable {
-    let mut table = fit::point_table(&sample("turning/adult"), Space::Joint).unwrap();
+    let mut table = structure::point_table(&sample("turning/adult"), Space::Joint).unwrap();
     table.detach("keypoint").unwrap();
     table
 }

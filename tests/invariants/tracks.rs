@@ -135,7 +135,7 @@ proptest! {
     #[test]
     fn a_rig_measures_its_own_bones(take in take(2..8, 1..5)) {
         let take = take.with_arrays(take.arrays().to_builder().without(Stream::JointOffset).build()?)?.cast(Dtype::F64);
-        let (segments, nodes) = (fit::point_table(&take, Space::Node)?.segments()?, &take.skeleton().nodes()[1..]);
+        let (segments, nodes) = (structure::point_table(&take, Space::Node)?.segments()?, &take.skeleton().nodes()[1..]);
         prop_assert_eq!(segments.row_count(), nodes.len() * take.frame_count());
         for (series, node) in segments.series().zip(nodes) {
             prop_assert!(series.lengths().iter().all(|length| (length - node.rest().translation.norm()).abs() < 1e-9));
