@@ -84,9 +84,7 @@ pub fn npz(bytes: &[u8]) -> Outcome {
 
 /// Reads an array, and takes it for points as `osteon fit` does.
 pub fn npy(bytes: &[u8]) -> Outcome {
-    let file = temporary_file();
-    fs::write(&file, bytes).unwrap();
-    let array = said(osteon::dataset::read_npy(&file))?;
+    let array = said(osteon::npy::read(bytes))?;
     let tensor = Tensor::<f32>::from(&array);
     tried(Statistics::of(&tensor));
     if let &[_, count @ ..100, 3] = array.shape() {

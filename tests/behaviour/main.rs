@@ -24,6 +24,7 @@ mod motion_arrays;
 mod motion_contacts;
 mod motion_keypoints;
 mod motion_takes;
+mod npy;
 mod pack;
 mod pack_descriptors;
 mod pack_tensors;

@@ -182,8 +182,8 @@ pub fn npz() -> Seeds {
 pub fn npy() -> Seeds {
     let (positions, mut files) =
         (walker().world_positions(Space::Joint).unwrap(), [vec![], vec![]]);
-    osteon::dataset::write_npy(&mut files[0], &Tensor::<f32>::from(&positions)).unwrap();
-    osteon::dataset::write_npy(&mut files[1], &Tensor::<f64>::from(&positions)).unwrap();
+    osteon::npy::write(&mut files[0], positions.shape(), &positions.values::<f32>()).unwrap();
+    osteon::npy::write(&mut files[1], positions.shape(), &positions.values::<f64>()).unwrap();
     files.into()
 }
 

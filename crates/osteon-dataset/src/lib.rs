@@ -47,7 +47,6 @@ pub use clip::{ClipInfo, LoadedClip, Skipped};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use loader::{Batch, Batches, Epoch, Length, Loader};
-pub use npz::{read_npy, write_npy};
 pub use prepare::{Bones, Labels, Plan, Prepare, Prepared, Progress, ShardReport};
 pub use warning::Warning;
 // The lower crates in its signatures, so that adding this one is enough.

@@ -63,6 +63,9 @@ pub use osteon_ik as ik;
 #[cfg(feature = "motion")]
 #[doc(inline)]
 pub use osteon_motion as motion;
+#[cfg(feature = "npy")]
+#[doc(inline)]
+pub use osteon_npy as npy;
 #[cfg(feature = "pack")]
 #[doc(inline)]
 pub use osteon_pack as pack;

@@ -136,7 +136,7 @@ impl Args {
 
     /// An array has no names, so they come from whichever list has as many.
     fn array(&self, rig: Option<&Skeleton>, structure: Option<&Structure>) -> Result<PointTable> {
-        let array = osteon::dataset::read_npy(&self.input.file)?;
+        let array = osteon::npy::read(&std::fs::read(&self.input.file)?)?;
         let ([frames, count, 3] | [1, frames, count, 3]) = *array.shape() else {
             let what = if array.shape().last() == Some(&2) {
                 "its points are 2D"

@@ -186,7 +186,7 @@ fn write_as<T: Real>(
     );
     report::warnings(&args.input.file, warnings);
     output::write(&args.output, &args.input.file, |out| {
-        Ok(osteon::dataset::write_npy(out, &tensor)?)
+        Ok(osteon::npy::write(out, tensor.shape(), tensor.as_slice())?)
     })?;
     let mut out = io::stdout().lock();
     if args.json {

@@ -2,10 +2,10 @@
 
 use std::io::{Seek, Write};
 
+use osteon_npy::ArchiveWriter;
 use osteon_pack::Statistics;
 use osteon_rotation::Real;
 
-use super::writer::Writer;
 use crate::{Error, Loader, Progress};
 
 impl Loader {
@@ -32,7 +32,7 @@ impl Loader {
         {
             return Err(Error::option("the statistics are not those of this loader's samples"));
         }
-        let (mut archive, total) = (Writer::new(out), self.sample_count());
+        let (mut archive, total) = (ArchiveWriter::new(out), self.sample_count());
         let (mut lengths, mut names, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         archive.start_floats::<T>(
             "data",

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Seek, Write};
 
+use osteon_npy::ArchiveWriter;
 use osteon_pack::Statistics;
 use osteon_rotation::Representation;
 use osteon_skeleton::{Skeleton, Space};
 use serde_json::{Value, json};
 
-use super::writer::Writer;
 use super::{EXTRAS, ExtraClip, Extras};
 use crate::clip::stem;
 use crate::skeletons::Skeletons;
@@ -33,7 +33,7 @@ impl Dataset {
         if representation == Representation::SixDRows {
             return Err(Error::option("pybvh-ml has no `6d-rows`; prepare the dataset as `6d`"));
         }
-        let mut archive = Writer::new(out);
+        let mut archive = ArchiveWriter::new(out);
         let mut extras = Extras {
             version: 1,
             classes: self.classes().to_vec(),
@@ -159,7 +159,7 @@ impl Dataset {
 }
 
 fn write_statistics(
-    archive: &mut Writer<impl Write + Seek>,
+    archive: &mut ArchiveWriter<impl Write + Seek>,
     prefix: &str,
     statistics: &Statistics,
 ) -> io::Result<()> {

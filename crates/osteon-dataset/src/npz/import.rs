@@ -1,17 +1,18 @@
 //! Reads pybvh-ml's dataset format.
 
 use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
 use osteon_motion::{Centering, Motion, MotionArrays, Stream, Take};
+use osteon_npy::Archive;
 use osteon_rotation::nalgebra::Vector3;
 use osteon_rotation::{EulerOrder, Representation, SignedAxis, from_wxyz};
 use osteon_skeleton::{JointId, Node, Skeleton, Space};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::reader::Reader;
 use super::{EXTRAS, Extras};
 use crate::dataset::Source;
 use crate::error::Cause;
@@ -111,13 +112,17 @@ impl Dataset {
     pub fn from_npz(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let file = File::open(path).map_err(Error::io(path))?;
-        Reader::new(file)
+        Archive::new(BufReader::new(file))
+.map_err(Cause::from)
             .and_then(|mut archive| read(&mut archive))
             .map_err(|problem| Error::damaged(path, problem))
     }
 }
 
-fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
+fn read(archive: &mut Archive<BufReader<File>>) -> Result<Dataset, Cause> {
+    if !archive.has("filenames") {
+        return Err("it has no `filenames`, so it is not a dataset of pybvh-ml".into());
+    }
     let names = archive.strings("filenames")?;
     let labels = archive.has("labels").then(|| archive.integers("labels")).transpose()?;
     let extras: Option<Extras> = archive
@@ -166,13 +171,13 @@ fn read(archive: &mut Reader) -> Result<Dataset, Cause> {
             .chain(offsets)
         {
             builder = builder
-                .set(stream, archive.floats(&key(stream.name()))?.cast(osteon_motion::Dtype::F64));
+                .set(stream, archive.array(&key(stream.name()))?.cast(osteon_motion::Dtype::F64));
         }
         let arrays = Some(builder.build()?)
             .filter(|arrays| arrays.frame_count() > 0)
             .ok_or("it has no frames")?;
         let foot_contacts =
-            (!feet.is_empty()).then(|| archive.floats(&key("foot_contacts"))).transpose()?;
+            (!feet.is_empty()).then(|| archive.array(&key("foot_contacts"))).transpose()?;
         if foot_contacts
             .as_ref()
             .is_some_and(|contacts| contacts.shape() != [arrays.frame_count(), feet.len()])

@@ -2,17 +2,12 @@
 
 mod epoch;
 mod export;
-mod fused;
 mod import;
-mod reader;
-mod writer;
 
 use std::sync::Arc;
 
 use osteon_skeleton::Skeleton;
-pub use reader::read_npy;
 use serde::{Deserialize, Serialize};
-pub use writer::write_npy;
 
 use crate::{ClipInfo, Skipped};
 

@@ -4,7 +4,8 @@
 
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 
-pub(super) struct Fused<W> {
+#[derive(Debug)]
+pub(crate) struct Fused<W> {
     /// Gone once it has failed.
     out: Option<W>,
     position: u64,
@@ -12,7 +13,7 @@ pub(super) struct Fused<W> {
 }
 
 impl<W> Fused<W> {
-    pub(super) fn new(out: W) -> Self {
+    pub(crate) fn new(out: W) -> Self {
         Self { out: Some(out), position: 0, end: 0 }
     }
 

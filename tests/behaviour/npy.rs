@@ -1,0 +1,55 @@
+//! NumPy's files, against bytes that are spelled out here.
+
+use std::io::Cursor;
+
+use osteon_npy::{Archive, ArchiveWriter, read};
+
+use crate::refused;
+
+fn file(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': {shape}, }}");
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), data].concat()
+}
+
+#[test]
+fn half_floats_integers_and_either_byte_order_are_read() {
+    let files = [
+        file("<f2", "False", "(2,)", &[0x00, 0x3c, 0x00, 0xc0]),
+        file(">f4", "False", "(2,)", &[0x3f, 0x80, 0, 0, 0xc0, 0, 0, 0]),
+        file("<i2", "False", "(2,)", &[1, 0, 0xfe, 0xff]),
+    ];
+    for bytes in files {
+        assert_eq!(read(&bytes).unwrap().to_vec::<f64>(), [1.0, -2.0]);
+    }
+}
+
+#[test]
+fn fortran_order_comes_out_row_major() {
+    let array = read(&file("|u1", "True", "(2, 3, 2)", &Vec::from_iter(0..12))).unwrap();
+    assert_eq!(array.shape(), [2, 3, 2]);
+    assert_eq!(array.to_vec::<f64>(), [0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11].map(f64::from));
+}
+
+#[test]
+fn pickles_text_and_short_files_are_refused() {
+    refused(read(&file("|O", "False", "()", b"\x80\x04N.")), "pickled");
+    refused(read(&file("|S1", "False", "(1,)", b"a")), "not numbers");
+    refused(read(&file("<f4", "False", "(2,)", &[0; 7])), "7 bytes do not fill");
+}
+
+#[test]
+fn an_archive_gives_back_what_was_written_and_names_a_missing_key() {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = ArchiveWriter::new(&mut bytes);
+    writer.floats("rate", &[], &[30.0]).unwrap();
+    writer.booleans("mask", &[2], &[true, false]).unwrap();
+    writer.strings("names", &[2], &["é", "long"]).unwrap();
+    writer.finish().unwrap();
+
+    let mut archive = Archive::new(bytes).unwrap();
+    assert_eq!(archive.array("rate").unwrap().to_vec::<f64>(), [30.0]);
+    assert_eq!(archive.integers("mask").unwrap(), [1, 0]);
+    assert_eq!(archive.strings("names").unwrap(), ["é", "long"]);
+    refused(archive.array("data"), "it has no `data`");
+    refused(archive.integers("rate"), "`rate`: it holds <f8, not integers");
+}
