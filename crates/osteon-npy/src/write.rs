@@ -128,7 +128,12 @@ impl<W: Write + Seek> ArchiveWriter<W> {
     /// # Errors
     ///
     /// Those of the output, or if the values do not fill the shape.
-    pub fn strings(&mut self, key: &str, shape: &[usize], values: &[impl AsRef<str>]) -> io::Result<()> {
+    pub fn strings(
+        &mut self,
+        key: &str,
+        shape: &[usize],
+        values: &[impl AsRef<str>],
+    ) -> io::Result<()> {
         check_fills(shape, values.len())?;
         let width = values.iter().map(|value| value.as_ref().chars().count()).fold(1, usize::max);
         self.start(key, &format!("<U{width}"), shape)?;

@@ -113,7 +113,7 @@ impl Dataset {
         let path = path.as_ref();
         let file = File::open(path).map_err(Error::io(path))?;
         Archive::new(BufReader::new(file))
-.map_err(Cause::from)
+            .map_err(Cause::from)
             .and_then(|mut archive| read(&mut archive))
             .map_err(|problem| Error::damaged(path, problem))
     }
