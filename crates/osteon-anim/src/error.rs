@@ -36,6 +36,20 @@ pub enum Error {
         /// What is wrong, and what to pass.
         problem: String,
     },
+    /// Tracks name nodes that the skeleton does not have.
+    #[error(
+        "{} of the {tracks} tracks of `{clip}` match no node: {}; retarget the clip to this skeleton, or leave them out with `Clip::only_tracks_of`",
+        .names.len(), listed(.names)
+    )]
+    #[non_exhaustive]
+    UnmatchedTracks {
+        /// The clip's name.
+        clip: String,
+        /// The names of those tracks.
+        names: Vec<String>,
+        /// How many tracks the clip has.
+        tracks: usize,
+    },
     /// A number is out of its range, or not finite.
     #[error("{what} is {found:?}; pass {expected}")]
     #[non_exhaustive]
@@ -147,4 +161,14 @@ pub(crate) fn seconds(what: &'static str, found: f64) -> Result<f64, Error> {
 
 pub(crate) fn frame_rate(found: f64) -> Result<f64, Error> {
     check_number("the frame rate", found, found > 0.0 && found.is_normal(), "a positive number")
+}
+
+/// The first few names, and a count of the others.
+pub(crate) fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        others => format!("{} and {others} more", shown.join(", ")),
+    }
 }

@@ -18,6 +18,7 @@ pub struct Sampling {
     fps: Option<f64>,
     up: Option<SignedAxis>,
     even_scales: bool,
+    keep_ground: bool,
 }
 
 impl Sampling {
@@ -42,6 +43,13 @@ impl Sampling {
     /// Nothing moves.
     pub fn up(mut self, up: impl Into<Option<SignedAxis>>) -> Self {
         self.up = up.into();
+        self
+    }
+
+    /// Leaves a node that the hips hang from on the ground, as in the file (default off: the take is
+    /// [rooted at the body](Take::rooted_at_body)).
+    pub fn keep_ground(mut self, keep_ground: bool) -> Self {
+        self.keep_ground = keep_ground;
         self
     }
 
@@ -92,11 +100,14 @@ impl Asset {
         warnings.extend(baked.warnings.into_iter().map(Warning::Anim));
         let mut take = if self.has_no_frames() { baked.take.slice(0..0)? } else { baked.take };
         check_finite(&take.world_positions(Space::Node)?.values())?;
+        if !options.keep_ground {
+            take = take.rooted_at_body()?;
+        }
         if options.up.is_some() || !self.axes_stated {
             let axes = take.guess_axes(options.up.or(Some(SignedAxis::PosY)))?.axes;
             take = take.with_axes(axes);
         }
-        Ok(Sampled { take: take.with_fitted_mirror()?, warnings })
+        Ok(Sampled { take: take.with_fitted_mirror()?.with_fitted_stance()?, warnings })
     }
 
     /// The world positions of [`Self::joints`] in each frame of a clip, exact under any scale.
@@ -115,6 +126,7 @@ impl Asset {
         let (skeleton, fps) = (&self.skeleton, clip.fps().unwrap_or(USUAL_FPS));
         let frames = if self.has_no_frames() { 0 } else { clip.frames_at(fps)? };
         checked_len(&[frames, skeleton.node_count(), 3])?;
+        let clip = clip.low_passed(fps)?;
 
         let (points, tracked, mut pose) =
             (self.points(space), clip.nodes(skeleton)?, skeleton.rest_pose());

@@ -20,7 +20,6 @@ pub const MAX_VALUES: usize = 1 << 28;
 /// # Errors
 ///
 /// [`Error::TooLarge`] beyond [`MAX_VALUES`].
-#[doc(hidden)]
 pub fn checked_len(shape: &[usize]) -> Result<usize, Error> {
     let len = shape.iter().fold(1usize, |len, &size| len.saturating_mul(size));
     let fits = len <= MAX_VALUES && shape.iter().all(|&size| size <= MAX_VALUES);
@@ -28,15 +27,27 @@ pub fn checked_len(shape: &[usize]) -> Result<usize, Error> {
 }
 
 /// Resampling may multiply the frames by this, or else give [`ANY_FRAMES`].
-pub(crate) const MOST_GROWTH: usize = 1024;
+const MOST_GROWTH: usize = 1024;
 const ANY_FRAMES: usize = 1 << 17;
+/// Growth by this much is in proportion to what is already in memory.
+const USUAL_GROWTH: usize = 8;
+/// 2 GiB at 256 bytes a point, which covers its streams, their conversions and the file's text.
+const MOST_POINTS: usize = 1 << 23;
 
-/// Refuses to make far more frames than there are, since a slip in a time or a rate can ask for
-/// gigabytes and still be within [`MAX_VALUES`].
-#[doc(hidden)]
-pub fn check_growth(from: usize, to: usize) -> Result<(), Error> {
-    let fits = to <= from.saturating_mul(MOST_GROWTH).max(ANY_FRAMES);
-    if fits { Ok(()) } else { Err(Error::TooManyFrames { from, to }) }
+/// Refuses to make `to` frames of `points` joints or keypoints from `from` frames, if that would
+/// take absurd memory. Call it before the work, since a slip in a time or a rate can ask for
+/// gigabytes and still be within [`MAX_VALUES`] for each array.
+///
+/// Eight times as many frames are always allowed. More are if they hold at most 2²³ points in all,
+/// and number at most 1,024 times as many or 2¹⁷.
+///
+/// # Errors
+///
+/// [`Error::TooManyFrames`], with the most that are allowed.
+pub fn check_growth(from: usize, to: usize, points: usize) -> Result<(), Error> {
+    let most = (from.saturating_mul(MOST_GROWTH).max(ANY_FRAMES).min(MOST_POINTS / points.max(1)))
+        .max(from.saturating_mul(USUAL_GROWTH));
+    if to <= most { Ok(()) } else { Err(Error::TooManyFrames { from, to, most }) }
 }
 
 /// A float type, as a value.
@@ -150,7 +161,7 @@ impl Array {
         }
     }
 
-    #[doc(hidden)]
+    /// The stored values, for code that is written for both types.
     pub fn floats(&self) -> Floats<'_> {
         with_floats!(self.storage.floats(), |values| Real::floats(&values[self.range.clone()]))
     }

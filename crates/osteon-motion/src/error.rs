@@ -162,10 +162,9 @@ pub enum Error {
         /// The shape that was needed.
         shape: Vec<usize>,
     },
-    /// Resampling would give over 131,072 frames, and over 1,024 times as many as there are.
+    /// Resampling would give [far more frames](crate::check_growth) than there are.
     #[error(
-        "{from} frames or keys would become {to} frames, beyond the limit of {} times as many; check the times, and the rate or speed",
-        crate::array::MOST_GROWTH
+        "{from} frames or keys would become {to} frames, which is beyond the limit of {most} for a clip of this size; check the frame rate, the speed and the times"
     )]
     #[non_exhaustive]
     TooManyFrames {
@@ -173,6 +172,8 @@ pub enum Error {
         from: usize,
         /// The frames that were asked for.
         to: usize,
+        /// The most that are allowed.
+        most: usize,
     },
     /// A stream does not match the skeleton.
     #[error("`{stream}` has {found} entries a frame but the skeleton has {expected}")]
@@ -249,7 +250,6 @@ pub enum Error {
 
 impl Error {
     /// Turns an index into (F, `joints`) rotations into a frame and a joint.
-    #[doc(hidden)]
     pub fn locate(error: osteon_rotation::Error, joints: usize) -> Self {
         match error {
             osteon_rotation::Error::Invalid { index, defect, .. } => {

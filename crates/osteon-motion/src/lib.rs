@@ -32,6 +32,7 @@ mod array;
 mod arrays;
 mod error;
 mod keypoints;
+mod low_pass;
 mod motion;
 #[cfg(feature = "ndarray017")]
 mod ndarray_impl;
@@ -43,14 +44,11 @@ pub mod strategy;
 mod stream;
 mod take;
 
-pub use array::{Array, Dtype, MAX_VALUES};
-#[doc(hidden)]
-pub use array::{check_growth, checked_len};
-#[doc(hidden)]
-pub use arrays::RootShift;
-pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, Rotations};
+pub use array::{Array, Dtype, MAX_VALUES, check_growth, checked_len};
+pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, RootShift, Rotations};
 pub use error::Error;
 pub use keypoints::{KeypointSet, Keypoints};
+pub use low_pass::LowPass;
 pub use motion::Motion;
 pub use rng::KeyedRng;
 pub use stream::{Stream, StreamSet};

@@ -4,8 +4,8 @@ use nalgebra::Vector3;
 use osteon_rotation::{Real, SignedAxis};
 
 use crate::error::check_length;
-use crate::parts::mentions;
-use crate::{Error, Skeleton, Space};
+use crate::roles::Term;
+use crate::{Error, Role, Skeleton, Space};
 
 /// An axis is clear if it is this many times the next.
 const CLEAR_LEAD: f64 = 1.5;
@@ -92,9 +92,9 @@ impl Skeleton {
     /// Finds the axes from world joint `positions`, (F, J, 3), or from the rest pose if there
     /// are no frames.
     ///
-    /// Unless `up` is given, it is the main axis of the mean vector from the joints named like
-    /// foot, toe or ankle to those named like head, neck or nose, or to the first named like tail
-    /// if there is one. With no such joints, or no axis 1.5 times the next, it is assumed to be +y.
+    /// Unless `up` is given, it is the main axis of the mean vector from the feet and toes to
+    /// the head, neck and nose, or to the base of the tail if there is one, by
+    /// [role](Self::roles) or by name. With no such joints, or no axis 1.5 times the next, it is assumed to be +y.
     /// The lateral axis is the main axis from right to left joints at rest; if that is unclear or
     /// vertical, the main horizontal one in the motion.
     ///
@@ -146,25 +146,32 @@ impl Skeleton {
         clear_axis(self.right_to_left(&rest))?.cross(self.feet_to_head(&rest)?)
     }
 
-    fn rest_points(&self) -> Vec<Vector3<f64>> {
+    pub(crate) fn rest_points(&self) -> Vec<Vector3<f64>> {
         self.rest_positions(Space::Joint).into_iter().map(Vector3::from).collect()
     }
 
     fn feet_to_head(&self, points: &[Vector3<f64>]) -> Option<SignedAxis> {
-        let names = self.bare_names();
-        let mean = |words: &str| {
-            let named = names.iter().zip(points).filter(|(name, _)| mentions(name, words));
-            let (sum, count) = named.fold((Vector3::zeros(), 0.0), |(sum, count), (_, point)| {
-                (sum + point, count + 1.0)
+        let roles = self.roles();
+        let mean = |is_wanted: &dyn Fn(Option<Role>, Option<Term>) -> bool| {
+            let wanted = (0..points.len()).filter(|&joint| {
+                let reading = roles.readings[joint];
+                is_wanted(roles.get(joint), reading.term.filter(|_| !reading.is_helper))
+            });
+            let (sum, count) = wanted.fold((Vector3::zeros(), 0.0), |(sum, count), joint| {
+                (sum + points[joint], count + 1.0)
             });
             (count > 0.0).then(|| sum / count)
         };
+        let head = mean(&|role, term| {
+            matches!(role, Some(Role::Head | Role::Neck))
+                || matches!(term, Some(Term::Head | Term::Neck | Term::Nose))
+        });
+        let feet = mean(&|role, term| {
+            matches!(role, Some(Role::Foot(_) | Role::Toes(_)))
+                || matches!(term, Some(Term::Foot | Term::Toe | Term::Ankle))
+        });
         // An animal's head may be far ahead of its feet, but its tail starts above them.
-        // Blender also calls the tip of any bone its tail.
-        let others = "detail foot toe ankle heel leg hand finger thumb arm";
-        let tail = names.iter().position(|name| name.contains("tail") && !mentions(name, others));
-        let top = tail.map(|tail| points[tail]).or_else(|| mean("head neck nose"))?;
-        clear_axis(top - mean("foot toe ankle")?)
+        clear_axis(roles.find(Role::Tail).map(|tail| points[tail]).or(head)? - feet?)
     }
 
     fn right_to_left(&self, points: &[Vector3<f64>]) -> Vector3<f64> {

@@ -119,7 +119,12 @@ pub enum Error {
     },
 }
 
-#[doc(hidden)]
+/// Checks the length of the argument named `buffer`, for code that takes a slice per node or joint.
+/// `rule` says how it is counted, as in "one per node".
+///
+/// # Errors
+///
+/// [`Error::Length`] unless `found` is `expected`.
 #[inline]
 pub fn check_length(
     buffer: &'static str,
@@ -130,7 +135,11 @@ pub fn check_length(
     if found == expected { Ok(()) } else { Err(Error::Length { buffer, expected, found, rule }) }
 }
 
-#[doc(hidden)]
+/// Checks an index among `count` of `what`, such as "node".
+///
+/// # Errors
+///
+/// [`Error::Index`] if it is past the end.
 #[inline]
 pub fn check_index(what: &'static str, index: usize, count: usize) -> Result<(), Error> {
     if index < count { Ok(()) } else { Err(Error::Index { what, index, count }) }

@@ -1,4 +1,4 @@
-//! Joint trees, forward kinematics (FK), graphs and left/right symmetry.
+//! Joint trees, forward kinematics (FK), graphs, left/right symmetry and joints' [roles](Role).
 //!
 //! A [`Skeleton`] is a list of *nodes*, parents first. A node is a *joint*, which rotates, or an
 //! *end site*, a leaf that only marks a tip. Arrays are indexed in one [`Space`] or the other.
@@ -26,19 +26,19 @@
 
 mod axes;
 mod error;
-mod feet;
 mod frames;
 mod graph;
 mod matrices;
 mod names;
 mod node;
-mod parts;
 mod pose;
 mod reshape;
+mod roles;
 #[cfg(feature = "serde")]
 mod serde_impl;
 mod size;
 mod skeleton;
+mod stance;
 #[cfg(feature = "proptest")]
 pub mod strategy;
 mod symmetry;
@@ -46,14 +46,12 @@ mod transform;
 
 pub use axes::{Axes, AxesGuess};
 pub use error::Error;
-#[doc(hidden)]
 pub use error::{check_index, check_length};
 pub use frames::{Frames, LocalFrames};
 pub use graph::{Edge, Graph};
-#[doc(hidden)]
 pub use names::NameIndex;
 pub use node::{JointId, Node, NodeId, Space};
-pub use parts::BodyPart;
+pub use roles::{BodyPart, Finger, Role, Roles, name_words};
 pub use size::body_size;
 pub use skeleton::Skeleton;
 pub use symmetry::{Pair, Reflection, Side, find_pairs};

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use crate::{Error, NodeId, Skeleton};
 
-/// Finds nodes by name in constant time. For the Osteon crates only.
-#[doc(hidden)]
+/// Finds nodes by name in constant time, where [`Skeleton::find_node`] would search each time.
 #[derive(Debug)]
 pub struct NameIndex<'a>(HashMap<&'a str, Option<NodeId>>);
 
 impl<'a> NameIndex<'a> {
+    /// Indexes the nodes of `skeleton`.
     pub fn new(skeleton: &'a Skeleton) -> Self {
         let mut nodes = HashMap::with_capacity(skeleton.node_count());
         for (index, node) in skeleton.nodes().iter().enumerate() {

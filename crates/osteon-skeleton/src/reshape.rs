@@ -12,6 +12,7 @@ impl Skeleton {
         let mut skeleton = Self::unannotated(nodes.collect())?;
         (skeleton.pairs, skeleton.axes) = (self.pairs.clone(), self.axes);
         skeleton.mirror_frames.clone_from(&self.mirror_frames);
+        skeleton.stance.clone_from(&self.stance);
         Ok(skeleton)
     }
 
@@ -24,6 +25,9 @@ impl Skeleton {
         check_length("pose", pose.len(), self.node_count(), "one per node")?;
         let mut posed = self.map_nodes(|index, node| node.with_rest(pose[index]))?;
         posed.mirror_frames = None;
+        if self.nodes().iter().zip(pose).any(|(node, new)| node.rest.rotation != new.rotation) {
+            posed.stance = None;
+        }
         Ok(posed)
     }
 
@@ -69,6 +73,9 @@ impl Skeleton {
         let mut turned = turned.expect("moving and negating coordinates keeps a skeleton valid");
         for frame in turned.mirror_frames.iter_mut().flatten() {
             *frame = turn * *frame * turn.inverse();
+        }
+        for rotation in turned.stance.iter_mut().flatten() {
+            *rotation = turn.to_quaternion() * *rotation * turn.to_quaternion().inverse();
         }
         turned
     }

@@ -2,6 +2,8 @@
 
 use osteon_rotation::Real;
 
+use crate::Skeleton;
+
 /// Up to this many points, every pair is measured.
 const EXACT_UP_TO: usize = 512;
 
@@ -22,6 +24,21 @@ pub fn body_size<T: Real>(positions: &[T], points: usize) -> f64 {
     match sizes.len() {
         0 => 0.0,
         frames => sizes[(frames - 1) / 2].midpoint(sizes[frames / 2]),
+    }
+}
+
+impl Skeleton {
+    /// The [`body_size`] of world joint `positions`, (F, J, 3), counting only the
+    /// [body's joints](Self::body_joints).
+    pub fn body_size<T: Real>(&self, positions: &[T]) -> f64 {
+        let body = self.body_joints();
+        let count = body.iter().filter(|is_body| **is_body).count();
+        if count == body.len() {
+            return body_size(positions, count);
+        }
+        let points = positions.as_chunks::<3>().0.iter().zip(body.iter().cycle());
+        let own: Vec<_> = points.filter(|(_, is_body)| **is_body).flat_map(|(at, _)| *at).collect();
+        body_size(&own, count)
     }
 }
 

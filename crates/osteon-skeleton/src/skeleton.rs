@@ -1,15 +1,19 @@
 //! The tree: building it and looking things up.
 
+use std::sync::OnceLock;
+
+use nalgebra::UnitQuaternion;
 use osteon_rotation::{AxisTurn, EulerOrder, Real, Representation, RotationFormat};
 
 use crate::error::check_length;
 use crate::frames::Plans;
-use crate::{Axes, Error, JointId, Node, NodeId, Pair, Space, Transform, symmetry};
+use crate::{Axes, Error, JointId, Node, NodeId, Pair, Roles, Space, Transform, symmetry};
 
 /// A tree of joints and end sites, or several, with a rest pose, axes and left/right pairs.
 ///
 /// Parents come before their children. Names may repeat. Two skeletons are equal if their nodes,
-/// pairs and axes are; a [fitted mirror](Self::with_fitted_mirror) does not count.
+/// pairs and axes are; a fitted [mirror](Self::with_fitted_mirror) or [stance](Self::stance) does
+/// not count.
 ///
 /// ```
 /// use osteon_skeleton::{Node, Pair, Skeleton, Space};
@@ -34,6 +38,9 @@ pub struct Skeleton {
     pub(crate) plans: Plans,
     /// For each joint, the reflection of its frame, negated so that it is a turn.
     pub(crate) mirror_frames: Option<Vec<AxisTurn>>,
+    /// Each node's local rotation when standing, if the rest pose does not stand.
+    pub(crate) stance: Option<Vec<UnitQuaternion<f64>>>,
+    pub(crate) roles: OnceLock<Roles>,
 }
 
 impl PartialEq for Skeleton {
@@ -94,6 +101,8 @@ impl Skeleton {
             axes: Axes::default(),
             plans,
             mirror_frames: None,
+            stance: None,
+            roles: OnceLock::new(),
         })
     }
 

@@ -2,27 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-/// A name's words in lower case, split at punctuation and changes of case.
-fn words(name: &str) -> Vec<String> {
-    let letters: Vec<_> = name.chars().collect();
-    let mut words = vec![String::new()];
-    for (at, letter) in letters.iter().enumerate() {
-        let after_small = at > 0 && letters[at - 1].is_lowercase();
-        let before_small = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
-        if !letter.is_alphanumeric() || (letter.is_uppercase() && (after_small || before_small)) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
-            word.extend(letter.to_lowercase());
-        }
-    }
-    words
-}
+use osteon_skeleton::{Roles, name_words};
 
 /// The same for `left_hip`, `LHip`, `hip.L`, `Lhip` and `mixamorig:LeftHip`.
 fn normal_form(name: &str) -> String {
     let (mut side, mut rest) = (String::new(), String::new());
-    for word in words(name.rsplit(':').next().unwrap_or(name)) {
+    for word in name_words(name) {
         match word.as_str() {
             "l" | "left" => side.push('l'),
             "r" | "right" => side.push('r'),
@@ -53,6 +38,27 @@ pub fn match_names(wanted: &[impl AsRef<str>], found: &[impl AsRef<str>]) -> Vec
     for (form, index) in unique(open.map(|index| (normal_form(wanted[index].as_ref()), index))) {
         if let Some(index) = index.filter(|_| !form.is_empty()) {
             matches[index] = free.get(&form).copied().flatten();
+        }
+    }
+    matches
+}
+
+/// [`match_names`], but where the two lists call the joints of the body by other words, as in
+/// `left_hip` and `LeftUpLeg`, by [role](osteon_skeleton::Role). The role comes first, since a name
+/// such as `LeftShoulder` means one joint among bones and another among places.
+pub(crate) fn match_points(
+    wanted: &[impl AsRef<str>],
+    found: &[impl AsRef<str>],
+) -> Vec<Option<usize>> {
+    let mut matches = match_names(wanted, found);
+    let (own, theirs) = (Roles::of_points(wanted), Roles::of_points(found));
+    let by_role: Vec<_> = (own.iter().filter(|(_, role)| !role.is_chain()))
+        .filter_map(|(index, role)| Some((index, theirs.find(role)?)))
+        .collect();
+    if by_role.iter().any(|&(index, _)| matches[index].is_none()) {
+        for (index, other) in by_role {
+            matches.iter_mut().for_each(|held| *held = held.filter(|&held| held != other));
+            matches[index] = Some(other);
         }
     }
     matches

@@ -51,7 +51,10 @@ fn tracks_find_their_nodes_by_index_and_then_by_name() {
     assert_eq!(nodes(&source), [Some(0), Some(2), Some(3)]);
     assert_eq!(nodes(&rig(&["tail", "twin", ""])), [None, Some(1), Some(0)]);
     refused(clip.nodes(&rig(&["twin", "twin"])), "more than one node is named `twin`");
-    assert!(clip.bind::<f32>(rig(&["tail"])).unwrap().ignored_tracks().eq(["", "twin"]));
+    let tail = rig(&["tail"]);
+    refused(clip.bind::<f32>(tail.clone()), "match no node: ``, `twin`");
+    let kept = clip.only_tracks_of(&tail).unwrap().bind::<f32>(tail).unwrap();
+    assert_eq!(kept.clip().tracks().len(), clip.tracks().len() - 2);
 
     let both = [Track::new("tail"), Track::for_node(&source, NodeId::new(3)).unwrap()];
     let both = Clip::new("", 1.0, both.map(|track| shifted(track, 1.0))).unwrap();

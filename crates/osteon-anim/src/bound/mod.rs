@@ -1,16 +1,15 @@
 //! Clips made ready to play on one skeleton.
 
-mod sheet;
+mod layout;
 
 use std::fmt;
 use std::sync::Arc;
 
 use osteon_rotation::Real;
 use osteon_skeleton::{Skeleton, Transform};
-pub(crate) use sheet::{Block, Sheet};
 
 use crate::error::finite;
-use crate::kernel::kernels;
+use crate::kernel::{Sheet, kernels};
 use crate::{Clip, Error, Pose, Wrap};
 
 /// A [`Clip`] whose names have been looked up on one skeleton, with its keys laid out for speed in
@@ -25,7 +24,6 @@ struct Bound<T: Real> {
     skeleton: Arc<Skeleton>,
     /// Each node's track.
     tracks: Vec<Option<usize>>,
-    ignored: Vec<usize>,
     /// Whatever no sheet animates.
     still: Pose<T>,
     sheets: Vec<Sheet<T>>,
@@ -34,7 +32,8 @@ struct Bound<T: Real> {
 impl Clip {
     /// Makes the clip ready to play on `skeleton`. Pass clones of one `Arc<Skeleton>` to share it.
     ///
-    /// Tracks for nodes that the skeleton lacks are [ignored](BoundClip::ignored_tracks).
+    /// Every track must find its node. To play a clip on a rig that lacks some, such as one with no
+    /// fingers, [leave those out](Self::only_tracks_of) first.
     ///
     /// # Invariants
     ///
@@ -44,31 +43,28 @@ impl Clip {
     ///
     /// # Errors
     ///
-    /// Those of [`Self::nodes`], or if the rest pose is not finite in `T`, a spline goes beyond
+    /// [`Error::UnmatchedTracks`], those of [`Self::nodes`], or if the rest pose is not finite in `T`, a spline goes beyond
     /// 1e18, or the keys would take over [`MAX_VALUES`](osteon_motion::MAX_VALUES) numbers.
     pub fn bind<T: Real>(&self, skeleton: impl Into<Arc<Skeleton>>) -> Result<BoundClip<T>, Error> {
         let skeleton: Arc<Skeleton> = skeleton.into();
         let (mut tracks, mut still) = (vec![None; skeleton.node_count()], Pose::rest(&skeleton));
-        let (mut found, mut ignored) = (Vec::new(), Vec::new());
+        let (mut found, mut unmatched) = (Vec::new(), Vec::new());
         for (index, (track, node)) in self.tracks().iter().zip(self.nodes(&skeleton)?).enumerate() {
             let Some(node) = node.map(|node| node.index()) else {
-                ignored.push(index);
+                unmatched.push(track.name().to_owned());
                 continue;
             };
             tracks[node] = Some(index);
             still.write(node, &track.at(f64::MIN, skeleton.nodes()[node].rest()).cast());
             found.push((node, track));
         }
+        if !unmatched.is_empty() {
+            let (clip, tracks) = (self.name().to_owned(), self.tracks().len());
+            return Err(Error::UnmatchedTracks { clip, names: unmatched, tracks });
+        }
         still.check_finite()?;
-        let sheets = sheet::lay_out(&found)?;
-        Ok(BoundClip(Arc::new(Bound {
-            clip: self.clone(),
-            skeleton,
-            tracks,
-            ignored,
-            still,
-            sheets,
-        })))
+        let sheets = layout::lay_out(&found)?;
+        Ok(BoundClip(Arc::new(Bound { clip: self.clone(), skeleton, tracks, still, sheets })))
     }
 }
 
@@ -86,11 +82,6 @@ impl<T: Real> BoundClip<T> {
     /// D, in seconds.
     pub fn duration(&self) -> f64 {
         self.0.clip.duration()
-    }
-
-    /// The names of the tracks that found no node.
-    pub fn ignored_tracks(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.ignored.iter().map(|&track| self.0.clip.tracks()[track].name())
     }
 
     /// Writes the pose at `time`, without allocating. Nodes with no track rest.

@@ -1,6 +1,7 @@
 //! Clips as they are written, read and edited.
 
 pub(crate) mod curve;
+mod low_pass;
 mod track;
 
 use std::collections::HashSet;
@@ -213,6 +214,17 @@ impl Clip {
             }
         };
         self.tracks.iter().map(find).collect()
+    }
+
+    /// The clip without the tracks that find no node on `skeleton`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::nodes`].
+    pub fn only_tracks_of(&self, skeleton: &Skeleton) -> Result<Self, Error> {
+        let (mut clip, mut nodes) = (self.clone(), self.nodes(skeleton)?.into_iter());
+        clip.tracks.retain(|_| nodes.next().flatten().is_some());
+        Ok(clip)
     }
 
     /// The local transform of every node at `time`. Those with no track rest.

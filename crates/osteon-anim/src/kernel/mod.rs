@@ -3,6 +3,7 @@
 mod forward;
 mod mix;
 mod sample;
+mod sheet;
 
 use std::any::Any;
 
@@ -12,8 +13,7 @@ use osteon_rotation::nalgebra::Matrix4;
 use osteon_simd::run;
 use osteon_simd::wide::Row;
 use osteon_skeleton::Node;
-
-use crate::bound::Sheet;
+pub(crate) use sheet::{Block, Sheet};
 
 /// The local transforms of eight nodes, a row for each of their ten numbers.
 pub(crate) type Group<T> = [Row<T>; 10];

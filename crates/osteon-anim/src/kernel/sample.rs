@@ -4,9 +4,8 @@ use osteon_simd::Kernel;
 use osteon_simd::prelude::*;
 use osteon_simd::wide::{Element, Row, Slerp, dot, fill, lerp, load};
 
-use super::Group;
+use super::{Block, Group, Sheet};
 use crate::Interpolation;
-use crate::bound::{Block, Sheet};
 use crate::clip::curve::{NEGLIGIBLE, Segment, hermite};
 
 pub(super) struct Sample<'a, T> {

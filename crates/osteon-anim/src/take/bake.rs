@@ -9,13 +9,18 @@ use osteon_skeleton::{Affine, JointId, Node, NodeId, Skeleton, Space, Transform,
 
 use super::{Warning, scale};
 use crate::error::frame_rate;
-use crate::{Clip, Curve, Error};
+use crate::{Clip, Error, Track};
 
 /// Translations that vary by less than this share of body size are an exporter's noise.
 const STILL: f64 = 2e-6;
 
 /// How [`Clip::to_take`] samples a clip.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[must_use]
 pub struct Bake {
     fps: Option<f64>,
@@ -54,7 +59,8 @@ pub struct Baked {
 }
 
 impl Clip {
-    /// The clip on `skeleton`, sampled at each whole frame from time 0.
+    /// The clip on `skeleton`, sampled at each whole frame from time 0. Curves whose keys are
+    /// closer than the frames are [filtered](Self::low_passed) first.
     ///
     /// Translations and scales that stay constant go into the take's skeleton, and translations
     /// that vary into `joint_offset`. If a scale varies, every scale is moved into the offsets.
@@ -64,7 +70,7 @@ impl Clip {
     /// # Invariants
     ///
     /// - `baking_keeps_joint_positions`: with several roots, rest rotations and any scales, each
-    ///   frame has the clip's joint positions at its time, within 1e-4 at unit scale.
+    ///   frame has the filtered clip's joint positions at its time, within 1e-4 at unit scale.
     ///
     /// # Errors
     ///
@@ -77,6 +83,7 @@ impl Clip {
         let given: Arc<Skeleton> = skeleton.into();
         let fps = frame_rate(options.fps.or(self.fps()).unwrap_or(30.0))?;
         let frames = self.frames_at(fps)?;
+        osteon_motion::check_growth(self.most_keys(), frames, given.node_count())?;
         checked_len(&[frames, given.node_count() + 1, 4])?;
 
         let (mut warnings, mut tracked) = (Vec::new(), self.nodes(&given)?);
@@ -87,7 +94,7 @@ impl Clip {
         let shift = skeleton.node_count() - given.node_count();
         tracked.iter_mut().flatten().for_each(|node| *node = NodeId::new(node.index() + shift));
 
-        let sampler = Sampler { clip: self, skeleton, tracked, fps, frames };
+        let sampler = Sampler { clip: &self.low_passed(fps)?, skeleton, tracked, fps, frames };
         let take = sampler.take(options.even_scales, &mut warnings)?;
         let (count, seconds) = (self.events().len(), self.duration() - (frames - 1) as f64 / fps);
         warnings.extend((count > 0).then_some(Warning::EventsDropped { count }));
@@ -96,19 +103,21 @@ impl Clip {
         Ok(Baked { take, nodes, warnings })
     }
 
-    /// How many frames sampling at `fps` gives, unless that is far more than the keys.
-    #[doc(hidden)]
+    /// How many frames sampling at `fps` gives.
+    ///
+    /// # Errors
+    ///
+    /// If that is [far more](osteon_motion::check_growth) than the keys.
     pub fn frames_at(&self, fps: f64) -> Result<usize, Error> {
         // The margin keeps a last frame that times stored as `f32` would lose.
         let last = (self.duration() * fps * (1.0 + 2e-7) + 1e-4).floor();
         let frames = (last as usize).saturating_add(1);
-        let times = self.tracks().iter().flat_map(|track| {
-            let [moves, scales] =
-                [track.translation(), track.scale()].map(|it| it.map(Curve::times));
-            [moves, scales, track.rotation().map(Curve::times)]
-        });
-        osteon_motion::check_growth(times.flatten().map(<[f64]>::len).max().unwrap_or(0), frames)?;
+        osteon_motion::check_growth(self.most_keys(), frames, self.tracks().len())?;
         Ok(frames)
+    }
+
+    fn most_keys(&self) -> usize {
+        self.tracks().iter().flat_map(Track::timelines).map(<[f64]>::len).max().unwrap_or(0)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::error::listed;
+
 /// Something of a clip that its [`Take`](osteon_motion::Take) does not hold as it was.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,13 +48,17 @@ pub enum Warning {
     },
 }
 
-/// The first few names, and a count of the others.
-fn listed(names: &[String]) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
-    match names.len().saturating_sub(SHOWN) {
-        0 => shown.join(", "),
-        others => format!("{} and {others} more", shown.join(", ")),
+impl Warning {
+    /// A name for programs, which does not change between releases.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::RootAdded { .. } => "root_added",
+            Self::ScaleBaked { .. } => "scale_baked",
+            Self::EndSitesHeld { .. } => "end_sites_held",
+            Self::TracksIgnored { .. } => "tracks_ignored",
+            Self::EventsDropped { .. } => "events_dropped",
+            Self::EndCut { .. } => "end_cut",
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Steps that change the timing.
 
-use osteon_motion::{KeyedRng, StreamSet, check_growth};
+use osteon_motion::{KeyedRng, Stream, StreamSet, check_growth};
 
 use super::{POSITIVE, one_parameter};
 use crate::{Context, Draft, Error, FrameBlend, Param, Step};
@@ -32,7 +32,8 @@ impl Speed {
         if old < 2 || new == old {
             return Ok(());
         }
-        check_growth(old, new)?;
+        let points = Stream::ALL.iter().map(|&stream| clip.width(stream) / 3).max();
+        check_growth(old, new, points.unwrap_or(1))?;
         clip.retime((0..new).map(|frame| {
             let at = frame as f64 * (old - 1) as f64 / (new - 1) as f64;
             let from = (at as usize).min(old - 2);

@@ -31,6 +31,7 @@ pub struct Extract {
     up: Option<SignedAxis>,
     pairs: Option<Vec<(String, String)>>,
     position_channels: PositionChannels,
+    keep_ground: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +57,7 @@ impl Default for Extract {
             up: None,
             pairs: None,
             position_channels: PositionChannels::Auto,
+            keep_ground: false,
         }
     }
 }
@@ -130,6 +132,13 @@ impl Extract {
         self
     }
 
+    /// Leaves a node that the hips hang from on the ground, as in the file (default off: the take is
+    /// [rooted at the body](Take::rooted_at_body)).
+    pub fn keep_ground(mut self, keep_ground: bool) -> Self {
+        self.keep_ground = keep_ground;
+        self
+    }
+
     /// How non-root position channels relate to `OFFSET` (default decided from the file).
     pub fn position_channels(mut self, reading: PositionChannels) -> Self {
         self.position_channels = reading;
@@ -168,9 +177,12 @@ impl Document {
         }
         let mut warnings = self.warnings.clone();
         let mut take = self.plain_take(options, &mut warnings)?;
+        if !options.keep_ground {
+            take = take.rooted_at_body()?;
+        }
         let guess = take.guess_axes(options.up)?;
         warnings.extend(guess.up_assumed.then_some(Warning::UpAssumed));
-        take = take.with_axes(guess.axes).with_fitted_mirror()?;
+        take = take.with_axes(guess.axes).with_fitted_mirror()?.with_fitted_stance()?;
 
         if let Some(fps) = options.fps {
             take = take.resample(fps)?;

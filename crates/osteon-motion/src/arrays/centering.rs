@@ -62,7 +62,6 @@ impl MotionArrays {
     ///
     /// [`Error::UnknownCentering`], naming `caller`, for positions of undeclared centering, or
     /// [`Error::FirstRootMissing`].
-    #[doc(hidden)]
     pub fn root_shift(&self, caller: &str) -> Result<RootShift, Error> {
         let moves_positions =
             self.has_positions() && self.require_position_centering(caller)? != Centering::Skeleton;

@@ -2,10 +2,11 @@
 
 use std::ops::RangeBounds;
 
-use osteon_rotation::slerp_into;
+use osteon_rotation::{Representation, from_wxyz, make_continuous, slerp_into, to_wxyz};
 
 use super::{Centering, MotionArrays, Rotations};
-use crate::{Array, Dtype, Error, Stream, checked_len};
+use crate::low_pass::check_frames;
+use crate::{Array, Dtype, Error, LowPass, Stream, checked_len};
 
 impl MotionArrays {
     /// Some of the frames, without copying. Positions centred `first` keep the origin of the
@@ -93,13 +94,7 @@ impl MotionArrays {
     /// For a frame number outside the clip, numbers that are no rotation, or a result that is
     /// too large.
     pub fn interpolate(&self, frames: &[f64]) -> Result<Self, Error> {
-        let last = self.frame_count() as f64 - 1.0;
-        if let Some(outside) = frames.iter().find(|frame| !(0.0..=last).contains(*frame)) {
-            return Err(Error::OutOfRange {
-                what: format!("frame {outside}"),
-                frames: self.frame_count(),
-            });
-        }
+        check_frames(frames, self.frame_count())?;
         self.try_map(|stream, array| {
             let shape = array.shape_for(frames.len());
             checked_len(&shape)?;
@@ -109,10 +104,7 @@ impl MotionArrays {
                 let blended = blend(&rotations.quaternions()?, joints * 4, frames, slerp_into);
                 // A stored quaternion is first looked at here, so find it again in the whole clip.
                 let located = |error: osteon_rotation::Error| {
-                    rotations
-                        .convert(osteon_rotation::Representation::Matrix)
-                        .err()
-                        .unwrap_or(error.into())
+                    rotations.convert(Representation::Matrix).err().unwrap_or(error.into())
                 };
                 return rotations.encode_like(&blended.map_err(located)?);
             }
@@ -124,6 +116,34 @@ impl MotionArrays {
                     Ok(())
                 })?;
             Ok(Array::narrowed(blended, shape, array.dtype()))
+        })
+    }
+
+    /// The clip at fractional frame numbers, through `filter`. Quaternions are filtered number by
+    /// number, each on the near side of the one before, and then normalised.
+    pub(crate) fn filtered(&self, filter: LowPass, frames: &[f64]) -> Result<Self, Error> {
+        self.try_map(|stream, array| {
+            let Some(rotations) = self.joint_rot().filter(|_| stream == Stream::JointRot) else {
+                let values = filter.sample(&array.values(), array.frame_len(), frames)?;
+                return Ok(Array::narrowed(values, array.shape_for(frames.len()), array.dtype()));
+            };
+            let (joints, mut values) =
+                (rotations.joint_count(), rotations.quaternions()?.into_owned());
+            let quaternions = values.as_chunks_mut::<4>().0;
+            if rotations.representation() == Representation::Quaternion {
+                for (index, own) in quaternions.iter_mut().enumerate() {
+                    let (frame, joint) = (index / joints, index % joints);
+                    let invalid = |defect| Error::InvalidRotation { frame, joint, defect };
+                    *own = to_wxyz(&from_wxyz(*own).map_err(invalid)?);
+                }
+            }
+            make_continuous(&mut values, joints)?;
+            let mut filtered = filter.sample(&values, joints * 4, frames)?;
+            for own in filtered.as_chunks_mut::<4>().0 {
+                let length = own.iter().map(|number| number * number).sum::<f64>().sqrt();
+                *own = own.map(|number| number / length);
+            }
+            rotations.encode_like(&filtered)
         })
     }
 }

@@ -109,7 +109,6 @@ impl Keypoints {
     /// # Errors
     ///
     /// [`Error::NoRoot`] if it is zeros.
-    #[doc(hidden)]
     pub fn require_root(&self, caller: &str) -> Result<(), Error> {
         self.set.root().map(drop).ok_or_else(|| Error::NoRoot { caller: caller.to_owned() })
     }
@@ -192,7 +191,8 @@ impl Keypoints {
         Ok(Self { fps: Some(check_fps(fps)?), ..self.clone() })
     }
 
-    /// The clip at another frame rate, interpolated linearly.
+    /// The clip at another frame rate: interpolated linearly, or [filtered](crate::LowPass) if
+    /// the rate falls.
     ///
     /// # Errors
     ///

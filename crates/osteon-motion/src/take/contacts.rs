@@ -6,7 +6,7 @@ use osteon_skeleton::{JointId, Space};
 use super::Take;
 use crate::{Array, Error};
 
-/// The limits of a planted foot, in rest distances from root to foot: a second, and in height.
+/// The limits of a planted foot, in rest distances from hips to foot: a second, and in height.
 const SPEED_LIMIT: f64 = 0.12;
 const HEIGHT_MARGIN: f64 = 0.013;
 /// Contacts and gaps shorter than this many seconds are flicker.
@@ -81,8 +81,8 @@ impl Take {
             return Err(Error::NoFeet);
         }
         let (tracks, rest) = (self.foot_tracks(feet)?, self.skeleton.rest_positions(Space::Joint));
-        let reach =
-            |foot: &JointId| (Vector3::from(rest[foot.index()]) - Vector3::from(rest[0])).norm();
+        let hips = Vector3::from(rest[self.skeleton.body_root().index()]);
+        let reach = |foot: &JointId| (Vector3::from(rest[foot.index()]) - hips).norm();
         let leg = feet.iter().map(reach).sum::<f64>() / feet.len() as f64;
         let (floor, up) =
             (self.floor_of(&tracks).unwrap_or(0.0), self.skeleton.axes().up().vector());

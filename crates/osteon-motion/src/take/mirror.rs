@@ -1,4 +1,4 @@
-//! Fitting the skeleton's mirror to the take's motion.
+//! Fitting the skeleton's mirror and stance to the take's motion.
 
 use std::sync::Arc;
 
@@ -25,6 +25,22 @@ impl Take {
         let sample = self.replaced(self.arrays.thinned(SAMPLES));
         let fitted = sample
             .with_frames(|frames| Arc::unwrap_or_clone(self.skeleton).with_fitted_mirror(frames))?;
+        Ok(Self { skeleton: fitted.into(), ..self })
+    }
+
+    /// Runs [`Skeleton::with_fitted_stance`](osteon_skeleton::Skeleton::with_fitted_stance) on up
+    /// to 32 evenly spaced frames, if there are rotations. The up axis must be right.
+    ///
+    /// # Errors
+    ///
+    /// For numbers that are no rotation.
+    pub fn with_fitted_stance(self) -> Result<Self, Error> {
+        if self.arrays.joint_rot().is_none() || self.skeleton.stands_upright() != Some(false) {
+            return Ok(self);
+        }
+        let sample = self.replaced(self.arrays.thinned(SAMPLES));
+        let fitted = sample
+            .with_frames(|frames| Arc::unwrap_or_clone(self.skeleton).with_fitted_stance(frames))?;
         Ok(Self { skeleton: fitted.into(), ..self })
     }
 

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod contacts;
+mod ground;
 mod mirror;
 mod orient;
 mod positions;
@@ -181,8 +182,8 @@ impl Take {
         self.replaced(self.arrays.cast(dtype))
     }
 
-    /// The largest distance between two joints, as a median over frames; the rest pose's if
-    /// there are none.
+    /// The largest distance between two of the [body's joints](Skeleton::body_joints), as a median
+    /// over frames; the rest pose's if there are none.
     ///
     /// # Errors
     ///
@@ -192,7 +193,7 @@ impl Take {
             0 => self.skeleton.rest_positions(Space::Joint).into(),
             _ => self.world_positions(Space::Joint)?,
         };
-        Ok(osteon_skeleton::body_size(&positions.values::<f64>(), self.skeleton.joint_count()))
+        Ok(self.skeleton.body_size(&positions.values::<f64>()))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::ops::RangeBounds;
 
+use osteon_skeleton::Space;
+
 use super::{Take, check_fps};
-use crate::{Centering, Error, MotionArrays, checked_len};
+use crate::{Centering, Error, LowPass, MotionArrays, checked_len};
 
 impl Take {
     /// Some of the frames, without copying, except that positions centred `first` are centred on
@@ -49,8 +51,8 @@ impl Take {
     }
 
     /// The take at another frame rate: frame k is the old one at k / `fps` seconds, for as long
-    /// as it lasts. There is no low-pass filter. Positions are recomputed by FK if there are
-    /// rotations, so bones keep their lengths.
+    /// as it lasts. A lower rate is [filtered](LowPass). Positions are recomputed by FK if
+    /// there are rotations, so bones keep their lengths.
     ///
     /// # Invariants
     ///
@@ -79,12 +81,15 @@ impl MotionArrays {
         let last = (self.frame_count() - 1) as f64;
         // The margin keeps a last frame that rounding alone would lose.
         let count = ((last / from * to * (1.0 + 1e-12)) as usize).saturating_add(1);
-        crate::check_growth(self.frame_count(), count)?;
+        let points = Space::ALL.iter().filter_map(|&space| self.count(space)).max();
+        crate::check_growth(self.frame_count(), count, points.unwrap_or(1))?;
         for (_, array) in self.streams() {
             checked_len(&array.shape_for(count))?;
         }
-        self.interpolate(
-            &(0..count).map(|frame| (frame as f64 * from / to).min(last)).collect::<Vec<_>>(),
-        )
+        let frames: Vec<_> = (0..count).map(|frame| (frame as f64 * from / to).min(last)).collect();
+        match LowPass::new(from, to) {
+            Some(filter) => self.filtered(filter, &frames),
+            None => self.interpolate(&frames),
+        }
     }
 }

@@ -4,7 +4,7 @@ use nalgebra::Quaternion;
 use osteon_rotation::{Axis, AxisTurn};
 
 use crate::error::{check_index, check_length};
-use crate::{Error, Frames, Pair, Skeleton, Space, body_size};
+use crate::{Error, Frames, Pair, Skeleton, Space};
 
 /// The plain rule is kept if it is off by no more than this share of body size.
 const GOOD_ENOUGH: f64 = 0.03;
@@ -137,8 +137,14 @@ impl Skeleton {
         let mut reflection = Reflection::new(normal, self.count(space), &self.pairs(space))
             .expect("the pairs are disjoint");
         if space == Space::Joint {
+            // The translations down to the hips are the body's travel, and no bone's length.
+            let (hips, body) = (self.body_root().index(), self.body_joints());
             let rest = |(index, joint): (usize, &crate::Node)| {
-                if index == 0 { [0.0; 3] } else { joint.rest().translation.into() }
+                if index == hips || !body[index] {
+                    [0.0; 3]
+                } else {
+                    joint.rest().translation.into()
+                }
             };
             reflection.rests = self.joints().enumerate().map(rest).collect();
             let plain = half_turn(normal);
@@ -211,7 +217,7 @@ impl Skeleton {
     pub fn mirror_residual(&self, motion: Frames<'_, f64>) -> Result<f64, Error> {
         let (reflection, mut expected) =
             (self.reflection(Space::Joint), self.positions(motion, Space::Joint)?);
-        let size = body_size(&expected, self.joint_count());
+        let size = self.body_size(&expected);
         reflection.positions(&mut expected)?;
         let (mut root_pos, mut rotations, mut offsets) = (
             motion.root_pos.to_vec(),

@@ -22,6 +22,13 @@ pub enum Side {
 
 osteon_rotation::named_enum!(Side, "side", { Left => "left", Right => "right", });
 
+impl Side {
+    /// The side that a name clearly states, in any of [`find_pairs`]' spellings.
+    pub fn of_name(name: &str) -> Option<Self> {
+        markers::side(name)
+    }
+}
+
 /// The indices of two joints, nodes or keypoints that mirror each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -62,8 +69,28 @@ pub fn find_pairs(names: &[impl AsRef<str>]) -> Vec<Pair> {
     pair_up(&names, &vec![None; names.len()])
 }
 
+/// By spelling, then by role, which pairs `Lefthand` with `RightHand`.
 pub(crate) fn detect(skeleton: &Skeleton) -> Vec<Pair> {
-    pair_up(&skeleton.names(Space::Joint), &skeleton.parents(Space::Joint))
+    let (roles, parents) = (skeleton.roles(), skeleton.parents(Space::Joint));
+    let mut pairs = pair_up(&skeleton.names(Space::Joint), &parents);
+    let mut partners: Vec<_> = (0..parents.len()).collect();
+    pairs.iter().for_each(|pair| partners.swap(pair.left, pair.right));
+    let free = |side| {
+        roles
+            .iter()
+            .filter(|&(joint, role)| role.side() == Some(side) && partners[joint] == joint)
+            .collect::<Vec<_>>()
+    };
+    let mut rights: HashMap<_, _> = (free(Side::Right).into_iter())
+        .map(|(joint, role)| ((role.mirrored(), parents[joint]), joint))
+        .collect();
+    for (left, role) in free(Side::Left) {
+        if let Some(right) = rights.remove(&(role, parents[left].map(|parent| partners[parent]))) {
+            partners.swap(left, right);
+            pairs.push(Pair { left, right });
+        }
+    }
+    pairs
 }
 
 /// Some exporters end every name with a number of its own, as in `LeftHand_011` and `RightHand_08`.

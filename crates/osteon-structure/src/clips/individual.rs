@@ -76,7 +76,11 @@ impl Figure {
             frames().rposition(is_seen).map_or(0, |last| last + 1),
         );
         // One stray frame number would have every frame up to it solved.
-        osteon_motion::check_growth(frames().filter(|frame| is_seen(frame)).count(), end - start)?;
+        osteon_motion::check_growth(
+            frames().filter(|frame| is_seen(frame)).count(),
+            end - start,
+            figure.points.len(),
+        )?;
         let after = figure.times.len() - end;
         warnings
             .extend((start + after > 0).then_some(Warning::EndsLeftOut { before: start, after }));

@@ -141,7 +141,8 @@ impl Structure {
 
     /// The structure with its points spelled as `names` spells them, where the two differ only in
     /// letter case, punctuation, a namespace or how the side is written: `left_hip`, `LHip`,
-    /// `hip.L`. Names that are just the numbers from 0 stand for the listed points in order.
+    /// `hip.L`. Where the joints go by other words, as in `LeftUpLeg`, they match by
+    /// [role](osteon_skeleton::Role). Names that are just the numbers from 0 stand for the listed points in order.
     #[must_use]
     pub fn respelled(&self, names: &[impl AsRef<str>]) -> Self {
         let numbers: Vec<_> = (0..names.len()).map(|number| number.to_string()).collect();
@@ -151,7 +152,7 @@ impl Structure {
         let is_numbered = self.lists_points()
             && by_number.iter().all(Option::is_some)
             && self.points.get(names.len()..).is_some_and(|rest| !rest.iter().any(is_recorded));
-        let by_name = crate::match_names(&self.points, names);
+        let by_name = crate::spelling::match_points(&self.points, names);
         let matches =
             if is_numbered && by_name.iter().all(Option::is_none) { by_number } else { by_name };
         let mut renamed = self.clone();

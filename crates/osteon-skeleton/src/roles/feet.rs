@@ -1,20 +1,26 @@
 //! Which joints touch the ground.
 
-use crate::parts::mentions;
+use super::{Role, Term};
 use crate::{JointId, Skeleton, Space};
 
 impl Skeleton {
-    /// The last joint named like foot or toe on each branch, lowest in the rest pose first.
-    /// Joints that end in a tip or a toe are preferred, which leaves out IK targets.
+    /// The last foot or toe joint on each branch, by [role](Self::roles) or by name, lowest in the
+    /// rest pose first. Joints that end in a tip or a toe are preferred, and IK controls left out.
     pub fn feet(&self) -> Vec<JointId> {
-        let (nodes, names) = (self.nodes(), self.bare_names());
-        let named = |node: usize, words| {
-            self.node_joints()[node].is_some_and(|joint| mentions(&names[joint.index()], words))
+        let (nodes, roles) = (self.nodes(), self.roles());
+        let reading = |node: usize| Some(roles.readings[self.node_joints()[node]?.index()]);
+        let term = |node: usize| match roles.get(self.node_joints()[node]?.index()) {
+            Some(Role::Foot(_)) => Some(Term::Foot),
+            Some(Role::Toes(_)) => Some(Term::Toe),
+            _ => reading(node)?.link(),
         };
-        let mut feet: Vec<_> = (0..nodes.len()).map(|node| named(node, "foot toe")).collect();
+        let mut feet: Vec<_> = (0..nodes.len())
+            .map(|node| matches!(term(node), Some(Term::Foot | Term::Toe)))
+            .collect();
         let mut has_tip = vec![false; nodes.len()];
         for edge in self.graph(Space::Node).edges() {
-            has_tip[edge.parent] |= nodes[edge.child].is_end_site() || named(edge.child, "toe");
+            has_tip[edge.parent] |= reading(edge.child).is_none_or(|child| child.is_tip)
+                || term(edge.child) == Some(Term::Toe);
         }
         if feet.iter().zip(&has_tip).any(|(&foot, &tip)| foot && tip) {
             feet.iter_mut().zip(has_tip).for_each(|(foot, tip)| *foot &= tip);
