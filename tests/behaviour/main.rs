@@ -8,6 +8,7 @@ mod augment_pipelines;
 mod bvh_anim;
 mod bvh_errors;
 mod bvh_limits;
+mod bvh_motion;
 mod bvh_quirks;
 mod bvh_spellings;
 #[path = "../common/mod.rs"]

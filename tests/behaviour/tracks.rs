@@ -16,10 +16,10 @@ fn edited(text: &str, old: &str, new: &str) -> Result<Tracks, tracks::Error> {
     read(&text.replacen(old, new, 1))
 }
 
-/// The rows of the long CSV, with a space between them.
+/// The rows of the long CSV, without the unit and with a space between them.
 fn long(table: &PointTable) -> String {
     let mut file = Vec::new();
-    write_csv(table, &mut file).unwrap();
+    write_csv(&table.clone().with_unit(""), &mut file).unwrap();
     String::from_utf8(file).unwrap().lines().skip(1).collect::<Vec<_>>().join(" ")
 }
 
@@ -410,4 +410,16 @@ fn structure_files_name_their_faults() {
     );
     assert_eq!(sleap.pairs(), [osteon::skeleton::Pair { left: 2, right: 0 }]);
     refused(open(&json.replace(&id(5), &id(9))), "link 4 of the SLEAP skeleton");
+}
+
+#[test]
+fn csv_keeps_the_unit_in_a_last_column() {
+    let read = |text: &str| Tracks::from_bytes(text.as_bytes()).map(|tracks| tracks.table);
+    let (table, mut file) = (read("time,x,y\n0,1,2\n").unwrap().with_unit("mm"), Vec::new());
+    write_csv(&table, &mut file).unwrap();
+    let file = String::from_utf8(file).unwrap();
+    assert_eq!(file, "individual,keypoint,time,x,y,unit\nindividual1,centroid,0,1.0,2.0,mm\n");
+    assert_eq!(read(&file).unwrap().unit(), Some("mm"));
+    refused(read("time,x,y,unit\n0,1,2,mm\n1,1,2,Metres\n"), "both mm and m");
+    assert_eq!(read("time,x,y,unit\n0,1,2,A\n1,1,2,B\n").unwrap().unit(), None);
 }

@@ -2,8 +2,8 @@ use osteon::bvh::strategy::document;
 use osteon::motion::strategy::{centering, take, take_of};
 use osteon::prelude::*;
 use osteon::rotation::strategy::representation;
-use osteon::skeleton::JointId;
 use osteon::skeleton::strategy::game_skeleton;
+use osteon::skeleton::{JointId, Transform};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -66,7 +66,7 @@ proptest! {
         (commas, same_line, mark) in any::<(bool, bool, bool)>(),
         utf16 in option::of(select(&[u16::to_le_bytes as fn(u16) -> [u8; 2], u16::to_be_bytes][..])),
     ) {
-        let mut text = String::from(if mark { "\u{feff}" } else { "" });
+        let mut text = String::from(if mark || utf16.is_some() { "\u{feff}" } else { "" });
         for (index, (line, end)) in document.to_string().lines().zip(ends.iter().cycle()).enumerate() {
             text += if index == 0 { "" } else if same_line && line.trim() == "{" { space } else { end };
             text += &respell(line, case, commas, space);
@@ -118,6 +118,21 @@ proptest! {
             let reordered: Vec<_> = found.chunks(order.len() * 3).flat_map(|frame| order.iter().flat_map(|node| &frame[node.index() * 3..][..3])).copied().collect();
             prop_assert!(gap(&reordered, &world(&take, Space::Node)) < 1e-9);
             prop_assert!((read.fps() - take.fps()).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn bvh_keeps_the_rest_pose(take in game_skeleton(1..8).prop_flat_map(|rig| take_of(rig.subtree(JointId::new(0)).unwrap(), 1..2))) {
+        let rest: Vec<_> = take.skeleton().rest_pose::<f64>().into_iter().map(|local| Transform { scale: [local.scale.x; 3].into(), ..local }).collect();
+        let arrays = take.arrays().to_builder().without(Stream::JointOffset).build()?;
+        let take = Take::new(take.skeleton().with_rest_pose(&rest)?, arrays, take.fps())?;
+        let expected = take.skeleton().forward(&rest)?;
+        let mut found: Vec<[f64; 3]> = Vec::new();
+        for node in Document::from_take(&take)?.nodes() {
+            let parent = node.parent().map_or([0.0; 3], |parent| found[parent]);
+            found.push([0, 1, 2].map(|axis| parent[axis] + node.offset()[axis]));
+            let own = expected[take.skeleton().find_node(node.name())?.index()];
+            prop_assert!(gap(&found[found.len() - 1], (own.translation - expected[0].translation).as_slice()) < 1e-9);
         }
     }
 

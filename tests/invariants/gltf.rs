@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::common::{gap, world};
 
 fn glb((skeleton, clips): &(Arc<Skeleton>, [Clip; 1])) -> Vec<u8> {
-    Writer::new().write(skeleton, clips).unwrap().bytes
+    Writer::new().y_up(false).write(skeleton, clips).unwrap().bytes
 }
 
 /// `glb` with its JSON edited.
@@ -74,11 +74,12 @@ proptest! {
     #[test]
     fn takes_survive_glb(take in take(1..10, 0..6), up in signed_axis()) {
         let take = take.with_axes(Axes::from_up(up));
-        let asset = Asset::from_bytes(&Writer::new().write_take("take", &take)?.bytes)?;
+        let asset = Asset::from_bytes(&Writer::new().y_up(false).write_take("take", &take)?.bytes)?;
         let back = asset.to_take(&Sampling::new())?.take;
         let (before, after) = (take.skeleton(), back.skeleton());
         prop_assert_eq!(after.hierarchy_difference(before), None);
         prop_assert_eq!((after.euler_orders(), after.axes()), (before.euler_orders(), before.axes()));
+        prop_assert_eq!(after.pairs(Space::Joint), before.pairs(Space::Joint));
         prop_assert_eq!((back.frame_count(), back.fps()), (take.frame_count(), take.fps()));
         prop_assert!(gap(&world(&back, Space::Node), &world(&take, Space::Node)) < 1e-4);
         prop_assert!(gap(&positions(&asset, Space::Node).1, &world(&take, Space::Node)) < 1e-4);
@@ -100,7 +101,7 @@ proptest! {
     #[test]
     fn y_up_and_scale_move_the_world(take in take(1..10, 1..4), up in signed_axis(), factor in 0.01..2.0f64) {
         let take = take.with_axes(Axes::from_up(up));
-        let asset = Asset::from_bytes(&Writer::new().y_up(true).scale(factor).write_take("take", &take)?.bytes)?;
+        let asset = Asset::from_bytes(&Writer::new().scale(factor).write_take("take", &take)?.bytes)?;
         let turn = AxisTurn::between(up, SignedAxis::PosY);
         let before = world(&take, Space::Node);
         let expected: Vec<_> = before.as_chunks().0.iter().flat_map(|&at| turn.apply(at).map(|it| it * factor)).collect();

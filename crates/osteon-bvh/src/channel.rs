@@ -12,7 +12,7 @@ pub enum Channel {
     Position(Axis),
     /// An Euler angle, in degrees.
     Rotation(Axis),
-    /// One component of a scale. Kept in a document, but not applied.
+    /// One component of a scale. A take has it in its offsets.
     Scale(Axis),
 }
 

@@ -6,25 +6,28 @@ use osteon_skeleton::{Skeleton, Space};
 
 use crate::extract::looks_additive;
 use crate::read::name_survives;
+use crate::rest::without_rest_rotations;
 use crate::{Channel, Document, Error, Node};
 
 impl Document {
-    /// A take as BVH, in the skeleton's Euler orders. The root gets position channels, as does
-    /// each joint whose `joint_offset` leaves its rest translation. Rest scales go into the
-    /// offsets. Joints are put in depth-first order, and angles are [unwrapped](unwrap_euler).
+    /// A take as BVH, in the skeleton's Euler orders. The root gets position channels and an
+    /// `OFFSET` of zero, since some readers add the two. Each joint whose `joint_offset` leaves its
+    /// rest translation gets them too. Rest rotations and scales go into the offsets.
+    /// Joints are put in depth-first order, and angles are [unwrapped](unwrap_euler).
     ///
     /// # Invariants
     ///
     /// - `takes_survive_bvh`: written and read back, each joint and end site has its name and its
     ///   world positions, within 1e-9 at unit scale, and the frame rate is the same.
+    /// - `bvh_keeps_the_rest_pose`: with every channel zero, each node is where the skeleton's rest
+    ///   pose has it, measured from the root, within 1e-9 at unit scale.
     ///
     /// # Errors
     ///
     /// If the take has no rotations, or [`Error::Unwritable`] for a gap, an uneven scale or a name
     /// that would not be read back.
     pub fn from_take(take: &Take) -> Result<Self, Error> {
-        take.arrays().require_joint_rot("writing BVH")?;
-        let take = take.with_representation(Representation::Euler)?;
+        let take = without_rest_rotations(take)?.with_representation(Representation::Euler)?;
         let (skeleton, arrays) = (take.skeleton(), take.arrays());
         let root_pos = arrays.root_pos().values::<f64>();
         let mut angles = arrays.require_joint_rot("writing BVH")?.array().to_vec::<f64>();
@@ -54,7 +57,7 @@ impl Document {
             let mut node = Node {
                 name: source.name().to_owned(),
                 parent: parent.map(|(parent, _)| parent),
-                offset: (rest.translation * scale).into(),
+                offset: parent.map_or([0.0; 3], |_| (rest.translation * scale).into()),
                 channels: Vec::new(),
                 first_column: columns.len(),
                 end_site: source.is_end_site(),

@@ -44,6 +44,7 @@ mod error;
 mod extract;
 mod from_take;
 mod read;
+mod rest;
 #[cfg(feature = "proptest")]
 pub mod strategy;
 mod warning;
@@ -53,7 +54,7 @@ pub use channel::Channel;
 pub use document::{Document, Node};
 pub use error::{Cause, Error};
 pub use extract::{Extract, Extracted, PositionChannels};
-pub use read::Reader;
+pub use read::{Reader, is_bvh};
 pub use warning::Warning;
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]

@@ -48,7 +48,7 @@ pub enum Warning {
         /// Their names.
         joints: Vec<String>,
     },
-    /// Joints have scale channels.
+    /// Joints have scale channels, which a take holds as the lengths of its bones.
     #[non_exhaustive]
     ScaleChannels {
         /// Their names.
@@ -107,6 +107,30 @@ pub(crate) fn list(names: &[String]) -> String {
     }
 }
 
+impl Warning {
+    /// A stable name for the kind of warning, in snake case.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::SkippedText { .. } => "skipped_text",
+            Self::Encoding { .. } => "encoding",
+            Self::UnnamedJoint { .. } => "unnamed_joint",
+            Self::RepeatedNames { .. } => "repeated_names",
+            Self::MissingOffset { .. } => "missing_offset",
+            Self::MissingChannels { .. } => "missing_channels",
+            Self::AnimatedEndSites { .. } => "animated_end_sites",
+            Self::ScaleChannels { .. } => "scale_channels",
+            Self::MissingMotion => "missing_motion",
+            Self::FrameCount { .. } => "frame_count",
+            Self::WrappedRows { .. } => "wrapped_rows",
+            Self::MissingSeparator { .. } => "missing_separator",
+            Self::DecimalCommas { .. } => "decimal_commas",
+            Self::PositionsAdded => "positions_added",
+            Self::ResizedBones { .. } => "resized_bones",
+            Self::UpAssumed => "up_assumed",
+        }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -114,7 +138,7 @@ impl fmt::Display for Warning {
                 write!(f, "line {line}: comments and text above HIERARCHY are skipped")
             }
             Self::Encoding { line } => {
-                write!(f, "line {line}: the encoding is not UTF-8; names are read as Windows-1252")
+                write!(f, "line {line}: the encoding is not UTF-8 and was guessed; check the names")
             }
             Self::UnnamedJoint { line } => {
                 write!(f, "line {line}: a joint has no name; it is named after its index")
@@ -133,7 +157,7 @@ impl fmt::Display for Warning {
             }
             Self::ScaleChannels { joints, largest_change } => write!(
                 f,
-                "the scale channels of {} are not applied to the motion; they differ from 1 by up to {largest_change}",
+                "the scale channels of {} are applied to the bones below them; they differ from 1 by up to {largest_change}",
                 list(joints)
             ),
             Self::MissingMotion => {

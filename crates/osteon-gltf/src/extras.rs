@@ -12,6 +12,9 @@ use serde_json::{Value, json};
 pub(crate) struct FileExtras {
     /// Up and lateral.
     pub axes: Option<[String; 2]>,
+    /// The nodes of each left and right pair, where their names do not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairs: Option<Vec<[usize; 2]>>,
     /// The frame rate of a take of no frames, which an animation cannot hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub empty_take_fps: Option<f64>,

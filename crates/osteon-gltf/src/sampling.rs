@@ -11,7 +11,8 @@ use crate::read::USUAL_FPS;
 use crate::{Asset, Error, Warning};
 
 /// Which clip of an [`Asset`] to sample, and how. Frames fall at whole steps from time 0.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Sampling {
     clip: Option<String>,

@@ -78,6 +78,24 @@ pub(crate) fn listed(names: &[String]) -> String {
     }
 }
 
+impl Warning {
+    /// A stable name for the kind of warning, in snake case.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::ExtensionsIgnored { .. } => "extensions_ignored",
+            Self::ChannelsIgnored { .. } => "channels_ignored",
+            Self::RepeatedTimes { .. } => "repeated_times",
+            Self::ClipsRenamed { .. } => "clips_renamed",
+            Self::ClipAssumed { .. } => "clip_assumed",
+            Self::NoClips => "no_clips",
+            Self::Anim(warning) => warning.kind(),
+            Self::TracksIgnored { .. } => "tracks_ignored",
+            Self::EarlyKeysCut { .. } => "early_keys_cut",
+            Self::NotYUp { .. } => "not_y_up",
+        }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

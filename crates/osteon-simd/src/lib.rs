@@ -16,7 +16,6 @@ pub mod groups;
 mod lanes;
 mod prefetch;
 mod quat;
-pub mod text;
 mod trig;
 mod vector;
 pub mod wide;

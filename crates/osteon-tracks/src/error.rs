@@ -137,6 +137,24 @@ pub enum Warning {
     },
 }
 
+impl Warning {
+    /// A stable name for the kind of warning, in snake case.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Count { .. } => "count",
+            Self::ShortRows { .. } => "short_rows",
+            Self::Renamed { .. } => "renamed",
+            Self::Untracked => "untracked",
+            Self::EmptyLabels { .. } => "empty_labels",
+            Self::SimilarLabels { .. } => "similar_labels",
+            Self::RowsNumbered => "rows_numbered",
+            Self::TimesFromFrames => "times_from_frames",
+            Self::Rate { .. } => "rate",
+            Self::NotPositions { .. } => "not_positions",
+        }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -37,7 +37,6 @@ pub use error::{Error, Warning};
 pub use format::Format;
 pub use read::Tracks;
 pub use structure_file::{open_structure, structure_from_bytes, write_structure};
-#[doc(hidden)]
 pub use text::guard::guarded;
 pub use write::{write_csv, write_trc};
 // The lower crates in its signatures, so that adding this one is enough.

@@ -32,13 +32,15 @@ fn what_is_not_written_as_given_is_reported() {
     let early = Curve::linear([-1.0, 1.0], [[0.0; 3], [2.0; 3]]).unwrap();
     let tracks = ["bone_0", "tail"].map(|name| Track::new(name).with_translation(early.clone()));
     let lying = bone().with_axes(Axes::from_up(SignedAxis::PosZ));
-    let written =
-        Writer::new().write(&lying, &[Clip::from_tracks("wag", tracks).unwrap()]).unwrap();
+    let written = Writer::new()
+        .y_up(false)
+        .write(&lying, &[Clip::from_tracks("wag", tracks).unwrap()])
+        .unwrap();
     assert_warned(
         &written.warnings,
         &["up is +z", "`tail` of `wag` were left out", "before time 0"],
     );
-    assert_warned(&Writer::new().y_up(true).write(&lying, &[]).unwrap().warnings, &[]);
+    assert_warned(&Writer::new().write(&lying, &[]).unwrap().warnings, &[]);
 }
 
 #[test]
@@ -83,4 +85,37 @@ fn our_notes_are_read_unless_the_keys_have_changed() {
         ["shoulder", "elbow"]
     );
     assert_eq!(timing(&file(2.0).read().unwrap()), (1.0, Some(30.0), 0));
+}
+
+#[test]
+fn a_z_up_rig_in_centimetres_is_written_upright_with_no_scaled_node() {
+    let tall = Skeleton::chain(&[[0.0; 3], [0.0, 0.0, 170.0]]).unwrap();
+    let tall = tall.with_axes(Axes::from_up(SignedAxis::PosZ));
+    let asset = Asset::from_bytes(&Writer::new().scale(0.01).write(&tall, &[]).unwrap().bytes);
+    let asset = asset.unwrap();
+    super::assert_frames(&asset, 30.0, &[[[0.0; 3], [0.0, 1.7, 0.0]]]);
+    assert!(asset.skeleton().nodes().iter().all(|node| node.rest().scale.x == 1.0));
+}
+
+#[test]
+fn pairs_that_names_do_not_tell_are_stored() {
+    let paired = Skeleton::chain(&[[0.0; 3], [1.0, 0.0, 0.0], [-1.0, 0.0, 0.0]]).unwrap();
+    let nodes = paired.nodes().iter().enumerate().map(|(index, node)| {
+        osteon::skeleton::Node::joint(node.name(), (index > 0).then_some(0), *node.rest())
+    });
+    let paired = Skeleton::new(nodes).unwrap().with_named_pairs(&[("bone_1", "bone_2")]).unwrap();
+    let asset = Asset::from_bytes(&Writer::new().write(&paired, &[]).unwrap().bytes).unwrap();
+    let pair = osteon::skeleton::Pair { left: 1, right: 2 };
+    assert_eq!(asset.skeleton().pairs(Space::Joint), [pair]);
+}
+
+#[test]
+fn options_survive_serde() {
+    fn survives<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq>(value: T) -> bool {
+        serde_json::from_str::<T>(&serde_json::to_string(&value).unwrap()).unwrap() == value
+    }
+    assert!(survives(Writer::new().y_up(false).scale(0.01)));
+    assert!(survives(Sampling::new().clip("Run").fps(24.0).up(SignedAxis::NegZ)));
+    assert!(survives(osteon::gltf::Reader::new().skin(1).max_bytes(9)));
+    assert!(survives(osteon::bvh::Reader::new().max_nodes(9)));
 }

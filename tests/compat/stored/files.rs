@@ -79,7 +79,11 @@ fn a_take_in_glb_keeps_its_end_sites_orders_axes_and_rate() {
     let write = |frames| {
         let take = take_of(&Document::open(path(source)).unwrap());
         let take = take.with_skeleton(Skeleton::clone(take.skeleton()).with_axes(axes)).unwrap();
-        Writer::new().write_take("moving", &take.slice(..frames).unwrap()).unwrap().bytes
+        Writer::new()
+            .y_up(false)
+            .write_take("moving", &take.slice(..frames).unwrap())
+            .unwrap()
+            .bytes
     };
     let take = glb("0.1/take.glb", || write(3)).to_take(&Sampling::new()).unwrap().take;
     Rig::read(source).assert_is(&take, 1e-6);

@@ -1,6 +1,7 @@
 //! From a document to a take.
 
 mod angles;
+mod scales;
 mod translations;
 
 use std::ops::Range;
@@ -117,7 +118,7 @@ impl Extract {
         self
     }
 
-    #[doc(hidden)]
+    /// What [`Self::up`] was given.
     pub fn given_up(&self) -> Option<SignedAxis> {
         self.up
     }

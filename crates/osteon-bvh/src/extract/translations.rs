@@ -3,6 +3,7 @@
 use osteon_motion::{Array, Take};
 use osteon_rotation::nalgebra::Vector3;
 
+use super::scales::Scales;
 use crate::{Channel, Document, Error, Node, Warning};
 
 /// A channel that varies by less than this share of body size is constant, with exporter noise.
@@ -87,7 +88,8 @@ fn resized(document: &Document, joints: &[&Node]) -> Option<Warning> {
     (!joints.is_empty()).then_some(Warning::ResizedBones { joints })
 }
 
-/// Gives `take`, which so far has the `OFFSET`s, the translations of the position channels.
+/// Gives `take`, which so far has the `OFFSET`s, the translations that the position and scale
+/// channels make.
 pub(super) fn apply(
     document: &Document,
     joints: &[&Node],
@@ -95,34 +97,39 @@ pub(super) fn apply(
     reading: PositionChannels,
     warnings: &mut Vec<Warning>,
 ) -> Result<Take, Error> {
-    if reading == PositionChannels::Ignore
-        || take.frame_count() == 0
-        || !joints.iter().any(|joint| translates(joint))
-    {
+    let scales = Scales::of(document, joints);
+    let moves = reading != PositionChannels::Ignore && joints.iter().any(|joint| translates(joint));
+    if take.frame_count() == 0 || !(moves || scales.is_some()) {
         return Ok(take);
     }
     let guessed_add =
         reading == PositionChannels::Auto && looks_additive(document, joints.iter().copied());
     warnings.extend(guessed_add.then_some(Warning::PositionsAdded));
-    if reading == PositionChannels::Auto && !guessed_add {
+    if reading == PositionChannels::Auto && moves && !guessed_add {
         warnings.extend(resized(document, joints));
     }
     let add = guessed_add || reading == PositionChannels::Add;
 
-    let local = |joint: &Node, frame| {
-        if joint.parent.is_some() { translation(joint, frame, add) } else { [0.0; 3] }
+    let local = |joint: &Node, frame| match joint.parent {
+        None => [0.0; 3],
+        Some(_) if moves => translation(joint, frame, add),
+        Some(_) => joint.offset,
     };
     let mut offsets: Vec<_> = document
         .frames()
         .flat_map(|frame| joints.iter().map(move |joint| local(joint, frame)))
         .collect();
+    let mut rest = take.skeleton().rest_pose();
+    if let Some(scales) = &scales {
+        scales.apply(document, &take, &mut offsets, &mut rest)?;
+    }
     let with_offsets = |offsets: Vec<[f64; 3]>| {
         let array = Array::new(offsets.into_flattened(), [take.frame_count(), joints.len(), 3])?;
         take.arrays().to_builder().joint_offset(array).build()
     };
     let noise = NOISE * take.with_arrays(with_offsets(offsets.clone())?)?.body_size()?;
 
-    let (mut rest, mut any_varies) = (take.skeleton().rest_pose(), false);
+    let mut any_varies = false;
     for (joint, node) in take.skeleton().joint_nodes().iter().enumerate().skip(1) {
         let first = Vector3::from(offsets[joint]);
         let track =

@@ -3,7 +3,6 @@
 mod hierarchy;
 mod motion;
 mod number;
-mod plain_line;
 mod scanner;
 mod text;
 
@@ -14,8 +13,27 @@ use std::str::FromStr;
 
 use scanner::Scanner;
 pub(crate) use scanner::name_survives;
+use text::Text;
 
 use crate::{Channel, Document, Error, Warning};
+
+/// Whether these bytes, a whole file or its first few thousand, look like BVH: a line starts with
+/// its first keyword.
+///
+/// ```
+/// assert!(osteon_bvh::is_bvh(b"HIERARCHY\nROOT Hips"));
+/// assert!(!osteon_bvh::is_bvh(b"hierarchy_x,hierarchy_y"));
+/// ```
+pub fn is_bvh(head: &[u8]) -> bool {
+    let text = Text::new(head);
+    let starts = |keyword: &str| {
+        let lines = text.trimmed().split(['\r', '\n']);
+        let mut words =
+            lines.filter_map(|line| line.split(text::is_blank).find(|it| !it.is_empty()));
+        words.any(|word| word.eq_ignore_ascii_case(keyword))
+    };
+    starts("hierarchy") || (starts("root") && starts("offset"))
+}
 
 /// Reads BVH within limits. Memory follows the bytes that are there, never a declared count.
 ///
@@ -25,6 +43,11 @@ use crate::{Channel, Document, Error, Warning};
 /// assert!(matches!(refusal, Err(osteon_bvh::Error::TooManyBytes { .. })));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[must_use]
 pub struct Reader {
     max_bytes: u64,
@@ -55,7 +78,12 @@ impl Reader {
         self
     }
 
-    fn check_size(&self, bytes: u64) -> Result<(), Error> {
+    /// Checks a file's size against the limit, as [`Self::open`] does before it reads.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooManyBytes`].
+    pub fn check_size(&self, bytes: u64) -> Result<(), Error> {
         if bytes > self.max_bytes {
             Err(Error::TooManyBytes { limit: self.max_bytes })
         } else {
@@ -114,7 +142,7 @@ impl Reader {
     /// # Invariants
     ///
     /// - `spelling_does_not_change_the_document`: line ends, indentation, keyword case, brace
-    ///   placement, decimal commas, a byte order mark and UTF-16, in any mix, give an equal
+    ///   placement, decimal commas, a byte order mark and UTF-16 with one, in any mix, give an equal
     ///   document.
     /// - `numbers_are_read_exactly`: each is the `f64` nearest to its text, as the standard
     ///   library reads it.
@@ -131,7 +159,7 @@ impl Reader {
     /// The document, and whether rows were left unread.
     fn parse_parts(&self, bytes: &[u8], with_rows: bool) -> Result<(Document, bool), Error> {
         self.check_size(bytes.len() as u64)?;
-        let text = text::ascii_compatible(bytes);
+        let text = Text::new(bytes);
         let mut scanner = Scanner::new(&text);
         let (nodes, has_motion) = hierarchy::read(&mut scanner, self.max_nodes)?;
         let mut document =

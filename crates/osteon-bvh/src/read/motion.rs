@@ -1,7 +1,6 @@
 //! The `MOTION` section.
 
 use super::number::{self, Fault};
-use super::plain_line;
 use super::scanner::{Mark, Scanner, before_comment};
 use crate::{Cause, Document, Error, Warning};
 
@@ -104,7 +103,7 @@ pub(super) fn header(
 /// Appends one line's values, the first of which belongs in `column`, and counts them.
 fn row(scanner: &mut Scanner<'_>, document: &mut Document, column: usize) -> Result<usize, Error> {
     let before = document.values.len();
-    if let Some(len) = plain_line::read(scanner.rest(), &mut document.values) {
+    if let Some(len) = osteon_text::read_words(scanner.rest(), &mut document.values) {
         scanner.at += len;
         return Ok(document.values.len() - before);
     }

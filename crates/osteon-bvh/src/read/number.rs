@@ -1,6 +1,6 @@
 //! Numbers, however they are spelled.
 
-use super::text::{decode, is_blank};
+use super::text::is_blank;
 use crate::Warning;
 use crate::warning::warn_once;
 
@@ -19,8 +19,7 @@ pub(super) fn read_loosely(
     values: &mut Vec<f64>,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Fault> {
-    let text = decode(text)
-        .map_or_else(|guessed| guessed.replace('−', "-"), |text| text.replace('−', "-"));
+    let text = String::from_utf8_lossy(text).replace('−', "-");
     let has_points = text.contains('.');
     for word in text.split(|character| is_blank(character) || character == ';') {
         let word = word.trim_matches(',');

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::number;
-use super::text::{self, blank_len, is_blank};
+use super::text::{Text, blank_len, is_blank};
 use crate::warning::warn_once;
 use crate::{Cause, Error, Warning};
 
@@ -16,6 +16,7 @@ pub(super) struct Scanner<'a> {
     pub(super) line: usize,
     /// Whether numbers come next, so that a spreadsheet's `#NUM!` is a broken one, not a comment.
     pub(super) in_rows: bool,
+    is_guessed: bool,
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -64,8 +65,9 @@ pub(crate) fn name_survives(name: &str, end_site: bool) -> bool {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0, line: 1, in_rows: false, warnings: Vec::new() }
+    pub(super) fn new(text: &'a Text<'_>) -> Self {
+        let (bytes, is_guessed) = (text.trimmed().as_bytes(), text.is_guessed);
+        Self { bytes, at: 0, line: 1, in_rows: false, is_guessed, warnings: Vec::new() }
     }
 
     pub(super) fn rest(&self) -> &'a [u8] {
@@ -158,12 +160,12 @@ impl<'a> Scanner<'a> {
 
     /// Takes the name that fills the rest of the line, or ends at the block's brace.
     pub(super) fn name(&mut self) -> String {
-        let bytes = self.take(name_len(self.rest()));
-        let name = text::decode(bytes).map(Cow::from).unwrap_or_else(|guessed| {
+        let name = String::from_utf8_lossy(self.take(name_len(self.rest())));
+        let name = name.trim_matches(is_blank);
+        if self.is_guessed && !name.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
             self.warn(Warning::Encoding { line: self.line });
-            guessed
-        });
-        name.trim_matches(is_blank).to_owned()
+        }
+        name.to_owned()
     }
 
     /// Takes a whole number.

@@ -1,31 +1,30 @@
-//! Character encodings.
+//! The file as text.
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// The text in an encoding whose ASCII is ASCII, without the padding that old tools leave at the
-/// end.
-pub(super) fn ascii_compatible(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let utf16 = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => UTF_16BE,
-        _ => return without_padding(bytes).into(),
-    };
-    without_padding(utf16.decode_without_bom_handling(bytes).0.as_bytes()).to_vec().into()
+pub(super) struct Text<'a> {
+    text: Cow<'a, str>,
+    /// Whether it is not plain Unicode, so that names beyond ASCII may be misspelt.
+    pub(super) is_guessed: bool,
 }
 
-fn without_padding(bytes: &[u8]) -> &[u8] {
-    const END_OF_FILE_MARK: u8 = 0x1a;
-    let end = bytes
-        .iter()
-        .rposition(|&byte| byte != 0 && byte != END_OF_FILE_MARK && !byte.is_ascii_whitespace());
-    &bytes[..end.map_or(0, |last| last + 1)]
-}
+impl<'a> Text<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        let text = osteon_text::decode(bytes);
+        // UTF-16 with no byte order mark decodes to its Latin letters with a zero beside each.
+        if text.bytes().take(2).any(|byte| byte == 0) {
+            return Self { text: text.replace('\0', "").into(), is_guessed: true };
+        }
+        Self { is_guessed: matches!(text, Cow::Owned(_)) && !bytes.contains(&0), text }
+    }
 
-/// The text of `bytes`: `Ok` if it was UTF-8, else `Err` with it read as Windows-1252.
-pub(super) fn decode(bytes: &[u8]) -> Result<&str, Cow<'_, str>> {
-    std::str::from_utf8(bytes).map_err(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0)
+    /// Without the padding that old tools leave at the end.
+    pub(super) fn trimmed(&self) -> &str {
+        const END_OF_FILE_MARK: char = '\u{1a}';
+        self.text.trim_end_matches(|last: char| {
+            last == '\0' || last == END_OF_FILE_MARK || last.is_ascii_whitespace()
+        })
+    }
 }
 
 /// Spaces within a line. A byte order mark counts, as do those that come with text pasted from a

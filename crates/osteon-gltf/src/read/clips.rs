@@ -1,19 +1,18 @@
 //! From animations to clips.
 
-use std::collections::btree_map::{BTreeMap, Entry};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gltf::json::animation::{Interpolation, Property, Sampler};
 use gltf::json::validation::Checked;
-use osteon_anim::{Clip, Curve, Event, Track};
+use osteon_anim::{Clip, Curve, Track};
 
 use super::accessors::Accessors;
 use super::names;
-use super::rate::natural_fps;
 use super::rig::{Above, Rig};
 use super::schema::{Animation, Root};
-use crate::error::{entry, invalid};
-use crate::extras::{self, ClipExtras};
+use super::timing::Timing;
+use crate::error::invalid;
 use crate::{Error, Warning};
 
 pub(super) fn read(
@@ -48,75 +47,6 @@ pub(super) fn read(
     warnings.extend((!partial.is_empty()).then_some(Warning::ChannelsIgnored { clips: partial }));
     warnings.extend((!jumping.is_empty()).then_some(Warning::RepeatedTimes { clips: jumping }));
     Ok(clips)
-}
-
-struct Timing {
-    /// Key times, by accessor.
-    times: BTreeMap<usize, Arc<[f64]>>,
-    duration: f64,
-    fps: f64,
-    events: Vec<Event>,
-    /// Whether some keys shared a time.
-    repeats: bool,
-}
-
-impl Timing {
-    fn read(animation: &Animation, accessors: &mut Accessors) -> Result<Self, Error> {
-        let mut lists = BTreeMap::new();
-        for channel in &animation.channels {
-            let input = entry(&animation.samplers, "sampler", channel.sampler)?.input.value();
-            if let Entry::Vacant(list) = lists.entry(input) {
-                let times = list.insert(accessors.read::<1>(input)?.into_flattened());
-                if !times.is_sorted() || !times.iter().all(|time| time.is_finite()) {
-                    let problem = "its times go backwards, or are not finite";
-                    return Err(invalid(format!("accessor {input}"), problem));
-                }
-            }
-        }
-        let end = lists.values().filter_map(|times| times.last().copied()).fold(0.0, f64::max);
-        let noted = extras::read::<ClipExtras>(&animation.extras)
-            .filter(|noted| f64::from(noted.last_key) == end && noted.duration >= 0.0);
-        let (duration, fps, events) = noted
-            .map_or((end, None, Vec::new()), |noted| (noted.duration, noted.fps, noted.events));
-        let fps = fps.filter(|fps| *fps > 0.0 && fps.is_normal());
-
-        let mut repeats = false;
-        for times in lists.values_mut() {
-            fps.inspect(|&fps| restore_frames(times, fps));
-            repeats |= separate(times);
-        }
-        let views: Vec<_> = lists.values().map(Vec::as_slice).collect();
-        let inside = events.into_iter().filter(|(_, time)| (0.0..=duration).contains(time));
-        Ok(Self {
-            fps: fps.unwrap_or_else(|| natural_fps(&views)),
-            times: lists.into_iter().map(|(input, times)| (input, times.into())).collect(),
-            duration,
-            events: inside.map(|(name, time)| Event::new(name, time)).collect(),
-            repeats,
-        })
-    }
-}
-
-/// Gives the times of whole frames back the digits that `f32` lost, which tell in a long take.
-fn restore_frames(times: &mut [f64], fps: f64) {
-    for time in times {
-        let exact = (*time * fps).round() / fps;
-        if f64::from(exact as f32) == *time {
-            *time = exact;
-        }
-    }
-}
-
-/// Moves each key that shares the next one's time to just before it. Returns whether any did.
-fn separate(times: &mut [f64]) -> bool {
-    let mut moved = false;
-    for index in (1..times.len()).rev() {
-        if times[index - 1] >= times[index] {
-            times[index - 1] = times[index] - 1e-12 * times[index].abs().max(1.0);
-            moved = true;
-        }
-    }
-    moved
 }
 
 fn tracks(

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
+use osteon_text::decode;
 use serde_json::Value;
 
 use super::schema::{Root, Versioned};
@@ -28,18 +28,10 @@ pub fn is_gltf(bytes: &[u8]) -> bool {
         "nodes",
         "scenes",
     ];
-    let names_a_key = |text: Cow<str>| KEYS.iter().any(|key| text.contains(&format!("\"{key}\"")));
-    let has_keys =
-        |text: &[u8]| text.starts_with(b"{") && names_a_key(String::from_utf8_lossy(text));
-    bytes.starts_with(MAGIC) || has_keys(as_utf8(bytes).trim_ascii_start())
-}
-
-/// Without a byte order mark, and as UTF-8 if that said UTF-16.
-fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].into(),
-        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes().into(),
-        None => bytes.into(),
+    bytes.starts_with(MAGIC) || {
+        let text = decode(bytes);
+        text.trim_start().starts_with('{')
+            && KEYS.iter().any(|key| text.contains(&format!("\"{key}\"")))
     }
 }
 
@@ -72,9 +64,9 @@ impl<'a> Container<'a> {
 }
 
 fn parse_json(bytes: &[u8]) -> Result<Root, Error> {
-    let text = as_utf8(bytes);
+    let text = decode(bytes);
     // Some writers pad with zeros instead of spaces.
-    let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let text = text.trim_end_matches('\0').as_bytes();
     if !text.trim_ascii_start().starts_with(b"{") {
         return Err(Error::NotGltf);
     }

@@ -11,6 +11,7 @@ mod names;
 mod rate;
 mod rig;
 mod schema;
+mod timing;
 mod tree;
 
 use std::fs::File;
@@ -47,7 +48,8 @@ const HARMLESS: [&str; 8] = [
 ];
 
 /// Which nodes to read, and within what size.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Reader {
     skin: Option<usize>,
@@ -149,6 +151,9 @@ impl Reader {
         let mut rig = Rig::new(&root, &tree, &joints, skins.clone())?;
 
         let noted: FileExtras = extras::read(&root.extras).unwrap_or_default();
+        if let Some(paired) = noted.pairs.and_then(|pairs| rig.with_pairs(&pairs)) {
+            rig.skeleton = paired;
+        }
         let stated =
             noted.axes.and_then(|[up, left]| Axes::new(up.parse().ok()?, left.parse().ok()?).ok());
         let usual = rig.skeleton.guess_axes::<f64>(&[], Some(SignedAxis::PosY))?.axes;

@@ -146,6 +146,13 @@ impl Rig {
         Ok(rig)
     }
 
+    /// The skeleton with these nodes of the file as its pairs, if they are all joints that can be.
+    pub fn with_pairs(&self, pairs: &[[usize; 2]]) -> Option<Skeleton> {
+        let joint = |node: usize| self.skeleton.node_joints()[self.node(node)?.index()];
+        let pairs = pairs.iter().map(|&[left, right]| joint(left).zip(joint(right)));
+        self.skeleton.clone().with_pairs(pairs.collect::<Option<Vec<_>>>()?).ok()
+    }
+
     /// Where a node of the file is in the skeleton, if it is.
     pub fn node(&self, index: usize) -> Option<NodeId> {
         self.placed(index).map(|(node, _)| node)

@@ -30,6 +30,7 @@ impl Channel {
         node: usize,
         path: &'static str,
         curve: &Curve<N>,
+        factor: f64,
     ) -> Result<Self, Error> {
         let trimmed = curve.times()[0] < 0.0;
         let curve = &if trimmed { trim::from_zero(curve)? } else { curve.clone() };
@@ -46,7 +47,7 @@ impl Channel {
             for mut part in parts.into_iter().flatten() {
                 // glTF puts w last.
                 part.rotate_left(N - 3);
-                output.extend(part.map(|number| number as f32));
+                output.extend(part.map(|number| (number * factor) as f32));
             }
         }
         let mut times: Vec<_> = curve.times().iter().map(|&time| time as f32).collect();
@@ -89,6 +90,7 @@ impl Channel {
 pub(super) fn encode(
     skeleton: &Skeleton,
     clip: &Clip,
+    scale: f64,
     binary: &mut Binary,
     warnings: &mut Vec<Warning>,
 ) -> Result<Object, Error> {
@@ -101,13 +103,15 @@ pub(super) fn encode(
         channels.extend(
             track
                 .translation()
-                .map(|curve| Channel::new(node, "translation", curve))
+                .map(|curve| Channel::new(node, "translation", curve, scale))
                 .transpose()?,
         );
         channels.extend(
-            track.rotation().map(|curve| Channel::new(node, "rotation", curve)).transpose()?,
+            track.rotation().map(|curve| Channel::new(node, "rotation", curve, 1.0)).transpose()?,
         );
-        channels.extend(track.scale().map(|curve| Channel::new(node, "scale", curve)).transpose()?);
+        channels.extend(
+            track.scale().map(|curve| Channel::new(node, "scale", curve, 1.0)).transpose()?,
+        );
     }
     if !names.is_empty() {
         warnings.push(Warning::TracksIgnored { clip: clip.name().to_owned(), names });
@@ -115,7 +119,7 @@ pub(super) fn encode(
     // An animation needs a channel, and ends at its last key.
     if channels.is_empty() {
         let rest = Curve::constant(to_wxyz(&skeleton.nodes()[0].rest().rotation))?;
-        channels.push(Channel::new(0, "rotation", &rest)?);
+        channels.push(Channel::new(0, "rotation", &rest, 1.0)?);
     }
     let (end, duration) =
         (channels.iter().map(Channel::end).fold(0.0, f32::max), clip.duration() as f32);
@@ -125,6 +129,10 @@ pub(super) fn encode(
     if !end.max(duration).is_finite() {
         let what = format!("clip `{}`", clip.name());
         return Err(Error::Unwritable { what, problem: "its length is beyond the range of f32" });
+    }
+    if !channels.iter().flat_map(|channel| &channel.output).all(|number| number.is_finite()) {
+        let what = format!("clip `{}`", clip.name());
+        return Err(Error::Unwritable { what, problem: "it has a number beyond the range of f32" });
     }
     if channels.iter().any(|channel| channel.trimmed) {
         warnings.push(Warning::EarlyKeysCut { clip: clip.name().to_owned() });

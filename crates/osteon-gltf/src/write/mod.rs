@@ -9,7 +9,7 @@ use osteon_anim::Clip;
 use osteon_motion::Take;
 use osteon_rotation::nalgebra::{Matrix4, Vector3};
 use osteon_rotation::{AxisTurn, SignedAxis};
-use osteon_skeleton::{Node, Skeleton, Transform};
+use osteon_skeleton::{Axes, Node, Skeleton, Space, Transform};
 use serde_json::json;
 
 use self::binary::Binary;
@@ -19,8 +19,8 @@ use crate::{Error, Warning};
 
 /// Writes GLB: a node for each joint and end site, one skin, and an animation for each clip.
 ///
-/// By default every position stays as it is. glTF's conventions are +y up and metres, which
-/// [`Self::y_up`] and [`Self::scale`] bring a motion to.
+/// glTF's conventions are +y up and metres. The motion is turned to +y, and [`Self::scale`] brings
+/// it to metres.
 ///
 /// ```
 /// # use osteon_gltf::motion::{MotionArrays, Take};
@@ -36,7 +36,8 @@ use crate::{Error, Warning};
 /// assert_eq!(Asset::from_bytes(&glb)?.clips()[0].name(), "walk");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Writer {
     y_up: bool,
@@ -55,17 +56,18 @@ pub struct Written {
 
 impl Default for Writer {
     fn default() -> Self {
-        Self { y_up: false, scale: 1.0 }
+        Self { y_up: true, scale: 1.0 }
     }
 }
 
 impl Writer {
-    /// Keeps every position as it is.
+    /// Turns the motion to +y up, and keeps its lengths.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Turns the world so that the skeleton's up axis is +y (default off).
+    /// Turns the world so that the skeleton's up axis is +y (default on). Off, with no scale,
+    /// every position stays as it is.
     pub fn y_up(mut self, y_up: bool) -> Self {
         self.y_up = y_up;
         self
@@ -77,7 +79,7 @@ impl Writer {
         self
     }
 
-    /// A skeleton and its clips. End sites, Euler orders, axes, frame rates and events go in
+    /// A skeleton and its clips. End sites, Euler orders, axes, pairs, frame rates and events go in
     /// `extras`, from where [`Reader`](crate::Reader) restores them.
     ///
     /// # Invariants
@@ -100,8 +102,8 @@ impl Writer {
     ///
     /// # Invariants
     ///
-    /// - `takes_survive_glb`: read back, it has the same joints, end sites, Euler orders, axes,
-    ///   frame count and rate, and world positions within 1e-4 at unit scale.
+    /// - `takes_survive_glb`: not turned, it reads back with the same joints, end sites, pairs,
+    ///   Euler orders, axes, frame count and rate, and world positions within 1e-4 at unit scale.
     ///
     /// # Errors
     ///
@@ -113,33 +115,39 @@ impl Writer {
         }
     }
 
+    /// The turn to give a motion that has these axes, and the names of its axes then.
+    fn turn(
+        &self,
+        axes: Axes,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<(AxisTurn, [String; 2]), Error> {
+        if !(self.scale > 0.0 && (self.scale as f32).is_normal()) {
+            let what = format!("a scale of {}", self.scale);
+            let problem = "pass a positive number that f32 holds";
+            return Err(Error::Unwritable { what, problem });
+        }
+        let up = if self.y_up { SignedAxis::PosY } else { axes.up() };
+        warnings.extend((up != SignedAxis::PosY).then_some(Warning::NotYUp { up }));
+        let turn = AxisTurn::between(axes.up(), up);
+        Ok((turn, [up, turn.apply_to_axis(axes.lateral())].map(|axis| axis.to_string())))
+    }
+
     fn encode(
         &self,
         skeleton: &Skeleton,
         clips: &[Clip],
         empty_take_fps: Option<f64>,
     ) -> Result<Written, Error> {
-        if !(self.scale > 0.0 && (self.scale as f32).is_normal()) {
-            let what = format!("a scale of {}", self.scale);
-            return Err(Error::Unwritable {
-                what,
-                problem: "pass a positive number that f32 holds",
-            });
-        }
-        let (axes, mut warnings) = (skeleton.axes(), Vec::new());
-        let up = if self.y_up { SignedAxis::PosY } else { axes.up() };
-        warnings.extend((up != SignedAxis::PosY).then_some(Warning::NotYUp { up }));
-        let turn = AxisTurn::between(axes.up(), up);
-        let world = Transform {
-            translation: Vector3::zeros(),
-            rotation: turn.to_quaternion(),
-            scale: Vector3::repeat(self.scale),
-        };
+        let mut warnings = Vec::new();
+        let (turn, axes) = self.turn(skeleton.axes(), &mut warnings)?;
+        let world = Transform::rigid(Vector3::zeros(), turn.to_quaternion());
+        // The scale goes into the lengths themselves, since engines dislike a scaled armature.
+        let (pairs, skeleton) = (stated_pairs(skeleton)?, &skeleton.scaled(self.scale)?);
 
         let mut nodes = nodes(skeleton)?;
         let mut tops: Vec<_> = skeleton.roots().map(|root| root.index()).collect();
         // A skin's joints must have one root between them.
-        if tops.len() > 1 || up != axes.up() || self.scale != 1.0 {
+        if tops.len() > 1 || world != Transform::identity() {
             nodes.push(node(&Node::joint("Armature", None, world), &tops)?);
             tops = vec![nodes.len() - 1];
         }
@@ -149,14 +157,14 @@ impl Writer {
         if let Some(matrices) = inverse_binds(skeleton, &world)? {
             skin["inverseBindMatrices"] = binary.push("MAT4", 16, &matrices).into();
         }
-        let animations =
-            clips.iter().map(|clip| animation::encode(skeleton, clip, &mut binary, &mut warnings));
+        let animations = clips
+            .iter()
+            .map(|clip| animation::encode(skeleton, clip, self.scale, &mut binary, &mut warnings));
         let animations = animations.collect::<Result<Vec<_>, _>>()?;
 
-        let axes = [up, turn.apply_to_axis(axes.lateral())].map(|axis| axis.to_string());
         let mut root = Object::from([
             ("asset", raw(json!({ "version": "2.0", "generator": "Osteon" }))),
-            ("extras", raw(extras::write(FileExtras { axes: Some(axes), empty_take_fps }))),
+            ("extras", raw(extras::write(FileExtras { axes: Some(axes), pairs, empty_take_fps }))),
             ("scene", raw(0)),
             ("scenes", raw(json!([{ "nodes": tops }]))),
             ("nodes", raw(nodes)),
@@ -165,6 +173,14 @@ impl Writer {
         root.extend((!animations.is_empty()).then(|| ("animations", raw(animations))));
         Ok(Written { bytes: binary.into_glb(root)?, warnings })
     }
+}
+
+/// The nodes of each left and right pair, unless reading would find the same by their names.
+fn stated_pairs(skeleton: &Skeleton) -> Result<Option<Vec<[usize; 2]>>, Error> {
+    let pairs = skeleton.pairs(Space::Joint);
+    let by_name = Skeleton::new(skeleton.nodes().iter().cloned())?.pairs(Space::Joint);
+    let node = |joint: usize| skeleton.joint_nodes()[joint].index();
+    Ok((pairs != by_name).then(|| pairs.iter().map(|it| [node(it.left), node(it.right)]).collect()))
 }
 
 fn nodes(skeleton: &Skeleton) -> Result<Vec<Raw>, Error> {

@@ -84,7 +84,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         .columns(names, numeric_index, by_image)
         .map_err(|problem| Error::line(header_line, problem))?;
     let mut records = points.read(sheet, &columns, |sheet| match by_image {
-        true => Ok(image_number(&sheet.cells.label(index)).unwrap_or(f64::NAN)),
+        true => Ok(image_number(sheet.cells.label(index)).unwrap_or(f64::NAN)),
         false => sheet.frame(&columns, index),
     })?;
     let mut seen = HashSet::new();

@@ -2,7 +2,7 @@
 
 use super::{long, named};
 use crate::Error;
-use crate::text::{Cells, Lines, decode, excerpt, is_blank};
+use crate::text::{Cells, Lines, as_text, excerpt, is_blank};
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The most lines, blank ones aside, that may come before the header.
@@ -64,13 +64,14 @@ fn layout_of(headings: &[String]) -> Option<Layout> {
     }
 }
 
-/// Finds the header among the first lines.
-pub(super) fn text(mut head: &[u8]) -> Result<Found, Error> {
-    let whole = head;
+/// Finds the header among the first lines. `whole` is the same start before it was decoded.
+pub(super) fn text(mut head: &[u8], whole: &[u8]) -> Result<Found, Error> {
+    // It may stop within a character.
+    head = head.utf8_chunks().next().map_or(head, |chunk| chunk.valid().as_bytes());
     let (mut lines, mut splitters) = (Lines::new(&mut head), DELIMITERS.map(Cells::new));
     let (mut seen, mut count_at) = (Vec::new(), None);
     while seen.len() <= LONGEST_TITLE && lines.advance()? {
-        let line = decode(lines.line())
+        let line = as_text(lines.line())
             .trim_matches(|character| {
                 is_blank(character) || DELIMITERS.map(char::from).contains(&character)
             })
@@ -100,7 +101,7 @@ pub(super) fn text(mut head: &[u8]) -> Result<Found, Error> {
             "it is a workbook or an archive; save or unpack it as CSV".to_owned()
         }
         Some(_) if whole.starts_with(b"\x1f\x8b") => "it is compressed; unpack it first".to_owned(),
-        Some(_) if whole.contains(&0) => "it is a binary file, but not C3D or HDF5".to_owned(),
+        Some(_) if whole.contains(&0) => "it is a binary file, but not C3D or HDF5; if it is UTF-16 text, save it with a byte order mark".to_owned(),
         Some(first) => format!(
             "no header was found in it, and it starts `{}`; a table of points needs the columns `x` and `y`, or such as `nose_x` and `nose_y`, \
              or the header of a DeepLabCut, TRC or NTU file",

@@ -1,11 +1,10 @@
 //! Tables with a row for each point and time.
 
-use std::borrow::Cow;
-
 use osteon_structure::PointTable;
 
 use super::ONLY_INDIVIDUAL;
 use super::clock::Index;
+use super::unit::{Units, symbol};
 use super::wide::role;
 use crate::text::{Columns, Sheet};
 use crate::{Error, Format, Warning};
@@ -121,10 +120,18 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
     }
     // The least and greatest frame numbers, where they stand beside the times.
     let (mut first_empty, mut frames) = (vec![None; keys.len()], [f64::NAN; 2]);
+    let unit_column = headings.iter().position(|it| matches!(it.name.as_str(), "unit" | "units"));
+    let mut units = Units::default();
     while sheet.next_record(&columns)? {
         let label = |&(key, column): &(&str, Option<usize>)| match column {
             Some(column) => sheet.cells.label(column),
-            None => Cow::from(if key == "keypoint" { "centroid" } else { ONLY_INDIVIDUAL }),
+            None => {
+                if key == "keypoint" {
+                    "centroid"
+                } else {
+                    ONLY_INDIVIDUAL
+                }
+            }
         };
         let labels: Vec<_> = keys.iter().map(label).collect();
         for key in (0..keys.len()).filter(|&key| labels[key].is_empty()) {
@@ -138,10 +145,10 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         });
         let position =
             [0, 1, 2].map(|axis| coordinates.get(axis).map_or(0.0, |&column| sheet.values[column]));
-        let (labels, time) = (
-            labels.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
-            index.time(sheet, &columns, time)?,
-        );
+        let time = index.time(sheet, &columns, time)?;
+        if let Some(unit) = unit_column.map(|column| sheet.cells.label(column)) {
+            units.note(unit).map_err(|problem| sheet.error(problem))?;
+        }
         builder.push(
             &labels,
             time,
@@ -177,7 +184,8 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         ));
     }
     let table = index.apply(table, Some(frames[0]).filter(|first| !first.is_nan()))?;
-    let unit = coordinates.first().and_then(|&x| headings[x].unit.clone());
+    let unit = coordinates.first().and_then(|&x| headings[x].unit.as_deref()).map(symbol);
+    let unit = unit.or(units.only());
     Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::LongCsv))
 }
 

@@ -12,6 +12,7 @@ mod long;
 mod named;
 mod ntu;
 mod trc;
+mod unit;
 mod wide;
 
 use std::fs::File;
@@ -20,8 +21,9 @@ use std::path::Path;
 
 use detect::{Binary, Layout};
 use osteon_structure::{PointTable, distinct_names};
+use osteon_text::Decoded;
 
-use crate::text::{self, Lines, Sheet};
+use crate::text::{Lines, Sheet};
 use crate::{Error, Format, Warning};
 
 const KEYS: [&str; 2] = ["individual", "keypoint"];
@@ -92,13 +94,11 @@ fn read(reader: &mut dyn Read) -> Result<Tracks, Error> {
     if let Some(binary) = detect::binary(&head) {
         reader.read_to_end(&mut head)?;
         return read_binary(binary, head);
-    } else if let Some(encoding) = text::utf16(&head) {
-        reader.read_to_end(&mut head)?;
-        head = encoding.decode(&head).0.into_owned().into_bytes();
     }
-    let head = head.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(&head);
-    let detect::Found { layout, delimiter, title_lines } = detect::text(head)?;
-    let mut source = head.chain(reader);
+    let (mut text, mut start) = (Decoded::new(head.chain(reader)), Vec::new());
+    text.by_ref().take(HEAD).read_to_end(&mut start)?;
+    let detect::Found { layout, delimiter, title_lines } = detect::text(&start, &head)?;
+    let mut source = start.chain(text);
     let mut lines = Lines::new(&mut source);
     while lines.number < title_lines && lines.advance()? {}
     let read = match layout {

@@ -97,7 +97,7 @@ fn instances(
     builder.levels("keypoint", points.list.iter().map(|point| &point.name))?;
     let (mut untracked, mut position) = (HashMap::new(), Vec::new());
     while sheet.next_record(columns)? {
-        let (time, mut individual) = (time(sheet)?, sheet.cells.label(track).into_owned());
+        let (time, mut individual) = (time(sheet)?, sheet.cells.label(track).to_owned());
         if individual.is_empty() {
             let count =
                 *untracked.entry(time.to_bits()).and_modify(|count| *count += 1).or_insert(1usize);

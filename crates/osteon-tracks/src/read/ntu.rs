@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use osteon_structure::{PointTable, Preset};
 
 use super::{KEYS, Tracks};
-use crate::text::{Lines, Numbers, decode, excerpt, is_blank};
+use crate::text::{Lines, Numbers, as_text, excerpt, is_blank};
 use crate::{Error, Format, Warning};
 
 const BODY_FIELDS: usize = 10;
@@ -22,7 +22,7 @@ impl Fields<'_> {
     /// Moves to the next line that is not blank; false at the end.
     fn advance(&mut self) -> Result<bool, Error> {
         while self.lines.advance()? {
-            if !decode(self.lines.line()).chars().all(is_blank) {
+            if !as_text(self.lines.line()).chars().all(is_blank) {
                 return Ok(true);
             }
         }
@@ -52,12 +52,12 @@ impl Fields<'_> {
     fn unexpected(&self, what: &str) -> Error {
         Error::line(
             self.lines.number,
-            format!("expected {what}, but found `{}`", excerpt(&decode(self.lines.line()))),
+            format!("expected {what}, but found `{}`", excerpt(as_text(self.lines.line()))),
         )
     }
 
     fn count(&self, what: &str) -> Result<usize, Error> {
-        decode(self.lines.line()).trim_matches(is_blank).parse().map_err(|_| self.unexpected(what))
+        as_text(self.lines.line()).trim_matches(is_blank).parse().map_err(|_| self.unexpected(what))
     }
 }
 
@@ -73,7 +73,7 @@ pub(super) fn read(lines: Lines<'_>) -> Result<Tracks, Error> {
         for _ in 0..file.count("the number of bodies in a frame")? {
             file.must_advance()?;
             // It has 64 bits, so it stays text.
-            let body = decode(file.fields::<BODY_FIELDS>("a body's 10 fields")?[0]).into_owned();
+            let body = as_text(file.fields::<BODY_FIELDS>("a body's 10 fields")?[0]).to_owned();
             if !bodies.insert(body.clone()) {
                 return Err(Error::line(
                     file.lines.number,

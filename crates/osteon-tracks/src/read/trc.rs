@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use osteon_structure::PointTable;
 
+use super::unit::symbol;
 use super::wide::Points;
 use super::{ONLY_INDIVIDUAL, clock, renamed};
 use crate::text::{Numbers, Sheet};
@@ -108,7 +109,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         let first = frames.iter().copied().reduce(f64::min).filter(|first| !first.is_nan());
         table = table.with_clock(fps, first.map_or(1, |first| first as i64))?;
     }
-    let unit = facts.0.get("units").filter(|unit| !unit.is_empty()).map(|unit| unit.to_lowercase());
+    let unit = facts.0.get("units").filter(|unit| !unit.is_empty()).map(|unit| symbol(unit));
     Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::Trc))
 }
 

@@ -45,10 +45,7 @@ pub fn open_structure(path: impl AsRef<Path>) -> Result<Structure, Error> {
 ///
 /// For bad syntax, an unknown key, a newer version, or a structure that breaks a rule.
 pub fn structure_from_bytes(bytes: &[u8]) -> Result<Structure, Error> {
-    let decoded =
-        text::utf16(bytes).map_or_else(|| text::decode(bytes), |encoding| encoding.decode(bytes).0);
-    let text = decoded
-        .trim_start_matches('\u{feff}')
+    let text = osteon_text::decode(bytes)
         .trim_end_matches(text::is_blank)
         .replace("\r\n", "\n")
         .replace('\r', "\n");

@@ -1,67 +1,52 @@
 //! The cells of one row.
 
-use std::borrow::Cow;
+use std::io::{Cursor, SeekFrom};
 
-use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use csv::{ByteRecord, Position, Reader, ReaderBuilder};
 
 use super::guard::unguarded;
-use super::{decode, is_blank};
+use super::{as_text, is_blank};
 
 pub(crate) struct Cells {
     pub(crate) delimiter: u8,
-    /// For the rows that have quotes.
-    reader: Box<Reader>,
-    text: Vec<u8>,
-    ends: Vec<usize>,
-    /// 1 if `text` still has its delimiters.
-    between: usize,
+    /// It is given a line at a time, because lines of plain numbers need no splitting.
+    reader: Reader<Cursor<Vec<u8>>>,
+    record: ByteRecord,
 }
 
 impl Cells {
     pub(crate) fn new(delimiter: u8) -> Self {
-        Self {
-            delimiter,
-            reader: Box::new(ReaderBuilder::new().delimiter(delimiter).build()),
-            text: Vec::new(),
-            ends: Vec::new(),
-            between: 0,
-        }
+        let mut reader =
+            ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(Cursor::default());
+        reader.set_byte_headers(ByteRecord::new());
+        Self { delimiter, reader, record: ByteRecord::new() }
     }
 
     /// Splits a line; false if it ends inside quotes.
     pub(crate) fn split(&mut self, line: &[u8]) -> bool {
-        self.ends.clear();
-        if memchr::memchr(b'"', line).is_none() {
-            line.clone_into(&mut self.text);
-            self.ends.extend(memchr::memchr_iter(self.delimiter, line).chain([line.len()]));
-            self.between = 1;
-            return true;
-        }
-        self.reader.reset();
-        self.text.resize(line.len() + 1, 0);
-        self.ends.resize(memchr::memchr_iter(self.delimiter, line).count() + 2, 0);
-        let (_, _, written, ended) = self.reader.read_record(line, &mut self.text, &mut self.ends);
-        let (result, _, _, last) =
-            self.reader.read_record(b"\n", &mut self.text[written..], &mut self.ends[ended..]);
-        self.ends.truncate(ended + last);
-        self.between = 0;
-        result == ReadRecordResult::Record
+        let text = self.reader.get_mut().get_mut();
+        line.clone_into(text);
+        // A row takes the first of these as its end, and an open quote takes both.
+        text.extend(b"\n\n");
+        let read = (self.reader.seek_raw(SeekFrom::Start(0), Position::new()))
+            .and_then(|()| self.reader.read_byte_record(&mut self.record));
+        read.is_ok()
+            && (self.reader.position().byte() <= line.len() as u64 + 1 || self.record.is_empty())
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.ends.len()
+        self.record.len()
     }
 
     /// Empty past the end.
     #[inline]
     pub(crate) fn get(&self, column: usize) -> &[u8] {
-        let Some(&end) = self.ends.get(column) else { return &[] };
-        &self.text[column.checked_sub(1).map_or(0, |before| self.ends[before] + self.between)..end]
+        self.record.get(column).unwrap_or_default()
     }
 
     pub(crate) fn is_blank(&self, column: usize) -> bool {
         let cell = self.get(column);
-        !cell.first().is_some_and(u8::is_ascii_graphic) && decode(cell).chars().all(is_blank)
+        !cell.first().is_some_and(u8::is_ascii_graphic) && as_text(cell).chars().all(is_blank)
     }
 
     pub(crate) fn all_blank(&self) -> bool {
@@ -69,17 +54,14 @@ impl Cells {
     }
 
     /// A cell as a name.
-    pub(crate) fn label(&self, column: usize) -> Cow<'_, str> {
-        match decode(self.get(column)) {
-            Cow::Borrowed(text) => unguarded(text).into(),
-            Cow::Owned(text) => unguarded(&text).to_owned().into(),
-        }
+    pub(crate) fn label(&self, column: usize) -> &str {
+        unguarded(as_text(self.get(column)))
     }
 
     /// Every cell as a name, without the blank ones at the end.
     pub(crate) fn labels(&self) -> Vec<String> {
         let count =
             (0..self.len()).rfind(|&column| !self.is_blank(column)).map_or(0, |last| last + 1);
-        (0..count).map(|column| self.label(column).into_owned()).collect()
+        (0..count).map(|column| self.label(column).to_owned()).collect()
     }
 }

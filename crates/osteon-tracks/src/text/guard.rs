@@ -24,6 +24,15 @@ fn would_be_respelled(name: &str) -> bool {
 }
 
 /// The name, after an apostrophe if a spreadsheet would run or respell it, or a reader trim it.
+///
+/// Use it for users' text in any table that may be opened in a spreadsheet. This crate's readers
+/// take the apostrophe off again.
+///
+/// ```
+/// use osteon_tracks::guarded;
+///
+/// assert_eq!([guarded("nose"), guarded("=1+1"), guarded("0108")], ["nose", "'=1+1", "'0108"]);
+/// ```
 pub fn guarded(name: &str) -> Cow<'_, str> {
     if would_be_respelled(name) { format!("'{name}").into() } else { guarded_from_running(name) }
 }

@@ -27,6 +27,12 @@ impl<'a> Lines<'a> {
         &self.buffer[self.line.clone()]
     }
 
+    /// The current line, and whatever has been read after it.
+    #[inline]
+    pub(crate) fn line_onwards(&self) -> &[u8] {
+        &self.buffer[self.line.start..]
+    }
+
     /// Whether the current line has a line end.
     pub(crate) fn is_ended(&self) -> bool {
         self.next > self.line.end

@@ -1,10 +1,6 @@
 //! Numbers, with a point or a comma before their decimals.
 
-use osteon_simd::Kernel;
-use osteon_simd::prelude::Simd;
-
-use super::decimal::{self, AFTER, BEFORE};
-use super::{decode, excerpt, is_blank};
+use super::{as_text, excerpt, is_blank};
 
 /// How R, Python, spreadsheets and C libraries write a missing value.
 const MISSING: [&str; 13] = [
@@ -30,66 +26,29 @@ pub(crate) struct Numbers {
     mark: Option<char>,
     /// Whether a comma has come before other than three digits, and so is no thousands separator.
     comma_is_decimal: bool,
-    /// The current line, with room on both sides for whole words to be loaded.
-    padded: Vec<u8>,
-}
-
-/// A padded line in which every cell, the last too, ends with the delimiter.
-struct PlainLine<'a> {
-    padded: &'a [u8],
-    delimiter: u8,
-    values: &'a mut [f64],
-}
-
-impl Kernel for PlainLine<'_> {
-    type Output = bool;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> bool {
-        let (Self { padded: mut rest, delimiter, values }, mut any) = (self, false);
-        for value in values {
-            let cell = match rest.first_chunk() {
-                Some(window) => decimal::read(simd, window, delimiter),
-                None => return false,
-            };
-            let Some((found, len)) = cell.or_else(|| any_plain_cell(&rest[BEFORE..], delimiter))
-            else {
-                return false;
-            };
-            (*value, any, rest) = (found, any | !found.is_nan(), &rest[len + 1..]);
-        }
-        any && rest.len() < BEFORE + AFTER
-    }
-}
-
-/// The value and length of the empty cell or plain number that `cells` starts with.
-#[inline(never)]
-fn any_plain_cell(cells: &[u8], delimiter: u8) -> Option<(f64, usize)> {
-    if cells[0] == delimiter {
-        return Some((f64::NAN, 0));
-    }
-    let (value, len) = fast_float2::parse_partial::<f64, _>(cells).ok()?;
-    (!value.is_infinite() && cells.get(len) == Some(&delimiter)).then_some((value, len))
 }
 
 impl Numbers {
-    /// Fills `values` from a line of as many plain numbers or empty cells, not all empty; false for
-    /// any other line.
+    /// Replaces `values` with a line of as many plain numbers or empty cells, not all empty; false
+    /// for any other line.
     #[inline]
     pub(super) fn read_plain_line(
-        &mut self,
+        &self,
         line: &[u8],
         delimiter: u8,
-        values: &mut [f64],
+        values: &mut Vec<f64>,
     ) -> bool {
         // Until the first decimals, each cell is looked at for its mark.
         if self.mark != Some('.') {
             return false;
         }
-        self.padded.resize(BEFORE, 0);
-        self.padded.extend_from_slice(line);
-        self.padded.extend_from_slice(&[delimiter; AFTER]);
-        osteon_simd::run(PlainLine { padded: &self.padded, delimiter, values })
+        let count = values.len();
+        values.clear();
+        let is_plain = osteon_text::read_cells(line, delimiter, values).is_some()
+            && values.len() == count
+            && values.iter().any(|value| !value.is_nan());
+        values.resize(count, f64::NAN);
+        is_plain
     }
 
     /// Whether every comma so far could as well have separated thousands.
@@ -104,7 +63,7 @@ impl Numbers {
             Ok(value) if value.is_finite() && (self.mark == Some('.') || !cell.contains(&b'.')) => {
                 Ok(value)
             }
-            _ => self.read_loosely(decode(cell).trim_matches(is_blank)),
+            _ => self.read_loosely(as_text(cell).trim_matches(is_blank)),
         }
     }
 

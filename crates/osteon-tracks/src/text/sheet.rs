@@ -118,7 +118,7 @@ impl<'a> Sheet<'a> {
             } else if !columns.has_text
                 && self.lines.is_ended()
                 && self.numbers.read_plain_line(
-                    self.lines.line(),
+                    self.lines.line_onwards(),
                     self.cells.delimiter,
                     &mut self.values,
                 )
@@ -209,7 +209,7 @@ impl<'a> Sheet<'a> {
             Err(self.error(format!(
                 "there are {}, in the row that starts `{}`",
                 mismatch(),
-                excerpt(&self.cells.label(0))
+                excerpt(self.cells.label(0))
             )))
         }
     }

@@ -17,7 +17,7 @@ fn leading_cells<'a>(names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>
 }
 
 /// Writes points, segments or angles with a row for each time of each series: the keys, `time`, the
-/// numeric columns and any `confidence`. Missing values are empty. It needs no buffering.
+/// numeric columns, any `confidence`, and `unit` if there are lengths of a known one. Missing values are empty. It needs no buffering.
 ///
 /// A name that a spreadsheet would run as a formula gets an apostrophe before it, which
 /// [reading](crate::Tracks) removes.
@@ -25,7 +25,7 @@ fn leading_cells<'a>(names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>
 /// # Invariants
 ///
 /// - `long_csv_reads_back_exactly`: whatever the names, every label, time, number and gap of a
-///   point table comes back to the bit, and no cell of text starts like a formula.
+///   point table comes back to the bit, with the unit, and no cell of text starts like a formula.
 ///
 /// # Errors
 ///
@@ -39,7 +39,12 @@ pub fn write_csv<K>(table: &Table<K>, out: impl Write) -> Result<(), Error> {
         .chain(table.has_confidence().then_some("confidence"))
         .collect();
     out.write_all(&leading_cells(table.keys().iter().map(|key| key.name()))?)?;
-    writeln!(out, "time,{}", numbers.join(","))?;
+    let has_lengths = numbers.iter().any(|name| matches!(*name, "x" | "length"));
+    let unit = table.unit().filter(|unit| has_lengths && !unit.is_empty());
+    writeln!(out, "time,{}{}", numbers.join(","), unit.map_or("", |_| ",unit"))?;
+    let mut line_end = leading_cells(std::iter::once("").chain(unit))?;
+    line_end.pop();
+    line_end.push(b'\n');
     for series in table.series() {
         let (labels, columns) = (
             leading_cells(series.labels())?,
@@ -55,7 +60,7 @@ pub fn write_csv<K>(table: &Table<K>, out: impl Write) -> Result<(), Error> {
                 out.write_all(b",")?;
                 write_number(&mut out, column[row], "")?;
             }
-            out.write_all(b"\n")?;
+            out.write_all(&line_end)?;
         }
     }
     Ok(out.flush()?)

@@ -13,9 +13,10 @@ use std::sync::Arc;
 use c3dio::C3d;
 use layout::Layout;
 use osteon_structure::PointTable;
+use osteon_text::decode;
 
 use super::{KEYS, ONLY_INDIVIDUAL, Tracks, renamed};
-use crate::text::{decode, is_blank};
+use crate::text::is_blank;
 use crate::{Error, Format, Warning};
 
 /// The `POINT` parameters that list entries which are not positions.

@@ -1,12 +1,8 @@
 //! Short decimals: lined up one at a time, then converted four at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u64x4};
-
-use super::{BLOCK, values_of};
-use crate::{LANES, Lanes, bit_field};
-
-const CAPACITY: usize = 128;
+use fearless_simd::{u8x16, u8x32, u16x16, u32x8, u64x4};
+use osteon_simd::{LANES, Lanes, bit_field};
 
 /// By the place of a word's point and its length: the shuffle that ends its whole digits at byte 7
 /// and starts its decimals at byte 8, with zeros around.
@@ -26,31 +22,34 @@ static SHUFFLES: [[[u8; 16]; 16]; 8] = {
 };
 
 /// Words that wait to be converted.
-#[derive(Debug)]
-pub struct Decimals {
+pub(super) struct Decimals<const CAPACITY: usize> {
     digits: [[u8; 16]; CAPACITY],
     negative: [u64; CAPACITY],
     count: usize,
 }
 
-impl Default for Decimals {
+impl<const CAPACITY: usize> Default for Decimals<CAPACITY> {
     #[inline(always)]
     fn default() -> Self {
         Self { digits: [[0; 16]; CAPACITY], negative: [0; CAPACITY], count: 0 }
     }
 }
 
-impl Decimals {
-    /// Whether all the words that can start in one block would fit.
+impl<const CAPACITY: usize> Decimals<CAPACITY> {
     #[inline(always)]
-    pub fn has_room_for_a_block(&self) -> bool {
-        self.count + BLOCK / 2 <= CAPACITY
+    pub(super) fn has_room_for(&self, words: usize) -> bool {
+        self.count + words <= CAPACITY
     }
 
     /// Takes the word that `text` starts with, if there is room and it has up to 7 whole digits,
-    /// up to 8 decimals and 14 digits in all, and a space or control character after it.
+    /// up to 8 decimals and 14 digits in all, and a byte that `ends` it.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, text: &[u8; 20]) -> bool {
+    pub(super) fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8; 20],
+        ends: impl Fn(u8) -> bool,
+    ) -> bool {
         let sign = usize::from(text[0] == b'-');
         let word = &text[sign..][..19];
         let digits = u8x16::from_slice(simd, &word[..16]) ^ b'0';
@@ -63,7 +62,7 @@ impl Decimals {
             b'.' => (others & (others - 1)).trailing_zeros() as usize,
             _ => point,
         };
-        if len > 15 || len > point + 9 || word[len] > b' ' {
+        if len > 15 || len > point + 9 || !ends(word[len]) {
             return false;
         }
         let lined_up = digits.swizzle_dyn_precise(u8x16::load_array(simd, SHUFFLES[point][len]));
@@ -75,8 +74,11 @@ impl Decimals {
 
     /// Appends the words' values to `out`, correctly rounded, and forgets them.
     #[inline(always)]
-    pub fn drain<S: Simd>(&mut self, simd: S, out: &mut Vec<f64>) {
+    pub(super) fn drain<S: Simd>(&mut self, simd: S, out: &mut Vec<f64>) {
         let count = std::mem::take(&mut self.count);
+        if count == 0 {
+            return;
+        }
         let len = out.len() + count;
         let groups = self.digits.as_chunks::<LANES>().0.iter().zip(self.negative.as_chunks().0);
         for (digits, negative) in groups.take(count.div_ceil(LANES)) {
@@ -90,4 +92,14 @@ impl Decimals {
         }
         out.truncate(len);
     }
+}
+
+/// The number that each eight digit values spell, the first in the lowest byte.
+#[inline(always)]
+pub(super) fn values_of<S: Simd>(digits: u8x32<S>) -> [u64; 4] {
+    let pairs = (digits.bitcast::<u16x16<S>>() * (10 << 8 | 1)) >> 8;
+    let quads = (pairs.bitcast::<u32x8<S>>() * (100 << 16 | 1)) >> 16;
+    let weights = u32x8::load_array(digits.simd, [10_000, 1, 10_000, 1, 10_000, 1, 10_000, 1]);
+    let halves = (quads * weights).bitcast::<u64x4<S>>();
+    ((halves + (halves << 32)) >> 32).to_array()
 }
