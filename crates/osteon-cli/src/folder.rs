@@ -46,7 +46,17 @@ pub struct Folder {
 
 impl Folder {
     pub fn options(&self) -> Result<Prepare> {
-        let reading = self.reading.options(None);
+        let mut reading =
+            Extract::new().up(self.reading.up).position_channels(self.reading.position_channels);
+        if let Some(root) = &self.reading.root {
+            reading = root.parse().map_or_else(
+                |_| reading.clone().root(root),
+                |index| reading.clone().root_index(index),
+            );
+        }
+        if !self.reading.pairs.is_empty() {
+            reading = reading.pairs(self.reading.pairs.clone());
+        }
         let labels = match &self.labels {
             None => Labels::Auto,
             Some(word) if word.as_os_str() == "folders" => Labels::Folders,
@@ -95,7 +105,7 @@ impl Folder {
             }
             return Ok(None);
         }
-        let reads = self.reading.flag_for_bvh().is_some()
+        let reads = self.reading.reader().format_options().next().is_some()
             || self.reading.up.is_some()
             || self.reading.individual.is_some()
             || self.gathering.is_given();

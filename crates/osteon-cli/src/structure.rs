@@ -1,65 +1,33 @@
 //! The `--structure` flag, and the points that it is attached to.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
+use osteon::io::{Warned, open_structure};
 use osteon::prelude::*;
 use osteon::structure::Gather;
 
-use crate::input::{Input, Opened, Reading, positive};
+use crate::input::{Input, Reading, positive, within};
+use crate::output;
 use crate::report::{self, Usage};
 
 fn presets() -> String {
     Preset::ALL.iter().map(|preset| preset.name()).collect::<Vec<_>>().join(", ")
 }
 
-/// The preset of this name, unless a file has it.
-pub fn preset(source: &Path) -> Option<Preset> {
-    source.to_str()?.parse().ok().filter(|_| !source.is_file())
-}
-
-pub fn open(source: &Path) -> Result<Structure> {
-    match preset(source) {
-        Some(preset) => Ok(preset.structure()),
-        None if !source.exists() => {
-            bail!("{}: there is no such file, and the presets are {}", source.display(), presets())
-        }
-        None => {
-            osteon::tracks::open_structure(source).with_context(|| source.display().to_string())
-        }
-    }
-}
-
 #[derive(clap::Args)]
 pub struct StructureFlag {
-    /// A structure file (TOML, JSON or SLEAP's skeleton), or coco-17, halpe-26, body-25,
-    /// mediapipe-33, ntu-25 or smpl-22 [default: the file's own]
-    #[arg(id = "structure", long, value_name = "FILE|PRESET")]
+    #[arg(id = "structure", long, value_name = "FILE|PRESET", help = format!(
+        "A structure file (TOML, JSON or SLEAP's skeleton), or one of {} [default: the file's own]",
+        presets()
+    ))]
     pub source: Option<PathBuf>,
 }
 
 impl StructureFlag {
     pub fn open(&self) -> Result<Option<Structure>> {
-        self.source.as_deref().map(open).transpose()
-    }
-
-    /// Attaches the structure in place of the table's own. A preset, or a file made of one, takes
-    /// the table's spelling.
-    pub fn attach(
-        &self,
-        structure: Option<Structure>,
-        table: &mut PointTable,
-        file: &Path,
-    ) -> Result<()> {
-        let Some(mut structure) = structure else { return Ok(()) };
-        if structure.source().is_some_and(|source| source.parse::<Preset>().is_ok()) {
-            structure = structure.respelled(table.point_key().levels());
-        }
-        let levels: std::collections::HashSet<_> = table.point_key().levels().iter().collect();
-        // With no point in common, the error that follows says more.
-        let shares_points = structure.points().iter().any(|point| levels.contains(point));
-        report::warnings(file, table.attach(structure)?.iter().filter(|_| shares_points));
-        Ok(())
+        Ok(self.source.as_deref().map(open_structure).transpose()?)
     }
 }
 
@@ -73,7 +41,7 @@ pub struct Measured {
     #[arg(long, value_name = "N", value_parser = positive)]
     fps: Option<f64>,
     /// Treat points with less confidence than this as missing
-    #[arg(long, value_name = "C", value_parser = positive)]
+    #[arg(long, value_name = "C", value_parser = within(0.0, 1e9))]
     pub min_confidence: Option<f64>,
     /// Give a rig's end sites points too
     #[arg(long)]
@@ -86,39 +54,31 @@ pub struct Measured {
 }
 
 impl Measured {
-    /// The points, with any structure attached.
-    pub fn unmasked(&self, needs_structure: bool) -> Result<PointTable> {
-        let (structure, opened) = (self.structure.open()?, self.input.open()?);
-        let names_end_site = match (&opened, &structure) {
-            (Opened::Bvh(document), Some(structure)) => document.skeleton().is_ok_and(|skeleton| {
-                skeleton.nodes().iter().any(|node| {
-                    node.is_end_site()
-                        && structure.points().iter().any(|point| point == node.name())
-                })
-            }),
-            _ => false,
-        };
-        let mut table = self.input.points(
-            opened,
-            self.fps,
-            if self.end_sites || names_end_site { Space::Node } else { Space::Joint },
-        )?;
-        self.structure.attach(structure, &mut table, &self.input.file)?;
-        if self.min_confidence.is_some() && !table.has_confidence() {
-            report::warnings(
-                &self.input.file,
-                ["it has no confidences, so --min-confidence does nothing"],
-            );
+    pub fn open(&self, min_confidence: Option<f64>) -> Result<Recording> {
+        let reader = self.input.reader().fps(self.fps).end_sites(self.end_sites);
+        let reader = reader.structure(self.structure.open()?).min_confidence(min_confidence);
+        Ok(reader.open(&self.input.file)?)
+    }
+
+    /// The points, with their warnings reported.
+    pub fn points(
+        &self,
+        recording: Recording,
+        needs_structure: bool,
+    ) -> Result<Warned<PointTable>> {
+        let (points, label) = (recording.into_points()?, self.input.label());
+        report::warn(&self.input.file, &points.warnings);
+        ensure!(points.value.row_count() > 0, "{label}: it has no frames");
+        if needs_structure && points.value.structures().len() == 0 {
+            let remedy = format!("pass --structure with a file or one of {}", presets());
+            return Err(Usage(format!("{label} has no structure of its own; {remedy}")).into());
         }
-        if needs_structure && table.structures().len() == 0 {
-            return Err(Usage(format!(
-                "{} has no structure of its own; pass --structure with a file or one of {}",
-                self.input.label(),
-                presets()
-            ))
-            .into());
-        }
-        Ok(table)
+        Ok(points)
+    }
+
+    /// The points, less those of low confidence.
+    pub fn table(&self, needs_structure: bool) -> Result<Warned<PointTable>> {
+        self.points(self.open(self.min_confidence)?, needs_structure)
     }
 
     /// Refuses a result with no rows, which would look like success.
@@ -131,12 +91,23 @@ impl Measured {
         Ok(())
     }
 
-    /// The points, less those of low confidence.
-    pub fn table(&self, needs_structure: bool) -> Result<PointTable> {
-        let table = self.unmasked(needs_structure)?;
-        ensure!(table.row_count() > 0, "{}: it has no frames", self.input.label());
-        let Some(least) = self.min_confidence else { return Ok(table) };
-        Ok(table.clean(&Cleaning::new().min_confidence(least))?.table)
+    /// Which of `choices` the output's extension is, if there is an output and it is no input.
+    pub fn extension(&self, path: Option<&Path>, choices: &[&'static str]) -> Result<&'static str> {
+        let Some(path) = path else { return Ok(choices[0]) };
+        self.structure.source.iter().try_for_each(|structure| output::spare(path, structure))?;
+        Ok(output::extension(path, choices)?)
+    }
+
+    /// Writes to the file, or else to standard output.
+    pub fn write(
+        &self,
+        path: Option<&Path>,
+        contents: impl FnOnce(&mut dyn Write) -> Result<(), osteon::io::Error>,
+    ) -> Result<()> {
+        match path {
+            Some(path) => output::write(path, &self.input.file, |out| Ok(contents(out)?)),
+            None => output::print(|out| Ok(contents(out)?)),
+        }
     }
 }
 

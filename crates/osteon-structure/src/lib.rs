@@ -74,8 +74,8 @@ pub use structure::{
     Branch, Joint, JointAxis, Midpoint, Preset, Segment, Structure, StructureBuilder,
 };
 pub use table::{
-    AngleTable, Attached, Figure, Key, PointTable, PointTableBuilder, SegmentTable, Series,
-    SeriesMut, Table, VelocityTable, kind,
+    AngleTable, Attached, Figure, Key, LengthUnit, PointTable, PointTableBuilder, SegmentTable,
+    Series, SeriesMut, Table, VelocityTable, kind,
 };
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]

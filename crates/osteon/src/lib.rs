@@ -60,6 +60,9 @@ pub use osteon_gltf as gltf;
 #[cfg(feature = "ik")]
 #[doc(inline)]
 pub use osteon_ik as ik;
+#[cfg(feature = "io")]
+#[doc(inline)]
+pub use osteon_io as io;
 #[cfg(feature = "motion")]
 #[doc(inline)]
 pub use osteon_motion as motion;
@@ -81,6 +84,9 @@ pub use osteon_structure as structure;
 #[cfg(feature = "tracks")]
 #[doc(inline)]
 pub use osteon_tracks as tracks;
+#[cfg(feature = "view")]
+#[doc(inline)]
+pub use osteon_view as view;
 
 /// The types that most programs need.
 pub mod prelude {
@@ -92,6 +98,8 @@ pub mod prelude {
     pub use osteon_bvh::{Document, Extract};
     #[cfg(feature = "dataset")]
     pub use osteon_dataset::{Batches, Dataset, Length, Prepare};
+    #[cfg(feature = "io")]
+    pub use osteon_io::Recording;
     #[cfg(feature = "motion")]
     pub use osteon_motion::{
         Array, Centering, Dtype, KeyedRng, Keypoints, Motion, MotionArrays, Stream, Take,

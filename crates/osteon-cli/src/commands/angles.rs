@@ -1,13 +1,11 @@
 //! `osteon angles`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use osteon::structure::AngleTable;
-use osteon::tracks::guarded;
+use osteon::io::write_ranges;
+use osteon::tracks::write_csv;
 
-use crate::output;
 use crate::structure::Measured;
 
 /// Write each joint's angle as CSV, in radians unless --degrees
@@ -34,51 +32,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let target = output::Target::new(args.output.as_deref(), &["csv"], &args.measured)?;
-    let mut angles = args
-        .measured
+    let (measured, path) = (&args.measured, args.output.as_deref());
+    measured.extension(path, &["csv"])?;
+    let mut angles = measured
         .table(true)?
+        .value
         .structure("keypoint")?
         .angles()
-        .with_context(|| args.measured.input.label())?;
-    args.measured.require_rows(angles.row_count(), "joint")?;
-    if args.measured.degrees {
+        .with_context(|| measured.input.label())?;
+    measured.require_rows(angles.row_count(), "joint")?;
+    if measured.degrees {
         angles = angles.in_degrees();
     }
-    if args.summary {
-        target.write(|out| summarise(&angles, out))
-    } else if args.velocity {
-        target.write_table(&angles.velocities())
-    } else {
-        target.write_table(&if args.unwrap { angles.unwrapped() } else { angles })
-    }
-}
-
-fn summarise(angles: &AngleTable, out: &mut dyn Write) -> Result<()> {
-    let mut table = csv::Writer::from_writer(out);
-    table.write_record(
-        angles
-            .keys()
-            .iter()
-            .map(|key| key.name())
-            .chain(["frames", "min", "max", "range", "mean", "std"]),
-    )?;
-    for series in angles.series() {
-        let summary = series.range_of_motion();
-        let numbers = summary.map_or([None; 5], |summary| {
-            [
-                Some(summary.min),
-                Some(summary.max),
-                Some(summary.range()),
-                Some(summary.mean),
-                summary.std,
-            ]
-        });
-        table.serialize((
-            series.labels().map(guarded).collect::<Vec<_>>(),
-            summary.map_or(0, |summary| summary.count),
-            numbers,
-        ))?;
-    }
-    Ok(table.flush()?)
+    measured.write(path, |out| match args {
+        Args { summary: true, .. } => write_ranges(&angles, out),
+        Args { velocity: true, .. } => Ok(write_csv(&angles.velocities(), out)?),
+        Args { unwrap: true, .. } => Ok(write_csv(&angles.unwrapped(), out)?),
+        _ => Ok(write_csv(&angles, out)?),
+    })
 }

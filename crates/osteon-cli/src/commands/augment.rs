@@ -83,7 +83,8 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["bvh"])?;
     let (input, pipeline) = (&args.input, args.pipeline());
-    let take = input.take(&input.open()?, None, args.rotate.is_some() || args.mirror)?;
+    let (take, uses_up) = (input.open(None)?.take()?, args.rotate.is_some() || args.mirror);
+    let take = report::warned(&input.file, if uses_up { take } else { take.without("up_assumed") });
     let explain = |error| match error {
         augment::Error::NoPairs { .. } => anyhow!("{error} with --pair LEFT=RIGHT"),
         other => other.into(),

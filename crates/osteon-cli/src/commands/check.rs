@@ -1,14 +1,11 @@
 //! `osteon check`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use osteon::io::{Warned, Warning, report_json, write_findings};
 use osteon::prelude::*;
-use osteon::structure::{Check, FindingKind, Report};
-use osteon::tracks::guarded;
-use serde::Serialize;
-use serde_json::{Value, json};
+use osteon::structure::Check;
 
 use crate::input::positive;
 use crate::output;
@@ -45,103 +42,36 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let file = output::Target::new(args.output.as_deref(), &["csv", "json"], &args.measured)?;
-    let options = args
-        .length_tolerance
-        .into_iter()
-        .fold(Check::new().allowed_gap(args.allowed_gap), Check::length_tolerance);
-    let (options, mut table) =
-        (args.jump.into_iter().fold(options, Check::jump), args.measured.table(false)?);
+    let (measured, path) = (&args.measured, args.output.as_deref());
+    let is_csv = measured.extension(path, &["csv", "json"])? == "csv";
+    let options = Check::new().allowed_gap(args.allowed_gap);
+    let options = args.length_tolerance.into_iter().fold(options, Check::length_tolerance);
+    let options = args.jump.into_iter().fold(options, Check::jump);
+    let Warned { value: mut table, mut warnings } = measured.table(false)?;
     if table.structures().len() == 0 {
-        report::warnings(
-            &args.measured.input.file,
-            ["with no --structure, lengths and limits are not checked"],
-        );
+        let message = "with no --structure, lengths and limits are not checked";
+        report::warnings(&measured.input.file, [message]);
+        warnings.push(Warning::new("no_structure", message));
         table.attach(Structure::builder().points(table.point_key().levels()).build()?)?;
     }
-    let report = table
-        .structure("keypoint")?
-        .check(&options)
-        .with_context(|| args.measured.input.label())?;
+    let attached = table.structure("keypoint")?;
+    let report = attached.check(&options).with_context(|| measured.input.label())?;
     if report.findings.is_empty() && table.only_structure().is_ok() {
-        args.measured.require_rows(report.lengths.len(), "segment")?;
+        measured.require_rows(report.lengths.len(), "segment")?;
     }
-    let mut numbers = report.clone();
-    for finding in numbers
-        .findings
-        .iter_mut()
-        .filter(|finding| args.measured.degrees && finding.kind == FindingKind::Limit)
-    {
-        (finding.value, finding.allowed) =
-            (finding.value.to_degrees(), finding.allowed.to_degrees());
+    let numbers = if measured.degrees { report.clone().in_degrees() } else { report.clone() };
+    let keys = table.keys().iter().map(|key| key.name()).filter(|key| *key != "keypoint");
+    if path.is_some() {
+        measured.write(path, |out| match is_csv {
+            true => write_findings(&numbers, &keys.collect::<Vec<_>>(), out),
+            false => Ok(writeln!(out, "{}", report_json(&numbers))?),
+        })?;
     }
-    match file.extension {
-        Some("csv") => file.write(|out| write_csv(&numbers, &table, out))?,
-        Some(_) => file.write(|out| write_json(&numbers, out))?,
-        None => {}
-    }
-    let printed = output::print(|out| match (args.json, args.all) {
-        (true, _) => write_json(&numbers, out),
-        (_, true) => Ok(writeln!(out, "{report:#}")?),
-        _ => Ok(writeln!(out, "{report}")?),
-    });
+    let printed = match (args.json, args.all) {
+        (true, _) => output::print_json(report_json(&numbers), &warnings),
+        (_, true) => output::print(|out| Ok(writeln!(out, "{report:#}")?)),
+        _ => output::print(|out| Ok(writeln!(out, "{report}")?)),
+    };
     // A closed pipe must not turn a failed check into a success.
     if report.findings.is_empty() { printed } else { Err(Failed.into()) }
-}
-
-/// With each label as a field of its own.
-fn flat(row: &impl Serialize, labels: &[(String, String)]) -> Result<Value> {
-    let mut fields: serde_json::Map<_, _> = serde_json::from_value(serde_json::to_value(row)?)?;
-    fields.remove("labels");
-    if let Some(Value::Object(summary)) = fields.remove("summary") {
-        fields.extend(summary);
-    }
-    fields.extend(labels.iter().map(|(key, label)| (key.clone(), label.as_str().into())));
-    Ok(fields.into())
-}
-
-fn write_json(report: &Report, out: &mut dyn Write) -> Result<()> {
-    let findings = report
-        .findings
-        .iter()
-        .map(|finding| flat(finding, &finding.labels))
-        .collect::<Result<Vec<_>>>()?;
-    let segments = report
-        .lengths
-        .iter()
-        .map(|lengths| flat(lengths, &lengths.labels))
-        .collect::<Result<Vec<_>>>()?;
-    Ok(writeln!(
-        out,
-        "{}",
-        json!({ "passed": findings.is_empty(), "findings": findings, "segments": segments })
-    )?)
-}
-
-fn write_csv(report: &Report, points: &PointTable, out: &mut dyn Write) -> Result<()> {
-    let keys = points.keys().iter().map(|key| key.name()).filter(|key| *key != "keypoint");
-    let mut table = csv::Writer::from_writer(out);
-    table.write_record(keys.chain([
-        "kind",
-        "name",
-        "first_frame",
-        "last_frame",
-        "start",
-        "end",
-        "value",
-        "allowed",
-    ]))?;
-    for finding in &report.findings {
-        let labels: Vec<_> = finding.labels.iter().map(|(_, label)| guarded(label)).collect();
-        let numbers = [finding.start, finding.end, finding.value, finding.allowed];
-        table.serialize((
-            labels,
-            finding.kind,
-            guarded(&finding.name),
-            finding.first_frame,
-            finding.last_frame,
-            numbers,
-        ))?;
-    }
-    Ok(table.flush()?)
 }

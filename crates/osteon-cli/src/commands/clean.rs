@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
+use osteon::io::{Format, Writer};
 use osteon::prelude::*;
-use osteon::structure::{self, Butterworth, Cleaned, Hampel};
+use osteon::structure::{Butterworth, Cleaned, Hampel};
 
 use crate::input::positive;
+use crate::report;
 use crate::structure::Measured;
-use crate::{output, report};
 
 /// Mask, despike, fill, smooth and rigidify tracked points, in that order
 #[derive(clap::Args)]
@@ -55,31 +56,26 @@ impl Args {
                 self.lowpass.map(|cutoff| Butterworth::new(cutoff).order(self.lowpass_order)),
             );
         let is_chosen = self.rigid || self.fill.is_some() || steps != Cleaning::new();
-        if is_chosen { steps } else { steps.min_confidence(0.1).hampel(Hampel::new()).fill(10) }
+        if is_chosen { steps } else { Cleaning::usual() }
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (target, input) = (
-        output::Target::new(args.output.as_deref(), &["csv", "trc"], &args.measured)?,
-        &args.measured.input,
-    );
-    let explain = |error| match error {
-        structure::Error::NoFrameRate { .. } => anyhow!("{error}; pass --fps"),
-        other => other.into(),
-    };
-    let Cleaned { mut table, masked, despiked, filled, .. } = args
-        .measured
-        .unmasked(args.rigid)?
-        .clean(&args.steps())
-        .map_err(explain)
-        .with_context(|| input.label())?;
+    let (measured, path, file) =
+        (&args.measured, args.output.as_deref(), &args.measured.input.file);
+    let is_trc = measured.extension(path, &["csv", "trc"])? == "trc";
+    let recording = measured.open(None)?;
+    let points = measured.points(recording.clone(), args.rigid)?.value;
+    let Cleaned { mut table, masked, despiked, filled, .. } =
+        recording.naming(|| Ok(points.clean(&args.steps())?))?;
     if args.rigid {
-        table = table.structure("keypoint")?.rigid().with_context(|| input.label())?;
+        table = recording.naming(|| Ok(table.structure("keypoint")?.rigid()?))?;
     }
     let (missing, rows) =
         (table.series().map(|series| series.missing_count()).sum::<usize>(), table.row_count());
-    target.write_points(table)?;
+    let format = if is_trc { Format::Trc } else { Format::Csv };
+    let encoded = report::warned(file, Writer::new().encode(recording.with_points(table), format)?);
+    measured.write(path, |out| encoded.write(out).map(|warnings| report::warn(file, &warnings)))?;
     report::note(format_args!(
         "{rows} points: {masked} masked, {despiked} despiked, {filled} filled, {missing} still missing"
     ));

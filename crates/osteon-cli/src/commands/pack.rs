@@ -10,7 +10,7 @@ use osteon::rotation::Real;
 use osteon::structure::{self, Gathered};
 use serde_json::json;
 
-use crate::input::{Input, Opened, positive};
+use crate::input::{Input, positive};
 use crate::output;
 use crate::report::{self, Usage};
 use crate::structure::Gathering;
@@ -89,8 +89,8 @@ pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["npy"])?;
     let (input, packing) = (&args.input, &args.packing);
     drop(packing.packer(false)?);
-    let opened = input.open()?;
-    if let Opened::Tracks(_) = opened {
+    let opened = input.open(None)?;
+    if !opened.is_rig() {
         let keypoints = keypoints(args, opened)?;
         return write(
             args,
@@ -104,11 +104,9 @@ pub fn run(args: &Args) -> Result<()> {
         "{}: it holds a rig, which has its own edges and no gaps; --structure and --fill are for keypoints",
         input.label()
     );
-    let take = input.take(
-        &opened,
-        args.fps,
-        packing.positions().is_some() && packing.centering == Some(Centering::First),
-    )?;
+    let take = opened.with_reader(input.reader().fps(args.fps)).take()?;
+    let uses_up = packing.positions().is_some() && packing.centering == Some(Centering::First);
+    let take = report::warned(&input.file, if uses_up { take } else { take.without("up_assumed") });
     let take = with_streams(take, packing).with_context(|| input.label())?;
     write(
         args,
@@ -128,7 +126,7 @@ fn with_streams(mut take: Take, packing: &Packing) -> Result<Take> {
     Ok(take.with_representation(packing.rep.unwrap_or(Representation::SixD))?)
 }
 
-fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
+fn keypoints(args: &Args, opened: Recording) -> Result<Keypoints> {
     let (input, centering) = (&args.input, args.packing.centering.unwrap_or_default());
     let explain = |error| match error {
         structure::Error::Gaps { .. } => {
@@ -136,8 +134,10 @@ fn keypoints(args: &Args, opened: Opened) -> Result<Keypoints> {
         }
         other => other.into(),
     };
-    let (options, table) =
-        (args.gathering.options(&input.reading)?, input.points(opened, None, Space::Joint)?);
+    let (options, table) = (
+        args.gathering.options(&input.reading)?,
+        report::warned(&input.file, opened.into_points()?),
+    );
     let Gathered { keypoints, warnings, .. } =
         options.run(&table).map_err(explain).with_context(|| input.label())?;
     report::warnings(

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::output;
 use crate::structure::Measured;
 
 /// Write each segment's length and direction as CSV
@@ -21,14 +20,11 @@ pub struct Args {
     measured: Measured,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let target = output::Target::new(args.output.as_deref(), &["csv"], &args.measured)?;
-    let segments = args
-        .measured
-        .table(true)?
-        .structure("keypoint")?
-        .segments()
-        .with_context(|| args.measured.input.label())?;
-    args.measured.require_rows(segments.row_count(), "segment")?;
-    target.write_table(&segments)
+pub fn run(Args { output, measured }: &Args) -> Result<()> {
+    measured.extension(output.as_deref(), &["csv"])?;
+    let table = measured.table(true)?.value;
+    let segments =
+        table.structure("keypoint")?.segments().with_context(|| measured.input.label())?;
+    measured.require_rows(segments.row_count(), "segment")?;
+    measured.write(output.as_deref(), |out| Ok(osteon::tracks::write_csv(&segments, out)?))
 }

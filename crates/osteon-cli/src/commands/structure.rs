@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use osteon::prelude::*;
+use anyhow::Result;
 
 use crate::input::Input;
-use crate::report::printable;
-use crate::{output, structure};
+use crate::output;
+use crate::report::{self, printable};
 
 /// Show a structure, or write it as TOML to edit
 #[derive(clap::Args)]
@@ -26,16 +25,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let source = &args.input.file;
     let structure = if output::extension(source, &["toml", "json"]).is_ok() || !source.exists() {
-        structure::open(source)?
+        osteon::io::open_structure(source)?
     } else {
-        let table = args.input.points(args.input.open()?, None, Space::Joint)?;
-        match table.structure("keypoint") {
-            Ok(attached) => attached.structure().clone(),
-            Err(_) => Structure::builder()
-                .points(table.point_key().levels())
-                .build()
-                .with_context(|| args.input.label())?,
-        }
+        report::warned(source, args.input.open(None)?.structure()?)
     };
     let Some(path) = &args.output else {
         return output::print(|out| {

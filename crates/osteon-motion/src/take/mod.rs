@@ -7,6 +7,7 @@ mod mirror;
 mod orient;
 mod positions;
 mod retarget;
+mod scale;
 mod time;
 
 use std::sync::Arc;

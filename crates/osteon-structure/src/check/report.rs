@@ -219,3 +219,14 @@ impl fmt::Display for Report {
         }
     }
 }
+
+impl Report {
+    /// The same with the angles of [`FindingKind::Limit`] in degrees, for writing out.
+    #[must_use]
+    pub fn in_degrees(mut self) -> Self {
+        for found in self.findings.iter_mut().filter(|found| found.kind == FindingKind::Limit) {
+            (found.value, found.allowed) = (found.value.to_degrees(), found.allowed.to_degrees());
+        }
+        self
+    }
+}

@@ -58,6 +58,12 @@ impl Cleaning {
         Self::default()
     }
 
+    /// What suits most trackers: a least confidence of 0.1, the Hampel filter, and filling gaps of
+    /// up to 10 frames.
+    pub fn usual() -> Self {
+        Self::new().min_confidence(0.1).hampel(Hampel::new()).fill(10)
+    }
+
     /// Makes points missing where their confidence is below this. Those with none are kept.
     pub fn min_confidence(self, least: impl Into<Option<f64>>) -> Self {
         Self { min_confidence: least.into(), ..self }

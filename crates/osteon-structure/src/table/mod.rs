@@ -12,6 +12,7 @@ mod serde_impl;
 mod series;
 mod time;
 mod unit;
+mod upright;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use figure::Figure;
 pub(crate) use series::Data;
 pub use series::{Series, SeriesMut};
 pub(crate) use time::{adjacent, completed, runs};
+pub use unit::LengthUnit;
 
 use crate::{AngleUnit, Error};
 

@@ -1,0 +1,108 @@
+//! `osteon view`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use osteon::prelude::*;
+use osteon_view::{Picture, Tracking, View};
+
+use crate::input::{Reading, positive, within};
+use crate::structure::StructureFlag;
+use crate::{output, report};
+
+/// Draw motion as an interactive page, a GIF or a strip of poses
+#[derive(clap::Args)]
+#[command(after_help = "Left is blue and right is orange.\n\nExamples:\n  \
+    osteon view walk.bvh mirrored.bvh -o pair.html\n  \
+    osteon view trial.trc --structure halpe-26 -o trial.html\n  \
+    osteon view fox.glb --clip Walk --clip Run -o fox.gif")]
+pub struct Args {
+    /// The .html, .gif or .svg file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// A panel's title; repeat for each panel in turn [default: the file's name]
+    #[arg(long = "title", value_name = "TEXT")]
+    titles: Vec<String>,
+    /// Rigs or tracked points, each in a panel of its own
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    structure: StructureFlag,
+    /// Put a rig's own joint angles and findings in the page, as --structure does for a structure's
+    #[arg(long)]
+    angles: bool,
+    /// Begin this long after each file's first frame
+    #[arg(long, value_name = "SECONDS")]
+    start: Option<f64>,
+    /// Stop this long after each file's first frame
+    #[arg(long, value_name = "SECONDS")]
+    end: Option<f64>,
+    /// The frame rate of a file that has none [default: 30]; a file that has one is resampled
+    #[arg(long, value_name = "N", value_parser = positive)]
+    fps: Option<f64>,
+    /// Treat tracked points with less confidence than this as missing
+    #[arg(long, value_name = "C", value_parser = within(0.0, 1e9))]
+    min_confidence: Option<f64>,
+    /// Show a first frame that is a calibration pose, instead of leaving it out
+    #[arg(long)]
+    keep_calibration: bool,
+    /// The animation to show, in a file that has several; repeat for a panel each [default: the
+    /// first]
+    #[arg(long = "clip", value_name = "NAME", help_heading = "Reading")]
+    clips: Vec<String>,
+    /// The skin to use, in a glTF file, from 0 [default: all]
+    #[arg(long, value_name = "N", help_heading = "Reading")]
+    skin: Option<usize>,
+    #[command(flatten)]
+    reading: Reading,
+    /// Whether the camera moves with the figures: auto (with those that travel far), follow or fixed
+    #[arg(long, value_name = "HOW", default_value = "auto", help_heading = "Look")]
+    camera: Tracking,
+    /// Where the camera stands, around the up axis: 0 looks at a y-up file from +z [default: a
+    /// three-quarter view]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, help_heading = "Look")]
+    yaw: Option<f64>,
+    /// How far above the horizon the camera stands
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, default_value_t = 14.0)]
+    #[arg(help_heading = "Look")]
+    pitch: f64,
+    /// How fast a page or a GIF plays
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, help_heading = "Look")]
+    speed: f64,
+    /// A panel's height in a GIF or an SVG [default: 360 in a GIF, 240 in an SVG]
+    #[arg(long, value_name = "PIXELS", help_heading = "Look")]
+    height: Option<u16>,
+    /// The poses of each file in an SVG
+    #[arg(long, value_name = "N", default_value_t = 8, help_heading = "Look")]
+    poses: u16,
+    /// Draw on a dark ground [default: light, and a page follows the system]
+    #[arg(long, help_heading = "Look")]
+    dark: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    Picture::of(&args.output)?;
+    args.structure.source.iter().try_for_each(|source| output::spare(&args.output, source))?;
+    let view = View::new()
+        .titles(args.titles.clone())
+        .structure(args.structure.open()?)
+        .angles(args.angles)
+        .start(args.start)
+        .end(args.end)
+        .fps(args.fps)
+        .min_confidence(args.min_confidence)
+        .keep_calibration(args.keep_calibration)
+        .camera(args.camera)
+        .yaw(args.yaw)
+        .pitch(args.pitch)
+        .speed(args.speed)
+        .height(args.height)
+        .poses(args.poses)
+        .dark(args.dark);
+    let recordings: Vec<Recording> =
+        args.reading.reader().skin(args.skin).open_all(&args.files, &args.clips)?;
+    for (file, warning) in view.save(recordings, &args.output)?.warnings {
+        report::warn(file.as_ref().unwrap_or(&args.output), &[warning]);
+    }
+    Ok(())
+}

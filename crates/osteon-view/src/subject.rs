@@ -1,0 +1,155 @@
+//! From recordings to the tables of points that panels show.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use osteon_io::rotation::SignedAxis;
+use osteon_io::skeleton::Space;
+use osteon_io::structure::{Cleaning, PointTable, Preset, Structure, point_table};
+use osteon_io::{Content, Error, Recording, Warning};
+
+use crate::Result;
+use crate::options::View;
+
+/// The rate of a file that states none.
+const USUAL_FPS: f64 = 30.0;
+
+/// What one panel shows.
+pub struct Subject {
+    pub file: Option<PathBuf>,
+    pub title: String,
+    /// Its times are seconds.
+    pub table: PointTable,
+    pub up: SignedAxis,
+    /// A rig's own bones, which are drawn whatever structure it is measured with.
+    pub rig: Option<Structure>,
+    /// Whether to give the angles and findings of the table's structure.
+    pub measured: bool,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn prepare(recordings: Vec<Recording>, view: &View) -> Result<Vec<Subject>> {
+    let titles: Vec<_> = recordings.iter().map(|own| title(own, &recordings)).collect();
+    let subject = |(recording, title): (Recording, _)| {
+        let file = recording.path().map(Path::to_owned);
+        Subject::new(recording, title, view).map_err(|error| error.about(file.as_deref()))
+    };
+    let mut subjects =
+        recordings.into_iter().zip(titles).map(subject).collect::<Result<Vec<_>>>()?;
+    view.structure.iter().try_for_each(|structure| attach(structure, &mut subjects))?;
+    Ok(subjects)
+}
+
+/// The file's name, or its path where another file has that name.
+fn title(recording: &Recording, all: &[Recording]) -> String {
+    let Some(file) = recording.path() else { return String::new() };
+    let (mut others, name) = (all.iter().filter_map(Recording::path), file.file_name());
+    let is_shared = others.any(|other| other != file && other.file_name() == name);
+    let name = name.filter(|_| !is_shared).unwrap_or(file.as_os_str()).display();
+    recording.chosen_clip_name().map_or_else(|| name.to_string(), |clip| format!("{name}: {clip}"))
+}
+
+impl Subject {
+    fn new(recording: Recording, title: String, view: &View) -> Result<Self> {
+        let (file, is_rig) = (recording.path().map(Path::to_owned), recording.is_rig());
+        let (mut up, mut warnings) = (recording.stated_up(), Vec::new());
+        let mut table = if let Content::Bvh(_) | Content::Take(_) = recording.content() {
+            let take = recording.take()?.add_to(&mut warnings);
+            drop(recording);
+            up = Some(take.skeleton().axes().up());
+            let mut table = point_table(&take, Space::Node)?;
+            if !view.keep_calibration && take.starts_with_calibration_pose()? {
+                let message = "its first frame is a calibration pose, and is left out";
+                warnings.push(Warning::new("calibration_pose_hidden", message));
+                table = table.select_frames(1..);
+            }
+            // Only now, so that no calibration pose is blended into the motion.
+            view.fps.into_iter().try_fold(table, PointTable::resample)?
+        } else {
+            let reader = recording.reader().clone().end_sites(true);
+            let reread =
+                recording.with_reader(view.fps.into_iter().fold(reader, |it, fps| it.fps(fps)));
+            drop(recording);
+            reread.into_points()?.add_to(&mut warnings)
+        };
+        table = part(table, view, &mut warnings)?;
+        let up = match up {
+            Some(up) => up,
+            None if table.dimensions() == 2 => SignedAxis::NegY,
+            None => table.guess_up()?.unwrap_or_else(|| {
+                let message = "no head, feet or floor show which way is up, so +y is taken";
+                warnings.push(Warning::new("up_assumed", message));
+                SignedAxis::PosY
+            }),
+        };
+        let own = table.structure("keypoint").ok().map(|attached| attached.structure().clone());
+        let measured = view.angles && own.is_some();
+        Ok(Self { file, title, table, up, rig: own.filter(|_| is_rig), measured, warnings })
+    }
+}
+
+/// The part of the table that was asked for, with its times in seconds.
+fn part(mut table: PointTable, view: &View, warnings: &mut Vec<Warning>) -> Result<PointTable> {
+    let times = table.times();
+    if times.is_empty() {
+        return Err(Error::unfit("it has no frames to show", None));
+    } else if table.fps().is_none() {
+        let message = format!("it has no frame rate, and plays at {USUAL_FPS}");
+        warnings.extend((times.len() > 1).then(|| Warning::new("rate_assumed", message)));
+        table = table.with_fps(USUAL_FPS)?;
+    }
+    if view.start.is_some() || view.end.is_some() {
+        let times = table.times();
+        let (first, length) = (times[0], times[times.len() - 1] - times[0]);
+        let frame = |seconds: f64| table.frame_at(first + seconds);
+        let frames = frame(view.start.unwrap_or(0.0))..=frame(view.end.unwrap_or(length));
+        table = table.select_frames(frames);
+        if table.row_count() == 0 {
+            let message =
+                format!("it has no frames in the part chosen; it lasts {length:.2} seconds");
+            return Err(Error::unfit(message, "start"));
+        }
+    }
+    if let Some(least) = view.min_confidence.filter(|_| table.has_confidence()) {
+        table = table.clean(&Cleaning::new().min_confidence(least))?.table;
+    }
+    Ok(table)
+}
+
+/// Attaches the structure to the subjects that it fits.
+fn attach(structure: &Structure, subjects: &mut [Subject]) -> Result<()> {
+    let is_preset = structure.source().is_some_and(|source| source.parse::<Preset>().is_ok());
+    let fitted = |subject: &Subject| {
+        let names = subject.table.point_key().levels();
+        let spelled = if is_preset { structure.respelled(names) } else { structure.clone() };
+        let mut known: HashSet<_> = names.iter().map(String::as_str).collect();
+        let found = spelled.points().iter().filter(|point| known.contains(point.as_str())).count();
+        // A rig shares a few names, such as `Head`, with nearly any structure.
+        let least = if subject.rig.is_some() { spelled.points().len() / 2 + 1 } else { 1 };
+        known.extend(spelled.midpoints().iter().map(|midpoint| midpoint.name()));
+        let is_known = |&point: &usize| known.contains(spelled.points()[point].as_str());
+        let has_bone = spelled.ends().iter().any(|ends| ends.iter().all(is_known));
+        (found >= least && (has_bone || spelled.ends().is_empty())).then(|| spelled.clone())
+    };
+    let fits: Vec<_> = subjects.iter().map(fitted).collect();
+    if fits.iter().all(Option::is_none) {
+        let few = |names: &[String]| names[..names.len().min(5)].join(", ");
+        let message = format!(
+            "the structure fits no file: its points start {}, and those of {} start {}",
+            few(structure.points()),
+            subjects[0].title,
+            few(subjects[0].table.point_key().levels())
+        );
+        return Err(Error::unfit(message, None));
+    }
+    for (subject, fit) in subjects.iter_mut().zip(fits) {
+        if let Some(structure) = fit {
+            subject.warnings.extend(subject.table.attach(structure)?.iter().map(Warning::from));
+            subject.measured = true;
+        } else {
+            let message = "it has too few of the structure's points, and is shown without it";
+            subject.warnings.push(Warning::new("structure_unfit", message));
+        }
+    }
+    Ok(())
+}
