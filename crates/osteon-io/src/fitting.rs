@@ -94,7 +94,7 @@ impl Fitting {
     /// Those of [`Recording::points`], [`Recording::take`] and [`Fitter::fit_rig`].
     pub fn fit_rig(&self, source: &Recording, rig: &Recording) -> Result<Warned<Animated>, Error> {
         // The skeleton alone is used, so nothing about the rig's own motion is worth a warning.
-        let skeleton = rig.take()?.value.skeleton().clone();
+        let skeleton = rig.grounded_take()?.value.skeleton().clone();
         source.naming(|| {
             let names = self.points.clone().map(Ok).or_else(|| self.rig_names(source, &skeleton));
             let points = self.table(source, names.transpose()?, true)?;
@@ -168,7 +168,7 @@ fn animated(
     mut warnings: Vec<Warning>,
 ) -> Result<Warned<Animated>, Error> {
     warnings.extend(fitted.warnings.iter().map(Warning::from));
-    let (recording, body_size) = (like.with_take(fitted.take.clone()), fitted.take.body_size()?);
+    let (recording, body_size) = (like.replaced(fitted.take.clone()), fitted.take.body_size()?);
     Ok(Warned { value: Animated { recording, fitted, body_size }, warnings })
 }
 

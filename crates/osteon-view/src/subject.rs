@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use osteon_io::rotation::SignedAxis;
-use osteon_io::skeleton::Space;
+use osteon_io::skeleton::{Skeleton, Space};
 use osteon_io::structure::{Cleaning, PointTable, Preset, Structure, point_table};
 use osteon_io::{Content, Error, Recording, Warning};
 
@@ -23,6 +23,8 @@ pub struct Subject {
     pub up: SignedAxis,
     /// A rig's own bones, which are drawn whatever structure it is measured with.
     pub rig: Option<Structure>,
+    /// The point of a rig that the body hangs from. Those above it belong to the ground.
+    pub hips: Option<String>,
     /// Whether to give the angles and findings of the table's structure.
     pub measured: bool,
     pub warnings: Vec<Warning>,
@@ -49,14 +51,24 @@ fn title(recording: &Recording, all: &[Recording]) -> String {
     recording.chosen_clip_name().map_or_else(|| name.to_string(), |clip| format!("{name}: {clip}"))
 }
 
+fn hips_of(rig: &Skeleton) -> String {
+    let node = rig.joint_nodes()[rig.body_root().index()];
+    Structure::from_skeleton(rig, Space::Node).points()[node.index()].clone()
+}
+
 impl Subject {
     fn new(recording: Recording, title: String, view: &View) -> Result<Self> {
         let (file, is_rig) = (recording.path().map(Path::to_owned), recording.is_rig());
         let (mut up, mut warnings) = (recording.stated_up(), Vec::new());
+        let mut hips = if let Content::Gltf(asset) = recording.content() {
+            Some(hips_of(asset.skeleton()))
+        } else {
+            None
+        };
         let mut table = if let Content::Bvh(_) | Content::Take(_) = recording.content() {
-            let take = recording.take()?.add_to(&mut warnings);
+            let take = recording.grounded_take()?.add_to(&mut warnings);
             drop(recording);
-            up = Some(take.skeleton().axes().up());
+            (up, hips) = (Some(take.skeleton().axes().up()), Some(hips_of(take.skeleton())));
             let mut table = point_table(&take, Space::Node)?;
             if !view.keep_calibration && take.starts_with_calibration_pose()? {
                 let message = "its first frame is a calibration pose, and is left out";
@@ -84,7 +96,7 @@ impl Subject {
         };
         let own = table.structure("keypoint").ok().map(|attached| attached.structure().clone());
         let measured = view.angles && own.is_some();
-        Ok(Self { file, title, table, up, rig: own.filter(|_| is_rig), measured, warnings })
+        Ok(Self { file, title, table, up, hips, rig: own.filter(|_| is_rig), measured, warnings })
     }
 }
 

@@ -83,7 +83,8 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["bvh"])?;
     let (input, pipeline) = (&args.input, args.pipeline());
-    let (take, uses_up) = (input.open(None)?.take()?, args.rotate.is_some() || args.mirror);
+    let recording = input.open(None)?;
+    let (take, uses_up) = (recording.take()?, args.rotate.is_some() || args.mirror);
     let take = report::warned(&input.file, if uses_up { take } else { take.without("up_assumed") });
     let explain = |error| match error {
         augment::Error::NoPairs { .. } => anyhow!("{error} with --pair LEFT=RIGHT"),
@@ -94,8 +95,7 @@ pub fn run(args: &Args) -> Result<()> {
         .map_err(explain)
         .with_context(|| input.label())?;
     report::warnings(&input.file, pipeline.warnings(&take)?);
-    let document = Document::from_take(&augmented).with_context(|| input.label())?;
-    output::write(&args.output, &input.file, |out| Ok(document.write(out)?))?;
+    report::warn(&input.file, &recording.with_take(augmented.clone())?.save(&args.output)?);
 
     let residual = args.mirror.then(|| take.mirror_residual()).transpose()?;
     let mirrored = residual.map_or(String::new(), |residual| {

@@ -94,9 +94,26 @@ impl Recording {
         Self { reader, ..self.clone() }
     }
 
-    /// Other motion in this one's place, with the same file, clip name and unit.
-    #[must_use]
-    pub fn with_take(&self, take: Take) -> Self {
+    /// Other motion in this one's place, with the same file, clip name and unit. If it is this
+    /// rig's, a node that the hips hang from goes [back to the ground](Take::with_ground_of).
+    ///
+    /// # Errors
+    ///
+    /// If this rig's skeleton cannot be made.
+    pub fn with_take(&self, take: Take) -> Result<Self, Error> {
+        let take = self.naming(|| {
+            Ok(match self.content() {
+                Content::Bvh(document) => take.with_ground_of(&document.skeleton()?)?,
+                Content::Gltf(asset) => take.with_ground_of(asset.skeleton())?,
+                Content::Take(own) => take.with_ground_of(own.skeleton())?,
+                _ => take,
+            })
+        })?;
+        Ok(self.replaced(take))
+    }
+
+    /// [`Self::with_take`], for a take that is already as it should be saved.
+    pub(crate) fn replaced(&self, take: Take) -> Self {
         Self {
             content: Arc::new(Content::Take(take)),
             reader: Reader::new().clip(self.reader.clip.as_deref()),

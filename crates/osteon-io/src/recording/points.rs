@@ -85,7 +85,7 @@ impl Recording {
         if let Content::Gltf(asset) = self.content() {
             return self.gltf_points(asset);
         } else if self.is_rig() {
-            let Warned { value: take, warnings } = self.take()?.without("up_assumed");
+            let Warned { value: take, warnings } = self.grounded_take()?.without("up_assumed");
             let (space, unit) = (self.space(take.skeleton()), self.unit().map(str::to_owned));
             drop(self);
             let value = unit.into_iter().fold(point_table(&take, space)?, PointTable::with_unit);

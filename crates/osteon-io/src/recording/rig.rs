@@ -19,22 +19,37 @@ impl Recording {
     }
 
     /// The rig's motion in evenly spaced frames: a BVH file's as Euler angles, and a glTF clip's as
-    /// quaternions.
+    /// quaternions. Its root is [the body's](Take::rooted_at_body), as training needs it.
     ///
     /// # Errors
     ///
     /// For tracked points, an option that names nothing in the file, or too many frames.
     pub fn take(&self) -> Result<Warned<Take>, Error> {
+        self.frames(false)
+    }
+
+    /// [`Self::take`] as the file has it, where a node that the hips hang from stays on the ground.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn grounded_take(&self) -> Result<Warned<Take>, Error> {
+        self.frames(true)
+    }
+
+    fn frames(&self, keep_ground: bool) -> Result<Warned<Take>, Error> {
         self.naming(|| match self.content() {
             Content::Bvh(document) => {
                 let Extracted { take, warnings, .. } =
-                    document.extract(&self.reader.extraction(document))?;
+                    document.extract(&self.reader.extraction(document).keep_ground(keep_ground))?;
                 Ok(Warned::new(take, &warnings))
             }
             // Even scales are all that BVH can hold, and a tensor holds none.
-            Content::Gltf(asset) => self.sampled(asset, &self.reader.sampling().even_scales(true)),
+            Content::Gltf(asset) => self
+                .sampled(asset, &self.reader.sampling().even_scales(true).keep_ground(keep_ground)),
             Content::Take(take) => {
-                let mut take = self.paired(take.clone())?;
+                let mut take =
+                    self.paired(if keep_ground { take.clone() } else { take.rooted_at_body()? })?;
                 if self.reader.up.is_some() {
                     take = take.clone().with_axes(take.guess_axes(self.reader.up)?.axes);
                 }
@@ -60,7 +75,7 @@ impl Recording {
             let skeleton = Skeleton::clone(asset.skeleton());
             return Ok(Warned::new((skeleton, clip.clone()), asset.warnings()));
         }
-        let Warned { value: take, warnings } = self.take()?.without("up_assumed");
+        let Warned { value: take, warnings } = self.grounded_take()?.without("up_assumed");
         let clip = self.naming(|| Ok(Clip::from_take(self.clip_name(), &take)?))?;
         Ok(Warned { value: (Skeleton::clone(take.skeleton()), clip), warnings })
     }

@@ -34,9 +34,9 @@ impl Writer {
             return Ok(Payload::Bvh(recording.content));
         }
         let mut take = match self.target_up {
-            Some(up) => recording.take()?.add_to(warnings).with_up(up)?,
+            Some(up) => recording.grounded_take()?.add_to(warnings).with_up(up)?,
             // BVH records no up axis.
-            None => recording.take()?.without("up_assumed").add_to(warnings),
+            None => recording.grounded_take()?.without("up_assumed").add_to(warnings),
         };
         if factor != 1.0 {
             take = take.scaled(factor)?;
@@ -66,7 +66,7 @@ impl Writer {
                 copy_clips(recording, asset, &writer(unit))?
             }
             _ => {
-                let take = recording.take()?.add_to(warnings);
+                let take = recording.grounded_take()?.add_to(warnings);
                 if unit.is_none() && self.scale.is_none() {
                     let size = take.body_size()?;
                     unit = LengthUnit::nearest_to_a_person(size, LengthUnit::ALL);

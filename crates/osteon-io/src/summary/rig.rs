@@ -82,7 +82,7 @@ impl RigSummary {
             Content::Bvh(document) => Self::of_bvh(recording, document, warnings)?,
             Content::Gltf(asset) => Self::of_asset(recording, asset, warnings)?,
             _ => {
-                let take = recording.take()?.add_to(warnings);
+                let take = recording.grounded_take()?.add_to(warnings);
                 Self::of(&take, take.skeleton())?
             }
         };
@@ -99,7 +99,11 @@ impl RigSummary {
         let timing =
             recording.chosen_clip(asset).and_then(|clip| Some((clip.duration(), clip.fps()?)));
         let long = timing.filter(|(duration, fps)| duration * fps > MOST_FRAMES);
-        let sampling = recording.reader.sampling().fps(long.map(|(time, _)| MOST_FRAMES / time));
+        let sampling = recording
+            .reader
+            .sampling()
+            .keep_ground(true)
+            .fps(long.map(|(time, _)| MOST_FRAMES / time));
         // The clips are listed, and the skeleton is described as the file has it.
         let take = recording.sampled(asset, &sampling)?.without("clip_assumed").add_to(warnings);
         let is_whole = take.skeleton().joint_count() == asset.skeleton().joint_count();
@@ -123,7 +127,8 @@ impl RigSummary {
         document: &Document,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
-        let (whole, options) = (document.skeleton()?, recording.reader.extraction(document));
+        let (whole, options) =
+            (document.skeleton()?, recording.reader.extraction(document).keep_ground(true));
         let roots: Vec<_> = whole.roots().map(|root| whole.nodes()[root.index()].name()).collect();
         let every_root = roots.len() > 1 && recording.reader.root.is_none();
         let Extracted { take, warnings: own, .. } =

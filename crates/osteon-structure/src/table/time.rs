@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use osteon_motion::LowPass;
+
 use super::align::{least, union};
 use super::{Data, Group, Header, PointTable, Table};
 use crate::Error;
@@ -90,6 +92,28 @@ impl Data {
         let part = (time - self.times[a]) / (self.times[b] - self.times[a]);
         column[a] + part * (column[b] - column[a])
     }
+
+    /// The filtered `column` at each time, which lies between its two rows.
+    fn filtered(
+        &self,
+        column: &[f64],
+        filter: LowPass,
+        step: f64,
+        mut picks: &[(f64, [usize; 2])],
+    ) -> Result<Vec<f64>, Error> {
+        let mut values = Vec::with_capacity(picks.len());
+        for run in runs(&self.times, step, |_| true) {
+            let count = picks.partition_point(|(_, [a, _])| *a < run.end);
+            let row = |&(time, [a, b]): &(f64, [usize; 2])| {
+                let part = (time - self.times[a]) / (self.times[b] - self.times[a]);
+                (a - run.start) as f64 + if a == b { 0.0 } else { part }
+            };
+            let rows: Vec<_> =
+                picks.split_off(..count).unwrap_or_default().iter().map(row).collect();
+            values.extend(filter.sample(&column[run], 1, &rows)?);
+        }
+        Ok(values)
+    }
 }
 
 impl PointTable {
@@ -109,7 +133,7 @@ impl PointTable {
     }
 
     /// The table at another frame rate, from its first time, interpolated linearly and never across
-    /// a gap. A new row has the lesser confidence of the two beside it.
+    /// a gap. A lower rate is [filtered](LowPass) first. A new row has the lesser confidence of the two beside it.
     ///
     /// # Errors
     ///
@@ -167,6 +191,7 @@ impl PointTable {
             self.row_count(),
             self.data.iter().map(frames).map(|range| range.end - range.start).sum(),
         )?;
+        let filter = LowPass::new(1.0 / step, fps);
         let resample = |series: &Data| {
             let (range, mut picks) = (frames(series), Vec::new());
             for time in
@@ -183,24 +208,28 @@ impl PointTable {
                 }
             }
             picks.dedup_by_key(|(time, _)| *time);
-            let column = |column: &Vec<f64>| {
-                picks.iter().map(|&(time, rows)| series.between(column, rows, time)).collect()
+            let column = |column: &Vec<f64>| match filter {
+                Some(filter) => series.filtered(column, filter, step, &picks),
+                None => Ok(picks
+                    .iter()
+                    .map(|&(time, rows)| series.between(column, rows, time))
+                    .collect()),
             };
-            Data {
+            Ok(Data {
                 levels: series.levels.clone(),
                 times: picks.iter().map(|(time, _)| *time).collect(),
-                columns: series.columns.iter().map(column).collect(),
+                columns: series.columns.iter().map(column).collect::<Result<_, Error>>()?,
                 confidence: series.confidence.as_ref().map(|column| {
                     picks.iter().map(|(_, [a, b])| least(column[*a], column[*b])).collect()
                 }),
-            }
+            })
         };
         let header = Header {
             fps: Some(fps),
             frame_at_zero: self.frame_at(start) as f64 - start * fps,
             ..self.header.clone()
         };
-        Ok(Self::new(header, self.data.iter().map(resample).collect()))
+        Ok(Self::new(header, self.data.iter().map(resample).collect::<Result<_, Error>>()?))
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use osteon_io::skeleton::Skeleton;
-use osteon_io::skeleton::{self, Node, find_pairs};
+use osteon_io::skeleton::{self, Role, Roles, find_pairs};
 use osteon_io::structure::Structure;
 use serde::Serialize;
 
@@ -41,11 +40,6 @@ impl Dot {
     pub(super) fn named(name: &str) -> Self {
         Self { name: name.to_owned(), side: Side::Middle, radius: 0.0 }
     }
-
-    fn is_head(&self) -> bool {
-        let word = self.name.trim_end_matches(|letter: char| !letter.is_alphabetic());
-        self.side == Side::Middle && word.to_lowercase().ends_with("head")
-    }
 }
 
 #[derive(Serialize)]
@@ -55,9 +49,10 @@ pub struct Bone {
     pub width: f64,
 }
 
-/// Fills in all but a body's positions, which must have +y up.
-pub(super) fn dress(body: &mut Body, structure: Option<&Structure>, is_rig: bool) {
-    let indices = body.indices();
+/// Fills in all but a body's positions, which must have +y up. A rig has `hips`.
+pub(super) fn dress(body: &mut Body, structure: Option<&Structure>, hips: Option<&str>) {
+    let (indices, is_rig) = (body.indices(), hips.is_some());
+    let hips = hips.and_then(|name| indices.get(name).copied()).unwrap_or(0);
     let own: Vec<_> = structure
         .iter()
         .flat_map(|structure| structure.points())
@@ -81,8 +76,8 @@ pub(super) fn dress(body: &mut Body, structure: Option<&Structure>, is_rig: bool
                 body.dots[child].side = body.dots[parent].side;
             }
         }
-        let has_sides = body.dots.iter().any(|dot| dot.side != Side::Middle);
-        root = Some(if has_sides { hide_anchors(body, &mut links, &children) } else { 0 });
+        hide_ground(body, &mut links, hips);
+        root = Some(hips);
     }
     body.path = body
         .poses()
@@ -93,10 +88,8 @@ pub(super) fn dress(body: &mut Body, structure: Option<&Structure>, is_rig: bool
 
 /// A name can state its side and have no partner, as `LeftArm_09` beside `RightArm_06` does.
 fn side_by_name(body: &mut Body) {
-    let node = |(name, index)| Node::joint(name, (index > 0).then_some(0), [0.0; 3]);
-    let sides = Skeleton::new(body.names().zip(0..).map(node)).map(|star| star.sides());
-    for (dot, side) in body.dots.iter_mut().zip(sides.unwrap_or_default()) {
-        dot.side = match side {
+    for dot in &mut body.dots {
+        dot.side = match skeleton::Side::of_name(&dot.name) {
             Some(skeleton::Side::Left) => Side::Left,
             Some(skeleton::Side::Right) => Side::Right,
             _ => Side::Middle,
@@ -136,31 +129,20 @@ fn usual_length(body: &Body, [from, to]: [usize; 2]) -> f64 {
     quantile(body.poses().map(|pose| (pose[from] - pose[to]).norm()), 0.5).unwrap_or(0.0)
 }
 
-/// Many rigs hang the hips from a node on the ground, which is no part of the body. Hides those,
-/// and gives the root that is left.
-fn hide_anchors(body: &mut Body, links: &mut Vec<[usize; 2]>, children: &[Vec<usize>]) -> usize {
-    let mut stem = vec![0];
-    while let [only] = children[stem[stem.len() - 1]][..] {
-        stem.push(only);
-    }
-    let (hips, size) = (stem[stem.len() - 1], outline::size(body));
-    let is_anchor = |&point: &usize| {
-        let height = |part| quantile(body.poses().map(|pose| pose[point].y), part).unwrap_or(0.0);
-        height(1.0) - height(0.0) < 1e-3 * size && usual_length(body, [point, hips]) > 0.15 * size
-    };
-    let branches = !children[hips].is_empty();
-    let count = stem.iter().rposition(is_anchor).filter(|_| branches).map_or(0, |last| last + 1);
-    let (anchors, points) =
-        (stem[..count].iter().copied().collect::<HashSet<_>>(), body.dots.len());
-    links.retain(|[from, _]| !anchors.contains(from));
+/// Many rigs hang the hips from a node on the ground, which is no part of the body.
+fn hide_ground(body: &mut Body, links: &mut Vec<[usize; 2]>, hips: usize) {
+    let parents: HashMap<_, _> = links.iter().map(|&[from, to]| (to, from)).collect();
+    let above = std::iter::successors(parents.get(&hips), |point| parents.get(point));
+    let (ground, points) = (above.copied().collect::<HashSet<_>>(), body.dots.len());
+    links.retain(|[from, _]| !ground.contains(from));
     for pose in body.positions.chunks_mut(points) {
-        anchors.iter().for_each(|&anchor| pose[anchor] = Point::repeat(f64::NAN));
+        ground.iter().for_each(|&point| pose[point] = Point::repeat(f64::NAN));
     }
-    stem[count]
 }
 
 fn add_bones(body: &mut Body, links: &[[usize; 2]], is_rig: bool) {
     let size = outline::size(body);
+    let head = Roles::of_points(&body.names().collect::<Vec<_>>()).find(Role::Head);
     let (mut merged, children) = (Vec::new(), children(body, links));
     for &ends in links {
         let ([from, to], length) = (ends.map(|end| body.dots[end].side), usual_length(body, ends));
@@ -171,7 +153,7 @@ fn add_bones(body: &mut Body, links: &[[usize; 2]], is_rig: bool) {
             _ => Side::Middle,
         };
         let is_skull = is_rig
-            && body.dots[ends[0]].is_head()
+            && head == Some(ends[0])
             && children[ends[0]].len() == 1
             && children[ends[1]].is_empty()
             && (0.03 * size..0.2 * size).contains(&length);
@@ -190,10 +172,10 @@ fn add_bones(body: &mut Body, links: &[[usize; 2]], is_rig: bool) {
     merged.into_iter().for_each(|(point, side)| body.dots[point].side = side);
     let has_skull = body.bones.iter().any(|bone| bone.width == HEAD);
     let marker = MARKER * (CROWD / body.dots.len() as f64).sqrt().min(1.0);
-    for dot in &mut body.dots {
+    for (point, dot) in body.dots.iter_mut().enumerate() {
         if dot.radius == 0.0 {
             dot.radius = marker;
-        } else if dot.is_head() && !has_skull {
+        } else if head == Some(point) && !has_skull {
             dot.radius = 0.55 * HEAD;
         }
     }

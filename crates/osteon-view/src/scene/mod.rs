@@ -158,7 +158,7 @@ impl Panel {
                 true => Point::new(point.x, point.y * up.sign(), point.z),
                 false => turn.apply(point.into()).into(),
             });
-            anatomy::dress(body, structure, subject.rig.is_some());
+            anatomy::dress(body, structure, subject.hips.as_deref());
         }
         let framing = Framing::normalise(&mut bodies, &clock, flat, table.unit());
         if !framing.is_finite() {
