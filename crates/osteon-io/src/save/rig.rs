@@ -56,7 +56,7 @@ impl Writer {
         }
         let writer = |unit: Option<LengthUnit>| {
             let factor = self.scale.unwrap_or(1.0) * unit.map_or(1.0, LengthUnit::metres);
-            osteon_gltf::Writer::new().y_up(true).scale(factor)
+            osteon_gltf::Writer::new().scale(factor)
         };
         // A scale overrules all but a unit that is given beside it.
         let mut unit = if self.scale.is_some() { self.unit } else { stated.or(self.unit) };

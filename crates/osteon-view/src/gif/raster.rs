@@ -34,7 +34,8 @@ impl Canvas {
         Ok(Self {
             pixmap: Pixmap::new(width as u32, height as u32)
                 .ok_or_else(|| Error::unfit("the picture has no size", None))?,
-            font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)?,
+            font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
+                .map_err(std::io::Error::other)?,
         })
     }
 
