@@ -29,12 +29,14 @@ pages! {
     osteon_fit: "crates/osteon-fit/README.md",
     osteon_gltf: "crates/osteon-gltf/README.md",
     osteon_ik: "crates/osteon-ik/README.md",
+    osteon_io: "crates/osteon-io/README.md",
     osteon_motion: "crates/osteon-motion/README.md",
     osteon_pack: "crates/osteon-pack/README.md",
     osteon_rotation: "crates/osteon-rotation/README.md",
     osteon_skeleton: "crates/osteon-skeleton/README.md",
     osteon_structure: "crates/osteon-structure/README.md",
     osteon_tracks: "crates/osteon-tracks/README.md",
+    osteon_view: "crates/osteon-view/README.md",
 }
 
 #[cfg(feature = "bevy")]

@@ -21,17 +21,21 @@ fn limit(blocks: u32, kills: bool) -> String {
 
 fn is_draft(path: &Path) -> bool {
     let name = path.file_name().unwrap().to_str().unwrap();
-    name.starts_with(".osteon-") || name.starts_with(".draft-")
+    name.starts_with('.') && name != ".lock"
 }
 
-/// Asserts that what was there is unchanged, and that only a kill leaves drafts.
+/// Asserts that what was there is unchanged, and that no draft is left. Only Linux has
+/// nameless files, which a kill cannot leave behind.
 #[track_caller]
 fn assert_kept(before: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path, killed: bool) {
     let after = files_under(folder);
     for (path, contents) in before {
         assert!(after.get(path) == Some(contents), "{} has changed", path.display());
     }
-    assert!(killed || !after.keys().any(|path| is_draft(path) && !before.contains_key(path)));
+    assert!(
+        (killed && !cfg!(target_os = "linux"))
+            || !after.keys().any(|path| is_draft(path) && !before.contains_key(path))
+    );
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn points_become_a_rig_in_either_format() {
         "cannot be used with",
     );
     scratch.fails("fit points.csv --rig in.bvh -o in.bvh", 1, "never overwritten");
-    scratch.fails("fit points.csv --rig points.csv -o out.bvh", 1, "needs BVH or glTF");
+    scratch.fails("fit points.csv --rig points.csv -o out.bvh", 1, "this needs a rig");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn an_array_takes_its_names_from_the_rig_or_a_map() {
     let ran = scratch.succeeds("fit points.npy --rig in.bvh -o out.bvh");
     assert!(
         ran.out.ends_with("0.000% of body size\n")
-            && ran.err.contains("taken to be 30 (--fps sets it)")
+            && ran.err.contains("taken to be 30 (see --fps)")
     );
     scratch.fails(
         "fit points.npy --structure smpl-22 -o out.bvh",
@@ -81,5 +81,5 @@ fn an_array_takes_its_names_from_the_rig_or_a_map() {
     );
 
     scratch.succeeds("pack in.bvh -o flat.npy");
-    scratch.fails("fit flat.npy --rig in.bvh -o out.bvh", 1, "needs (frames, joints, 3)");
+    scratch.fails("fit flat.npy --rig in.bvh -o out.bvh", 1, "not (frames, joints, 3)");
 }

@@ -21,7 +21,7 @@ fn gap(a: &[f64], b: &[f64]) -> f64 {
 #[test]
 fn bvh_goes_to_glb_and_back() {
     let scratch = Scratch::with("samples/turning/adult.bvh");
-    assert_eq!(scratch.succeeds("convert in.bvh -o walk.glb").err, "");
+    assert_eq!(scratch.succeeds("convert in.bvh -o walk.glb --scale 1").err, "");
     // The content tells the format, not the name.
     fs::copy(scratch.path("walk.glb"), scratch.path("walk.bin")).unwrap();
     scratch.succeeds("convert walk.bin -o back.bvh");
@@ -48,8 +48,8 @@ fn bvh_goes_to_glb_and_back() {
 
     scratch.fails("convert walk.glb -o out.bvh --clip Run", 1, "no clip is named `Run`");
     scratch.fails("convert in.bvh -o out.glb --clip Run", 1, "--clip does not apply");
-    scratch.fails("convert in.bvh -o out.csv --target-up +y", 2, "are for BVH and GLB");
-    scratch.fails("convert in.bvh -o out.glb --target-up -z", 2, "pass --target-up +y");
+    scratch.fails("convert in.bvh -o out.csv --scale 2", 2, "is for BVH and GLB");
+    scratch.fails("convert in.bvh -o out.glb --target-up -z", 2, "always +y (see --target-up)");
     scratch.succeeds("convert in.bvh -o sunk.bvh --target-up -z");
     assert_eq!(scratch.json("info sunk.bvh --json")["up"], "-z");
 }
@@ -57,12 +57,6 @@ fn bvh_goes_to_glb_and_back() {
 #[test]
 fn the_world_turns_and_scales_alike_for_both_formats() {
     let scratch = Scratch::with("samples/turning/adult.bvh");
-    assert!(
-        scratch
-            .succeeds("convert in.bvh -o lying.glb --up +z")
-            .err
-            .contains("--target-up +y turns it")
-    );
     let [bvh, glb] = ["out.bvh", "out.glb"].map(|out| {
         scratch.succeeds(&format!("convert in.bvh -o {out} --up +z --target-up +y --scale 0.01"));
         numbers(&scratch, out)

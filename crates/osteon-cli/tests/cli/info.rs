@@ -33,7 +33,7 @@ fn the_summary_goes_to_standard_output_and_warnings_to_standard_error() {
 fn several_roots_are_described_but_must_be_chosen_to_pack() {
     let scratch = Scratch::with("quirks/two_roots.bvh");
     assert_eq!(scratch.json("info in.bvh --json")["parents"], json!([-1, 0, 1, -1, 3]));
-    scratch.fails("pack in.bvh -o out.npy", 1, "(Hips, Thigh); choose one with --root NAME");
+    scratch.fails("pack in.bvh -o out.npy", 1, "(Hips, Thigh); choose one (see --root)");
     assert_eq!(scratch.json("pack in.bvh -o out.npy --json --root Thigh")["shape"], json!([3, 15]));
     assert_eq!(
         scratch.edit("Thigh", "Hips").json("info in.bvh --json --root 1")["joints"],

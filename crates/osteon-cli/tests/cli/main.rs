@@ -3,6 +3,7 @@
 mod augment;
 mod convert;
 mod datasets;
+mod defaults;
 mod documented;
 mod files;
 mod fit;

@@ -37,7 +37,7 @@ fn segments_and_angles_go_to_standard_output_or_a_file() {
     assert!(scratch.succeeds("angles in.bvh --velocity").out.contains("\nHips,LeftLeg,0.0,"));
 
     scratch.fails("angles leg.txt", 2, "pass --structure");
-    scratch.fails("angles leg.txt --structure coco", 1, "none of the structure's points");
+    scratch.fails("angles leg.txt --structure coco", 1, "no joint can be measured");
     scratch.fails("angles leg.txt --structure koko", 1, "the presets are coco-17");
     scratch.fails("angles leg.txt --structure leg.toml --individual x", 1, "no label `x`");
     scratch.fails("angles leg.txt --structure leg.toml -o out.npy", 2, "end its name in .csv");
@@ -93,7 +93,7 @@ fn cleaning_runs_the_steps_that_are_given() {
             .out
             .ends_with("ankle,0,2.0,0.0\nindividual1,ankle,1,,\nindividual1,ankle,2,-2.0,0.0\n")
     );
-    scratch.fails("clean leg.txt --lowpass 6", 1, "pass --fps");
+    scratch.fails("clean leg.txt --lowpass 6", 1, "(see --fps)");
     scratch.fails("clean leg.txt --rigid", 2, "pass --structure");
 }
 
@@ -101,7 +101,7 @@ fn cleaning_runs_the_steps_that_are_given() {
 fn positions_convert_and_pack_as_their_rig_does() {
     let scratch = leg();
     assert!(
-        scratch.succeeds("convert in.bvh -o in.trc").err.contains("states no unit; cm is written")
+        scratch.succeeds("convert in.bvh -o in.trc").err.contains("states no unit; cm is taken")
     );
     scratch.succeeds("structure in.bvh -o rig.toml");
     let info = scratch.json("info in.trc --json");
@@ -123,7 +123,7 @@ fn positions_convert_and_pack_as_their_rig_does() {
 
     scratch.fails("pack in.trc -o out.npy --center-root", 1, "needs a root");
     scratch.fails("pack leg.txt -o out.npy", 1, "are 2D");
-    scratch.fails("convert in.trc -o out.bvh", 1, "`osteon fit` makes one");
+    scratch.fails("convert in.trc -o out.bvh", 1, "fit one to them first");
     scratch.fails("convert leg.txt -o out.trc", 1, "these are 2D");
     scratch.fails("pack in.bvh -o out.npy --structure ntu-25", 1, "are for keypoints");
 }

@@ -128,10 +128,7 @@ fn markers_with_no_head_stand_on_the_plane_that_they_touch() {
         vec![("one", "C7", [3.0, 2.0, 1.5]), ("one", "CAL", [3.0, 2.0, 0.03])]
     });
     let (panels, warnings) = scratch.panels("lab.csv");
-    assert!(
-        warnings.contains("so +z is taken") && place(&panels[0], "C7", 0)[1] > 0.9,
-        "{warnings}"
-    );
+    assert!(!warnings.contains("--up") && place(&panels[0], "C7", 0)[1] > 0.9, "{warnings}");
 }
 
 #[test]
@@ -210,8 +207,8 @@ fn start_and_end_choose_a_part() {
     let scratch = Scratch::with(WALK);
     let clock = scratch.panels("in.bvh --start 0.5 --end 1").0[0]["clock"].take();
     assert!(clock["firstFrame"] == 15 && clock["rows"] == 16, "{clock}");
-    scratch.fails("view in.bvh --start 99 -o o.gif", 1, "no frames between --start and --end");
-    scratch.fails("view in.bvh --start 2 --end 1 -o o.gif", 2, "--start is after --end");
+    scratch.fails("view in.bvh --start 99 -o o.gif", 1, "no frames in the part chosen");
+    scratch.fails("view in.bvh --start 2 --end 1 -o o.gif", 2, "from 0 to 1 (see --start)");
 }
 
 #[test]
