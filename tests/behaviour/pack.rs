@@ -44,21 +44,11 @@ fn a_descriptor_refuses_other_clips_and_tensors() {
     let take = sample("straight/child");
     let packed = Packer::new().pack::<f32>(&take).unwrap();
     let (descriptor, mut out) = (&packed.descriptor, packed.tensor.as_slice().to_vec());
-    refused(
-        descriptor.pack_into(
-            take.with_representation(Representation::AxisAngle).unwrap().arrays(),
-            &mut out,
-        ),
-        "rotation format",
-    );
     refused(descriptor.pack_into(take.arrays(), &mut out[1..]), "`out` has shape");
-    refused(
-        descriptor.pack_frames_into(take.arrays(), &[120], 120, &mut out),
-        "121 frames are needed",
-    );
+    refused(descriptor.pack_sample_into(&take, None, 119, &mut out), "`clip` has shape [120]");
     refused(
         descriptor.unpack(&Packer::new().layout(Layout::Ctv).pack::<f32>(&take).unwrap().tensor),
-        "`tensor` has shape",
+        "shape is (6, 120, 22), but should be (frames, 129) for root_pos, joint_rot in 6d",
     );
     refused(descriptor.unpack_feature(&packed.tensor, Feature::JointPos), "was not packed");
     let stored = serde_json::to_string(descriptor).unwrap();
@@ -77,11 +67,18 @@ fn leaving_offsets_out_warns_with_their_size() {
         "{warnings:?}"
     );
     assert_eq!(
-        Packer::new().features([Feature::JointRot, Feature::JointOffset]).warnings(&take),
+        Packer::new()
+            .features([Feature::JointRot, Feature::JointOffset])
+            .pack::<f32>(&take)
+            .unwrap()
+            .warnings,
         []
     );
     assert_eq!(
-        Packer::new().warnings(&sample("straight/child").with_offsets().unwrap().cast(Dtype::F32)),
+        Packer::new()
+            .pack::<f32>(&sample("straight/child").with_offsets().unwrap().cast(Dtype::F32))
+            .unwrap()
+            .warnings,
         []
     );
 }

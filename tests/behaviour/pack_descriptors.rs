@@ -1,6 +1,6 @@
 //! What packers and descriptors say, and what they take from keypoints.
 
-use osteon::motion::{KeypointSet, Motion, StreamSet};
+use osteon::motion::{KeypointSet, Motion};
 use osteon::pack::{Descriptor, Warning};
 use osteon::prelude::*;
 use serde_json::json;
@@ -14,10 +14,9 @@ fn arrays(centering: impl Into<Option<Centering>>) -> MotionArrays {
 }
 
 #[test]
-fn a_packer_is_checked_and_names_its_streams_without_a_clip() {
+fn a_packer_is_checked_without_a_clip() {
     let packer = Packer::new().features([Feature::JointBoneVel, Feature::RootPos]);
     assert!(packer.check().is_ok());
-    assert_eq!(packer.streams(), StreamSet::of(&[Stream::RootPos, Stream::JointPos]));
     refused(packer.features([]).check(), "no streams to pack");
 }
 
@@ -83,7 +82,7 @@ fn offsets_that_are_left_out_are_counted_if_they_move_by_more_than_rounding() {
             .root_pos(vec![[0.0; 3]; 2])
             .joint_rot(vec![[[0.0; 3]; 3]; 2], Representation::AxisAngle)
             .joint_offset(vec![pose([0.0; 2]), pose(moves)]);
-        let warnings = Packer::new().warnings(&clip.build().unwrap());
+        let warnings = Packer::new().pack::<f32>(&clip.build().unwrap()).unwrap().warnings;
         warnings.iter().map(Warning::to_string).collect::<String>()
     };
     assert_eq!(warnings([1e-5, 0.0]), "");

@@ -3,9 +3,7 @@ use osteon::pack::Packed;
 use osteon::pack::strategy::*;
 use osteon::prelude::*;
 use osteon::skeleton::Edge;
-use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::Index;
 
 use crate::common::{gap, points};
 
@@ -16,8 +14,13 @@ fn packing() -> impl Strategy<Value = (Take, Vec<Feature>, Layout)> {
     })
 }
 
+/// With rotations as the take has them.
+fn packer(take: &Take) -> Packer {
+    Packer::new().representation(take.arrays().joint_rot().map(|all| all.representation()))
+}
+
 fn pack(take: &Take, features: &[Feature], layout: Layout) -> Packed<f64> {
-    Packer::new().features(features.to_vec()).layout(layout).pack(take).unwrap()
+    packer(take).features(features.to_vec()).layout(layout).pack(take).unwrap()
 }
 
 /// One feature of positions, as a list of points for each frame.
@@ -101,7 +104,7 @@ proptest! {
     fn layouts_hold_the_same_values((take, features, _) in packing()) {
         let (tvc, ctv) = (pack(&take, &features, Layout::Tvc).tensor, pack(&take, &features, Layout::Ctv).tensor);
         prop_assert_eq!(tvc.view017().permuted_axes(&[2, 0, 1][..]), ctv.view017());
-        let narrow = Packer::new().features(features.clone()).layout(Layout::Tvc).pack::<f32>(&take)?.tensor;
+        let narrow = packer(&take).features(features.clone()).layout(Layout::Tvc).pack::<f32>(&take)?.tensor;
         prop_assert_eq!(narrow.view017(), tvc.view017().mapv(|value| value as f32));
         for (t, root) in points(take.arrays().root_pos()).iter().enumerate().filter(|_| features.contains(&Feature::RootPos)) {
             prop_assert!((0..tvc.shape()[2]).all(|c| tvc[[t, 0, c]] == root.get(c).copied().unwrap_or(0.0)));
@@ -110,18 +113,17 @@ proptest! {
 
     #[test]
     fn packers_center_as_clips_do((take, features, layout) in packing()) {
-        let centred = Packer::new().features(features.clone()).layout(layout).center_root(true).pack::<f64>(&take)?;
+        let centred = packer(&take).features(features.clone()).layout(layout).center_root(true).pack::<f64>(&take)?;
         prop_assert!(gap(centred.tensor.as_slice(), pack(&take.center_root()?, &features, layout).tensor.as_slice()) < 1e-12);
     }
 
     #[test]
-    fn packing_some_frames_equals_packing_then_picking((take, features, layout) in packing(), picks in vec(any::<Index>(), 0..6), padding in 0..3usize) {
+    fn padding_a_sample_equals_packing_then_padding((take, features, layout) in packing(), padding in 0..3usize) {
         let Packed { tensor, descriptor, .. } = pack(&take, &features, layout);
-        let frames: Vec<_> = picks.iter().map(|pick| pick.index(take.frame_count())).collect();
-        let length = (frames.len() + padding).max(1);
+        let length = (take.frame_count() + padding).max(1);
         let mut out = vec![f64::NAN; length * descriptor.frame_len()];
-        descriptor.pack_frames_into(take.arrays(), &frames, length, &mut out)?;
-        prop_assert_eq!(out, tensor.select_frames(&frames)?.standardize_length(length, Resize::Pad)?.into_vec());
+        descriptor.pack_sample_into(&take, None, length, &mut out)?;
+        prop_assert_eq!(out, tensor.standardize_length(length, Resize::Pad)?.into_vec());
     }
 
     #[test]

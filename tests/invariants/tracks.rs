@@ -147,8 +147,10 @@ proptest! {
         let (structure, mut table) = (table.structure("keypoint")?.structure().clone(), table.clone());
         if let Some(point) = lost.map(|lost| lost.index(structure.points().len())) {
             table.series_mut().nth(point).unwrap().columns_mut().next().unwrap()[0] = f64::NAN;
-            let refusal = Gather::new().individual("a").run(&table).unwrap_err();
-            prop_assert!(matches!(&refusal, structure::Error::Gaps { points, first_frame: 0, .. } if *points == [format!("p{point}")]), "{}", refusal);
+            let clip = Gather::new().individual("a").run(&table)?.keypoints;
+            let gaps: Vec<_> = clip.positions().values::<f64>().iter().enumerate().filter(|(_, value)| value.is_nan()).map(|(at, _)| at).collect();
+            prop_assert_eq!(gaps, [0, 1, 2].map(|axis| point * 3 + axis));
+            prop_assert!(clip.arrays().root_pos().values::<f64>().iter().all(|value| value.is_finite()));
             return Ok(());
         }
         let (clip, rows) = (Gather::new().individual("a").run(&table)?.keypoints, rows(&table));

@@ -3,10 +3,10 @@
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
-use osteon_motion::{KeypointSet, Keypoints, Motion, MotionArrays, Take};
-use osteon_skeleton::{Axes, Reflection, Skeleton, Space};
+use osteon_motion::{Coordinates, KeypointSet, Keypoints, Motion, MotionArrays, Take};
+use osteon_skeleton::{Axes, Pair, Reflection, Skeleton, Space};
 
-use crate::{Anatomy, Error, Param};
+use crate::{Anatomy, Error, Param, Provenance};
 
 pub(crate) mod sealed {
     use super::*;
@@ -24,6 +24,7 @@ pub(crate) mod sealed {
             &self,
             arrays: MotionArrays,
             skeleton: Option<Arc<Skeleton>>,
+            provenance: &Provenance,
         ) -> Result<Self, Error>;
     }
 
@@ -32,8 +33,23 @@ pub(crate) mod sealed {
             Some(self)
         }
 
-        fn rebuilt(&self, arrays: MotionArrays, _: Option<Arc<Skeleton>>) -> Result<Self, Error> {
-            Ok(self.with_arrays(arrays)?)
+        fn rebuilt(
+            &self,
+            arrays: MotionArrays,
+            _: Option<Arc<Skeleton>>,
+            provenance: &Provenance,
+        ) -> Result<Self, Error> {
+            let (set, rebuilt) = (self.keypoint_set(), self.with_arrays(arrays)?);
+            let Some(confidence) = self.confidence() else { return Ok(rebuilt) };
+            let of_person = |first: usize| {
+                set.pairs()
+                    .iter()
+                    .map(move |pair| Pair { left: first + pair.left, right: first + pair.right })
+            };
+            let pairs: Vec<_> = (0..self.people())
+                .flat_map(|person| of_person(person * set.names().len()))
+                .collect();
+            Ok(rebuilt.with_confidence(provenance.follow(confidence, &pairs)?)?)
         }
     }
 
@@ -50,17 +66,25 @@ pub(crate) mod sealed {
             &self,
             arrays: MotionArrays,
             skeleton: Option<Arc<Skeleton>>,
+            provenance: &Provenance,
         ) -> Result<Self, Error> {
             match self {
-                Self::Take(take) => take.rebuilt(arrays, skeleton).map(Self::Take),
-                Self::Keypoints(points) => points.rebuilt(arrays, skeleton).map(Self::Keypoints),
+                Self::Take(take) => take.rebuilt(arrays, skeleton, provenance).map(Self::Take),
+                Self::Keypoints(points) => {
+                    points.rebuilt(arrays, skeleton, provenance).map(Self::Keypoints)
+                }
                 _ => Err(Error::custom("this kind of motion cannot be augmented")),
             }
         }
     }
 
     impl Sealed for MotionArrays {
-        fn rebuilt(&self, arrays: MotionArrays, _: Option<Arc<Skeleton>>) -> Result<Self, Error> {
+        fn rebuilt(
+            &self,
+            arrays: MotionArrays,
+            _: Option<Arc<Skeleton>>,
+            _: &Provenance,
+        ) -> Result<Self, Error> {
             Ok(arrays)
         }
     }
@@ -74,6 +98,7 @@ pub(crate) mod sealed {
             &self,
             arrays: MotionArrays,
             skeleton: Option<Arc<Skeleton>>,
+            _: &Provenance,
         ) -> Result<Self, Error> {
             Ok(Self::new(skeleton.unwrap_or_else(|| self.skeleton().clone()), arrays, self.fps())?)
         }
@@ -125,6 +150,11 @@ impl<'a> Context<'a> {
         self.skeleton.as_deref()
     }
 
+    /// What the positions measure: 3D space, unless the clip is 2D keypoints.
+    pub fn coordinates(&self) -> Coordinates {
+        self.set.map_or(Coordinates::Space, KeypointSet::coordinates)
+    }
+
     /// The up and lateral axes.
     ///
     /// # Errors
@@ -160,7 +190,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn given_pairs(&self, space: Space) -> &[osteon_skeleton::Pair] {
+    fn given_pairs(&self, space: Space) -> &[Pair] {
         match (space, self.set) {
             (Space::Node, _) => &self.anatomy.node_pairs,
             (_, Some(set)) => set.pairs(),
@@ -180,7 +210,8 @@ impl<'a> Context<'a> {
             Some(skeleton) => Ok(skeleton.reflection(space)),
             None => Ok(Reflection::new(
                 normal,
-                self.arrays.count(space).unwrap_or(0),
+                // One person's, which then serves each in turn.
+                self.set.map(|set| set.names().len()).or(self.arrays.count(space)).unwrap_or(0),
                 self.given_pairs(space),
             )?),
         }

@@ -1,17 +1,38 @@
 //! A clip while steps work on it.
 
-use osteon_motion::{Array, Dtype, MotionArrays, Stream, StreamSet, checked_len};
+use std::sync::Arc;
+
+use osteon_motion::{
+    Array, Centering, Coordinates, Dtype, MotionArrays, Stream, StreamSet, checked_len,
+};
 use osteon_rotation::{Real, Representation, convert_into, slerp_into, with_floats};
 use osteon_skeleton::{Frames, Skeleton, Space};
 
-use crate::{Context, Error};
+use crate::{Context, Error, Provenance};
 
 /// The memory that a [`Runner`](crate::Runner) keeps from clip to clip.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Buffers {
-    /// One for each of `Stream::ALL`.
-    streams: [Vec<f64>; Stream::ALL.len()],
+    /// One for each of `Stream::ALL`. A result may share them, until it is dropped.
+    streams: [Arc<Vec<f64>>; Stream::ALL.len()],
     spare: Vec<f64>,
+}
+
+struct Shared(Arc<Vec<f64>>);
+
+impl AsRef<[f64]> for Shared {
+    fn as_ref(&self) -> &[f64] {
+        &self.0
+    }
+}
+
+/// The middle of the box around 2D points.
+fn middle(points: &[f64]) -> [f64; 2] {
+    [0, 1].map(|axis| {
+        let values = || points.iter().skip(axis).step_by(3).copied();
+        let middle = values().fold(f64::NAN, f64::min).midpoint(values().fold(f64::NAN, f64::max));
+        if middle.is_finite() { middle } else { 0.0 }
+    })
 }
 
 /// A new frame, between two old ones.
@@ -41,16 +62,25 @@ pub struct Draft<'a> {
     buffers: &'a mut Buffers,
     frames: usize,
     changed: StreamSet,
+    pub(crate) provenance: Provenance,
+    /// Where the origin was moved to. A corner of an image is no place to mirror or scale about.
+    pivot: [f64; 2],
 }
 
 impl<'a> Draft<'a> {
     pub(crate) fn load(context: Context<'a>, buffers: &'a mut Buffers) -> Result<Self, Error> {
         let input = context.input();
-        let draft =
-            Self { context, buffers, frames: input.frame_count(), changed: StreamSet::default() };
+        let mut draft = Self {
+            context,
+            buffers,
+            frames: input.frame_count(),
+            changed: StreamSet::default(),
+            provenance: Provenance::default(),
+            pivot: [0.0; 2],
+        };
         for (stream, array) in input.streams() {
             let width = draft.width(stream);
-            let buffer = &mut draft.buffers.streams[stream as usize];
+            let buffer = Arc::make_mut(&mut draft.buffers.streams[stream as usize]);
             buffer.resize(draft.frames * width, 0.0);
             with_floats!(array.floats(), |values| match input
                 .joint_rot()
@@ -66,22 +96,65 @@ impl<'a> Draft<'a> {
                     buffer.iter_mut().zip(values).for_each(|(wide, value)| *wide = value.widen()),
             });
         }
+        if draft.context.coordinates() == Coordinates::Plane {
+            draft.pivot = middle(draft.values(draft.world_streams()[0]));
+            draft.shift_in_plane(draft.pivot.map(|value| -value));
+        }
         Ok(draft)
     }
 
-    /// The clip in its own formats. Streams that no step touched are the input's.
-    pub(crate) fn finish(self) -> Result<(MotionArrays, Context<'a>), Error> {
+    fn buffer(&mut self, stream: Stream) -> &mut Vec<f64> {
+        Arc::make_mut(&mut self.buffers.streams[stream as usize])
+    }
+
+    /// The streams of 2D keypoints that move with the origin.
+    fn world_streams(&self) -> &'static [Stream] {
+        match self.context.input().position_centering() {
+            Some(Centering::Skeleton) => &[Stream::RootPos],
+            _ => &[Stream::JointPos, Stream::RootPos],
+        }
+    }
+
+    fn shift_in_plane(&mut self, [x, y]: [f64; 2]) {
+        for &stream in self.world_streams() {
+            for point in self.values_mut(stream).as_chunks_mut::<3>().0 {
+                (point[0], point[1]) = (point[0] + x, point[1] + y);
+            }
+        }
+    }
+
+    /// The clip in its own formats or, if `wide`, in these very buffers. Streams that no step
+    /// touched are the input's.
+    pub(crate) fn finish(
+        mut self,
+        wide: bool,
+    ) -> Result<(MotionArrays, Context<'a>, Provenance), Error> {
+        if self.context.coordinates() != Coordinates::Space {
+            self.shift_in_plane(self.pivot);
+            for stream in [Stream::RootPos, Stream::JointPos] {
+                // Noise knows nothing of the plane. A gap stays NaN.
+                self.values_mut(stream).iter_mut().skip(2).step_by(3).for_each(|z| *z *= 0.0);
+            }
+        }
         let input = self.context.input();
         let mut builder = input.to_builder();
         for (stream, array) in input.streams().filter(|(stream, _)| self.changed.contains(*stream))
         {
-            let narrowed = match array.dtype() {
-                Dtype::F32 => self.narrow::<f32>(stream, array),
-                _ => self.narrow::<f64>(stream, array),
+            let shared = || Shared(self.buffers.streams[stream as usize].clone());
+            builder = match (wide, stream, array.dtype()) {
+                (true, Stream::JointRot, _) => {
+                    let values = Array::new(shared(), [self.frames, array.shape()[1], 4])?;
+                    builder.joint_rot(values, Representation::Quaternion)
+                }
+                (true, ..) => {
+                    let shape = [&[self.frames], &array.shape()[1..]].concat();
+                    builder.set(stream, Array::new(shared(), shape)?)
+                }
+                (_, _, Dtype::F32) => builder.set(stream, self.narrow::<f32>(stream, array)?),
+                _ => builder.set(stream, self.narrow::<f64>(stream, array)?),
             };
-            builder = builder.set(stream, narrowed?);
         }
-        Ok((builder.build()?, self.context))
+        Ok((builder.build()?, self.context, self.provenance))
     }
 
     fn narrow<T: Real>(&self, stream: Stream, like: &Array) -> Result<Array, Error> {
@@ -133,7 +206,10 @@ impl<'a> Draft<'a> {
     pub(crate) fn with_spare(&mut self, stream: Stream) -> (&mut [f64], &mut Vec<f64>) {
         self.changed = self.changed.union(StreamSet::of(&[stream]));
         let len = self.frames * self.width(stream);
-        (&mut self.buffers.streams[stream as usize][..len], &mut self.buffers.spare)
+        (
+            &mut Arc::make_mut(&mut self.buffers.streams[stream as usize])[..len],
+            &mut self.buffers.spare,
+        )
     }
 
     /// Gives a take another skeleton, with the same joints and nodes.
@@ -160,13 +236,13 @@ impl<'a> Draft<'a> {
             let (positions, roots) = self.with_spare(stream);
             roots.clear();
             roots.extend(positions.chunks(width).flat_map(|frame| &frame[..3]));
-            let mut positions = std::mem::take(&mut self.buffers.streams[stream as usize]);
+            let mut positions = std::mem::take(self.buffer(stream));
             let offsets =
                 Some(self.values(Stream::JointOffset)).filter(|offsets| !offsets.is_empty());
             let frames = Frames::new(&self.buffers.spare, self.values(Stream::JointRot))
                 .with_offsets(offsets);
             let posed = skeleton.positions_into(frames, space, &mut positions);
-            self.buffers.streams[stream as usize] = positions;
+            *self.buffer(stream) = positions;
             posed?;
         }
         Ok(())
@@ -218,8 +294,17 @@ impl<'a> Draft<'a> {
                         .for_each(|(out, (a, b))| *out = a + (b - a) * t),
                 }
             }
-            std::mem::swap(&mut self.buffers.streams[stream as usize], &mut self.buffers.spare);
+            std::mem::swap(
+                Arc::make_mut(&mut self.buffers.streams[stream as usize]),
+                &mut self.buffers.spare,
+            );
         }
+        let source =
+            |frame: usize| self.provenance.frames.as_ref().map_or(frame as f64, |old| old[frame]);
+        let sources = blends.clone().map(|FrameBlend { from, to, t }| {
+            source(from) + (source(to) - source(from)) * t.clamp(0.0, 1.0)
+        });
+        self.provenance.frames = Some(sources.collect());
         self.frames = blends.len();
         Ok(())
     }

@@ -106,6 +106,16 @@ pub enum Warning {
     },
 }
 
+impl Warning {
+    /// A stable name for what kind of warning it is.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::MirrorLeftOut => "mirror_left_out",
+            Self::RoughMirror { .. } => "rough_mirror",
+        }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

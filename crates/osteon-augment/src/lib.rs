@@ -32,7 +32,7 @@
 //!
 //! # Features
 //!
-//! `serde` (pipelines of built-in steps, and traces) and `proptest` (the `strategy` module).
+//! `serde` (pipelines of built-in steps, their options and traces) and `proptest` (the `strategy` module).
 #![forbid(unsafe_code)]
 
 mod anatomy;
@@ -42,9 +42,11 @@ mod error;
 mod kernel;
 mod param;
 mod pipeline;
+mod provenance;
 mod runner;
 #[cfg(feature = "serde")]
 mod serde_impl;
+mod spline;
 mod standard;
 mod step;
 mod steps;
@@ -58,6 +60,7 @@ pub use draft::{Draft, FrameBlend};
 pub use error::{Error, Warning};
 pub use param::Param;
 pub use pipeline::Pipeline;
+pub use provenance::Provenance;
 pub use runner::Runner;
 pub use standard::{Built, Standard};
 pub use step::Step;

@@ -181,6 +181,12 @@ impl Pipeline {
         self.steps().map(draw).collect()
     }
 
+    /// How many frames of the input make one frame of the result, as `trace` drew them.
+    pub fn pace(&self, trace: &Trace) -> f64 {
+        let applied = self.steps().zip(trace.draws()).filter(|(_, draw)| draw.applied);
+        applied.map(|((_, step), draw)| step.pace(&draw.values)).product()
+    }
+
     /// [Checks](Self::check), [draws](Self::draw) and [replays](Self::replay). For many clips, a
     /// [`Runner`] saves allocating the working buffers each time.
     ///

@@ -3,7 +3,7 @@
 use osteon_motion::KeyedRng;
 
 use crate::draft::Buffers;
-use crate::{Augmentable, Context, Draft, Draw, Error, Pipeline, Step, Trace};
+use crate::{Augmentable, Context, Draft, Draw, Error, Pipeline, Provenance, Step, Trace};
 
 /// Working buffers to keep from clip to clip, one set a thread. Only the result is allocated anew.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +29,7 @@ impl Runner {
         rng: &mut KeyedRng,
     ) -> Result<C, Error> {
         pipeline.check(clip)?;
-        self.run(pipeline, clip, &pipeline.draw(rng))
+        Ok(self.run(pipeline, clip, &pipeline.draw(rng), false)?.0)
     }
 
     /// [`Pipeline::replay`] in these buffers.
@@ -43,6 +43,28 @@ impl Runner {
         clip: &C,
         trace: &Trace,
     ) -> Result<C, Error> {
+        Self::check(pipeline, clip, trace)?;
+        Ok(self.run(pipeline, clip, trace, false)?.0)
+    }
+
+    /// [`Self::replay`] for a result that is only going to be packed. The streams that changed
+    /// stay in these buffers, in `f64` with rotations as quaternions, so nothing is converted or
+    /// copied. Drop it before the next run, or that needs new buffers.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Pipeline::replay`].
+    pub fn replay_in_place<C: Augmentable>(
+        &mut self,
+        pipeline: &Pipeline,
+        clip: &C,
+        trace: &Trace,
+    ) -> Result<(C, Provenance), Error> {
+        Self::check(pipeline, clip, trace)?;
+        self.run(pipeline, clip, trace, true)
+    }
+
+    fn check(pipeline: &Pipeline, clip: &impl Augmentable, trace: &Trace) -> Result<(), Error> {
         pipeline.check(clip)?;
         let fits = |((_, step), draw): &((f64, &dyn Step), &Draw)| {
             draw.step == step.name()
@@ -52,7 +74,7 @@ impl Runner {
         if index < pipeline.steps().len().max(trace.draws().len()) {
             return Err(Error::TraceMismatch { index });
         }
-        self.run(pipeline, clip, trace)
+        Ok(())
     }
 
     fn run<C: Augmentable>(
@@ -60,9 +82,10 @@ impl Runner {
         pipeline: &Pipeline,
         clip: &C,
         trace: &Trace,
-    ) -> Result<C, Error> {
+        wide: bool,
+    ) -> Result<(C, Provenance), Error> {
         if !trace.draws().iter().any(|draw| draw.applied) {
-            return Ok(clip.clone());
+            return Ok((clip.clone(), Provenance::default()));
         }
         let mut context = Context::new(clip, &pipeline.anatomy);
         if let Some(take) =
@@ -77,7 +100,7 @@ impl Runner {
             draft.context.step = step.name();
             step.apply(&mut draft, &draw.values, &mut KeyedRng::from_seed(draw.seed))?;
         }
-        let (arrays, context) = draft.finish()?;
-        clip.rebuilt(arrays, context.skeleton)
+        let (arrays, context, provenance) = draft.finish(wide)?;
+        Ok((clip.rebuilt(arrays, context.skeleton, &provenance)?, provenance))
     }
 }

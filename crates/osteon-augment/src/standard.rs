@@ -2,12 +2,12 @@
 
 use std::f64::consts::PI;
 
-use osteon_motion::{Stream, StreamSet};
+use osteon_motion::{Coordinates, Stream, StreamSet};
 use osteon_skeleton::Space;
 
 use crate::{
     Anatomy, Augmentable, Context, Error, Jitter, Mirror, Param, Pipeline, Rotate, RotationNoise,
-    SmoothNoise, Speed, Warning,
+    Scale, SmoothNoise, Speed, Warning,
 };
 
 /// What [`Standard::build`] gives.
@@ -20,8 +20,9 @@ pub struct Built {
     pub warnings: Vec<Warning>,
 }
 
-/// The options of the usual pipeline: rotate, mirror, rotation noise, jitter, then speed. A step
-/// that is off is absent, and draws nothing.
+/// The options of the usual pipeline: rotate, mirror, smooth noise, jitter, then speed. A step
+/// that is off is absent, and draws nothing. 2D points have no up axis to turn about, so in place
+/// of the default turn they are scaled by 0.9 to 1.1.
 ///
 /// ```
 /// # use osteon_augment::motion::{MotionArrays, Take};
@@ -38,10 +39,15 @@ pub struct Built {
 ///
 /// let pipeline = built.pipeline.then(Dropout::new(0.1));
 /// let names: Vec<_> = pipeline.steps().map(|(_, step)| step.name()).collect();
-/// assert_eq!(names, ["rotate", "rotation_noise", "dropout"]);
+/// assert_eq!(names, ["rotate", "smooth_noise", "dropout"]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[must_use]
 pub struct Standard {
     rotate: Option<Param>,
@@ -59,7 +65,7 @@ impl Default for Standard {
             rotate: Some((-PI..PI).into()),
             mirror: 0.5,
             noise: Some(1f64.to_radians().into()),
-            smooth: false,
+            smooth: true,
             jitter: None,
             speed: Some((0.8..1.2).into()),
             anatomy: Anatomy::new(),
@@ -79,6 +85,15 @@ impl Standard {
         self
     }
 
+    /// Narrows the default turn to 0.2 radians either way, for clips whose view is normalised.
+    pub fn keeping_view(self) -> Self {
+        if self.rotate == Self::new().rotate {
+            self.rotate(Param::uniform(-0.2, 0.2))
+        } else {
+            self
+        }
+    }
+
     /// The probability of mirroring (default 0.5).
     pub fn mirror(mut self, probability: f64) -> Self {
         self.mirror = probability;
@@ -91,7 +106,7 @@ impl Standard {
         self
     }
 
-    /// Makes that noise [smooth in time](SmoothNoise) (default independent in each frame).
+    /// Whether that noise is [smooth in time](SmoothNoise) (default) or independent in each frame.
     pub fn smooth_noise(mut self, smooth: bool) -> Self {
         self.smooth = smooth;
         self
@@ -115,6 +130,11 @@ impl Standard {
         self
     }
 
+    /// Whether it adds noise to rotations.
+    pub fn turns_joints(&self) -> bool {
+        self.noise.is_some()
+    }
+
     /// The streams that a clip may carry: with jitter, no rotations.
     pub fn streams(&self) -> StreamSet {
         let allowed = |stream: &Stream| {
@@ -133,7 +153,9 @@ impl Standard {
         let (arrays, context) = (example.as_ref(), Context::new(example, &self.anatomy));
         let (mut pipeline, mut warnings) =
             (Pipeline::new().anatomy(self.anatomy.clone()), Vec::new());
-        if let Some(angle) = self.rotate.clone() {
+        if context.coordinates() != Coordinates::Space && self.rotate == Self::new().rotate {
+            pipeline = pipeline.then(Scale::new(0.9..1.1));
+        } else if let Some(angle) = self.rotate.clone() {
             pipeline = pipeline.then(Rotate::new(angle));
         }
         if self.mirror != 0.0 {
@@ -146,7 +168,8 @@ impl Standard {
             }
         }
         if let Some(sigma) = self.noise.clone().filter(|_| arrays.joint_rot().is_some()) {
-            pipeline = if self.smooth {
+            // With no frame rate, there is no time for it to be smooth in.
+            pipeline = if self.smooth && context.fps().is_ok() {
                 pipeline.then(SmoothNoise::new(sigma))
             } else {
                 pipeline.then(RotationNoise::new(sigma))

@@ -68,6 +68,13 @@ pub trait Step: Any + Debug + Send + Sync {
         Ok(())
     }
 
+    /// How many frames of its input make one frame of its result, for these `values` (default 1).
+    /// A loader uses this to cut just enough of a clip to fill a window.
+    fn pace(&self, values: &[f64]) -> f64 {
+        let _ = values;
+        1.0
+    }
+
     /// Changes the clip. `values` has one number for each of [`Self::parameters`], and `rng` is
     /// the step's own, for whatever else it draws.
     ///

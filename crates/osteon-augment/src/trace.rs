@@ -29,6 +29,13 @@ impl Trace {
     pub fn draws(&self) -> &[Draw] {
         &self.0
     }
+
+    /// The same draws, except that steps of this name do not run.
+    #[must_use]
+    pub fn without(mut self, step: &str) -> Self {
+        self.0.iter_mut().filter(|draw| draw.step == step).for_each(|draw| draw.applied = false);
+        self
+    }
 }
 
 impl FromIterator<Draw> for Trace {

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use osteon::dataset::{self, Bones, Labels, Warning};
 use osteon::prelude::*;
 
 use crate::input::{Reading, positive};
+use crate::packing::Gathering;
 use crate::report::{self, Usage};
-use crate::structure::Gathering;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Folders")]
@@ -25,16 +25,21 @@ pub struct Folder {
     /// One Euler order for every joint, such as ZXY [default: the commonest orders]
     #[arg(long, value_name = "ORDER")]
     euler_order: Option<EulerOrder>,
-    /// Give every clip the bones of a BVH file, or of the `first` clip
+    /// Put every clip on the rig of a file, or of the `first` clip
     #[arg(long, value_name = "FILE|first")]
     retarget: Option<PathBuf>,
-    /// Where labels come from: folders, none or a CSV file [default: folders, if every clip is in
-    /// one]
+    /// Where labels come from: folders, none or a CSV file [default: folders, if there are any]
     #[arg(long, value_name = "SOURCE")]
     labels: Option<PathBuf>,
-    /// Drop a first frame that is a calibration pose
+    /// Label each clip with what this matches in its file's name, or with its first (group)
+    #[arg(long, value_name = "REGEX", conflicts_with = "labels")]
+    label_pattern: Option<String>,
+    /// Drop a first frame that is a calibration pose, as is done by default
     #[arg(long)]
     drop_calibration: bool,
+    /// Keep that frame
+    #[arg(long, conflicts_with = "drop_calibration")]
+    keep_calibration: bool,
     /// List bad files and go on, instead of stopping at the first
     #[arg(long)]
     skip_errors: bool,
@@ -45,95 +50,66 @@ pub struct Folder {
 }
 
 impl Folder {
+    fn labels(&self) -> Option<Labels> {
+        self.label_pattern
+            .clone()
+            .map(Labels::Pattern)
+            .or(self.labels.as_ref().map(Labels::from_source))
+    }
+
     pub fn options(&self) -> Result<Prepare> {
-        let mut reading =
-            Extract::new().up(self.reading.up).position_channels(self.reading.position_channels);
-        if let Some(root) = &self.reading.root {
-            reading = root.parse().map_or_else(
-                |_| reading.clone().root(root),
-                |index| reading.clone().root_index(index),
-            );
-        }
-        if !self.reading.pairs.is_empty() {
-            reading = reading.pairs(self.reading.pairs.clone());
-        }
-        let labels = match &self.labels {
-            None => Labels::Auto,
-            Some(word) if word.as_os_str() == "folders" => Labels::Folders,
-            Some(word) if word.as_os_str() == "none" => Labels::None,
-            Some(file) => Labels::Csv(file.clone()),
-        };
+        let reader = self.reading.reader();
         let bones = match &self.retarget {
             None => Bones::Own,
             Some(word) if word.as_os_str() == "first" => Bones::First,
             Some(file) => {
-                let extracted =
-                    Document::open(file).and_then(|document| document.extract(&reading));
-                Bones::Of(Box::new(extracted.with_context(|| file.display().to_string())?.take))
+                Bones::Of(Box::new(reader.clone().lenient(true).open(file)?.take()?.value))
             }
         };
-        let options = Prepare::new()
-            .bvh(reading)
+        let of_keypoints = self.reading.individual.as_ref().map(|_| Default::default());
+        let options =
+            Prepare::new().reader(reader).keypoints(self.gathering.options()?.or(of_keypoints));
+        let options = options
             .fps(self.fps)
             .keep_fps(self.keep_fps)
             .up(self.target_up)
             .euler_order(self.euler_order);
-        let for_keypoints = self.gathering.is_given() || self.reading.individual.is_some();
-        let options = if for_keypoints {
-            options.keypoints(self.gathering.options(&self.reading)?)
-        } else {
-            options
-        };
-        Ok(options
-            .bones(bones)
-            .labels(labels)
-            .drop_calibration(self.drop_calibration)
-            .skip_errors(self.skip_errors))
+        let options = options.bones(bones).labels(self.labels().unwrap_or_default());
+        Ok(options.drop_calibration(!self.keep_calibration).skip_errors(self.skip_errors))
     }
 
-    /// The dataset at `path`, if it is already one; `None` for a folder of motion files.
-    /// `other_flags` says whether the caller has flags of its own that apply only to those.
+    /// The dataset at `path` with any new labels, if it is already one; `None` for a folder of motion
+    /// files. `other_flags` says whether the caller has flags of its own that apply only to those.
     pub fn prepared(&self, path: &Path, other_flags: bool) -> Result<Option<Dataset>> {
-        let is_archive = path.is_file()
-            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npz"));
-        if !is_archive && !Dataset::was_started_in(path) {
+        if !Dataset::exists_at(path) {
             if path.is_file() {
                 bail!(
-                    "{}: pass a folder of BVH or keypoint files, a prepared dataset or an .npz file",
+                    "{}: pass a folder of motion files, a prepared dataset or pybvh-ml's .npz",
                     path.display()
                 );
             }
             return Ok(None);
         }
-        let reads = self.reading.reader().format_options().next().is_some()
-            || self.reading.up.is_some()
-            || self.reading.individual.is_some()
-            || self.gathering.is_given();
+        let reads = self.reading.reader() != Default::default() || self.gathering.is_given();
         let changes = self.fps.is_some()
             || self.target_up.is_some()
             || self.euler_order.is_some()
             || self.retarget.is_some();
-        if other_flags || reads || changes || self.labels.is_some() || self.drop_calibration {
-            return Err(Usage(format!(
-                "{} is already prepared, so flags that change its clips do not apply",
-                path.display()
-            ))
-            .into());
+        if other_flags || reads || changes || self.drop_calibration || self.keep_calibration {
+            let why = "is already prepared, so flags that change its clips do not apply";
+            return Err(Usage(format!("{} {why}", path.display())).into());
         }
-        Ok(Some(if is_archive { Dataset::from_npz(path)? } else { Dataset::open(path)? }))
+        let dataset = Dataset::open(path)?;
+        let Some(labels) = self.labels() else { return Ok(Some(dataset)) };
+        let (labelled, warnings) = dataset.with_labels(&labels)?;
+        warn(&warnings);
+        Ok(Some(labelled))
     }
 }
 
 /// Adds the flag that gets past a bad file.
 pub fn explain(error: dataset::Error) -> anyhow::Error {
     match error {
-        dataset::Error::Clip { ref cause, .. }
-            if matches!(cause.downcast_ref(), Some(osteon::structure::Error::Gaps { .. })) =>
-        {
-            anyhow!(
-                "{error} (--fill FRAMES fills short gaps, and --skip-errors leaves such files out)"
-            )
-        }
         dataset::Error::Clip { .. } => anyhow!("{error} (--skip-errors leaves such files out)"),
         other => other.into(),
     }
@@ -141,11 +117,11 @@ pub fn explain(error: dataset::Error) -> anyhow::Error {
 
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
     for warning in warnings {
-        let remedy = match warning {
-            Warning::CalibrationPoses { .. } => {
-                "; --drop-calibration drops it as the folder is read"
-            }
-            Warning::Augment(osteon::augment::Warning::MirrorLeftOut) => " with --pair",
+        let remedy = match warning.kind() {
+            "calibration_pose_dropped" => " (see --keep-calibration)",
+            "mirror_left_out" => " with --pair",
+            "gaps" => " (see --fill)",
+            "nothing_to_center" => " (see --center-root)",
             _ => "",
         };
         report::note(format_args!("warning: {warning}{remedy}"));

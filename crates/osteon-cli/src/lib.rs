@@ -5,6 +5,7 @@ mod commands;
 mod folder;
 mod input;
 mod output;
+mod packing;
 mod progress;
 mod report;
 mod structure;
@@ -37,6 +38,7 @@ enum Command {
     Info(commands::info::Args),
     Convert(commands::convert::Args),
     Pack(commands::pack::Args),
+    Unpack(commands::unpack::Args),
     Augment(commands::augment::Args),
     Prepare(commands::prepare::Args),
     Batches(commands::batches::Args),
@@ -63,6 +65,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Info(args) => commands::info::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
         Command::Pack(args) => commands::pack::run(&args),
+        Command::Unpack(args) => commands::unpack::run(&args),
         Command::Augment(args) => commands::augment::run(&args),
         Command::Prepare(args) => commands::prepare::run(&args),
         Command::Batches(args) => commands::batches::run(&args),

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use osteon::io::{Warned, open_structure};
 use osteon::prelude::*;
-use osteon::structure::Gather;
 
-use crate::input::{Input, Reading, positive, within};
+use crate::input::{Input, positive, within};
 use crate::output;
 use crate::report::{self, Usage};
 
@@ -108,29 +107,5 @@ impl Measured {
             Some(path) => output::write(path, &self.input.file, |out| Ok(contents(out)?)),
             None => output::print(|out| Ok(contents(out)?)),
         }
-    }
-}
-
-/// The flags that make training data of keypoint files.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Files of 3D keypoints")]
-pub struct Gathering {
-    #[command(flatten)]
-    structure: StructureFlag,
-    /// Fill gaps of up to this many frames, instead of refusing them
-    #[arg(long, value_name = "FRAMES")]
-    fill: Option<usize>,
-}
-
-impl Gathering {
-    pub fn is_given(&self) -> bool {
-        self.structure.source.is_some() || self.fill.is_some()
-    }
-
-    pub fn options(&self, reading: &Reading) -> Result<Gather> {
-        let cleaning = self.fill.map(|frames| Cleaning::new().fill(frames).hold_ends(true));
-        let options =
-            Gather::new().structure(self.structure.open()?).up(reading.up).cleaning(cleaning);
-        Ok(reading.individual.iter().fold(options, Gather::individual))
     }
 }

@@ -1,28 +1,37 @@
 //! Clips that can be fetched by index.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use osteon_motion::{Centering, Dtype, KeypointSet};
-use osteon_pack::Statistics;
+use once_cell::race::OnceBox;
+use osteon_motion::{Array, Centering, Dtype, KeypointSet, Motion};
+use osteon_pack::{Packer, Statistics};
 use osteon_rotation::Representation;
 use osteon_skeleton::{JointId, Skeleton, Space};
 
-use crate::manifest::{Body, Manifest};
-use crate::store::{self, Shard};
-use crate::{ClipInfo, Error, LoadedClip, Plan, Skipped, Warning, warning};
+use crate::contents::Body;
+use crate::store::folder::{self, SHARD_BYTES};
+use crate::store::manifest::Manifest;
+use crate::store::shard::{Shard, ShardFile};
+use crate::{ClipInfo, Error, Labels, LoadedClip, Skipped, Warning, warning};
+
+/// Reads a clip from its file again, by name.
+pub(crate) trait Reload: std::fmt::Debug + Send + Sync {
+    fn reload(&self, name: &str) -> Result<LoadedClip, Error>;
+}
 
 #[derive(Debug)]
 pub(crate) enum Source {
-    /// Each shard is mapped and checked when first used. `starts` has its first clip's index.
+    /// Each shard is mapped and checked when first used, with no lock that a fork could leave held.
+    /// `starts` has its first clip's index.
     Shards {
         folder: PathBuf,
         starts: Vec<usize>,
-        open: Vec<OnceLock<Shard>>,
+        open: Vec<OnceBox<Shard>>,
     },
     Memory(Vec<LoadedClip>),
     /// Each clip's file is parsed again when it is fetched.
-    Files(Box<Plan>),
+    Files(Box<dyn Reload>),
 }
 
 /// Clips with one tree, representation and float type, each on its own bones; or clips of one
@@ -33,14 +42,18 @@ pub(crate) enum Source {
 pub struct Dataset {
     pub(crate) manifest: Arc<Manifest>,
     source: Arc<Source>,
+    people: usize,
+    has_gaps: bool,
 }
 
 impl Dataset {
     pub(crate) fn new(manifest: Manifest, source: Source) -> Self {
-        Self { manifest: Arc::new(manifest), source: Arc::new(source) }
+        let people = manifest.clips.iter().map(|clip| clip.people).fold(1, usize::max);
+        let has_gaps = manifest.clips.iter().any(|clip| clip.has_gaps);
+        Self { manifest: Arc::new(manifest), source: Arc::new(source), people, has_gaps }
     }
 
-    /// Opens a prepared folder. Shards are checked for size now, and against their checksums when
+    /// Opens a prepared folder, or [pybvh-ml's archive](Self::from_npz). Shards are checked for size now, and against their checksums when
     /// first used. Nothing may write to them while the dataset is open.
     ///
     /// # Invariants
@@ -55,7 +68,10 @@ impl Dataset {
     /// If the manifest is missing, damaged or of a newer version, or a shard is missing or
     /// truncated.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::of_shards(Manifest::read(folder.as_ref())?, folder.as_ref())
+        match folder.as_ref() {
+            file if file.is_file() => Self::from_npz(file),
+            folder => Self::of_shards(Manifest::read(folder)?, folder),
+        }
     }
 
     pub(crate) fn of_shards(manifest: Manifest, folder: &Path) -> Result<Self, Error> {
@@ -66,14 +82,23 @@ impl Dataset {
             .iter()
             .scan(0, |next, shard| Some(std::mem::replace(next, *next + shard.clips)))
             .collect();
-        let open = manifest.shards.iter().map(|_| OnceLock::new()).collect();
+        let open = manifest.shards.iter().map(|_| OnceBox::new()).collect();
         Ok(Self::new(manifest, Source::Shards { folder, starts, open }))
     }
 
-    /// Whether `folder` has been prepared into, whether or not that finished.
-    #[doc(hidden)]
-    pub fn was_started_in(folder: impl AsRef<Path>) -> bool {
-        store::was_started(folder.as_ref())
+    /// Whether `path` is for [`Self::open`] and not for preparing: a folder that has been prepared
+    /// into, whether or not that finished, or pybvh-ml's archive.
+    pub fn exists_at(path: impl AsRef<Path>) -> bool {
+        let path = path.as_ref();
+        let archive = || osteon_npy::Archive::new(std::fs::File::open(path).ok()?).ok();
+        match path.is_file() {
+            // One that is damaged gets its error from being opened.
+            true => {
+                path.extension().is_some_and(|it| it.eq_ignore_ascii_case("npz"))
+                    && archive().is_none_or(|it| !it.has("poses"))
+            }
+            false => folder::was_started(path),
+        }
     }
 
     /// Clip `index`. From shards, its arrays point into the mapped file.
@@ -82,27 +107,35 @@ impl Dataset {
     ///
     /// For an index past the end, or a shard or file that has changed.
     pub fn clip(&self, index: usize) -> Result<LoadedClip, Error> {
+        let (motion, foot_contacts) = self.motion(index)?;
+        Ok(LoadedClip { info: self.clips()[index].clone(), motion, foot_contacts })
+    }
+
+    /// A clip's motion and any foot contacts.
+    pub(crate) fn motion(&self, index: usize) -> Result<(Motion, Option<Array>), Error> {
         let count = self.clips().len();
         let info = self.clips().get(index).ok_or_else(|| {
             Error::option(format!("there is no clip {index}; pass an index below {count}"))
         })?;
-        let clip = match &*self.source {
-            Source::Memory(clips) => clips[index].clone(),
-            Source::Files(plan) => plan.reload(&info.name)?,
+        let (name, motion, contacts) = match &*self.source {
+            Source::Memory(clips) => {
+                (&info.name[..], clips[index].motion.clone(), clips[index].foot_contacts.clone())
+            }
+            Source::Files(files) => files
+                .reload(&info.name)
+                .map(|clip| (&info.name[..], clip.motion, clip.foot_contacts))?,
             Source::Shards { folder, starts, open } => {
                 let shard = starts.partition_point(|&start| start <= index) - 1;
-                let opened = match open[shard].get() {
-                    Some(opened) => opened,
-                    None => Shard::open(folder, &self.manifest.shards[shard])
-                        .map(|opened| open[shard].get_or_init(|| opened))?,
-                };
-                opened.clip(index - starts[shard], &self.manifest.contents)?
+                let map = || Shard::open(folder, &self.manifest.shards[shard]).map(Box::new);
+                open[shard]
+                    .get_or_try_init(map)?
+                    .clip(index - starts[shard], &self.manifest.contents)?
             }
         };
-        if (&clip.info.name, clip.info.frames) != (&info.name, info.frames) {
+        if (name, motion.arrays().frame_count()) != (&info.name, info.frames) {
             return Err(Error::clip(&info.name, "it is not the clip that the dataset lists"));
         }
-        Ok(LoadedClip { info: info.clone(), ..clip })
+        Ok((motion, contacts))
     }
 
     /// Fetches every clip, which checks every shard.
@@ -120,7 +153,71 @@ impl Dataset {
     ///
     /// Those of [`Self::clip`], or if `folder` cannot be written or holds something else.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<Self, Error> {
-        store::save(self, folder.as_ref())
+        let (folder, mut manifest) = (folder.as_ref(), Manifest::clone(&self.manifest));
+        let (_lock, mut clips, mut values) = (folder::lock(folder)?, Vec::new(), 0);
+        manifest.shards.clear();
+        for index in 0..self.clips().len() {
+            let clip = self.clip(index)?;
+            let streams = clip.motion.arrays().streams();
+            values +=
+                streams.map(|(_, array)| array.frame_count() * array.frame_len()).sum::<usize>();
+            clips.push(clip);
+            if (values * size_of::<f32>()) as u64 >= SHARD_BYTES || index + 1 == self.clips().len()
+            {
+                manifest.shards.push(ShardFile::write(
+                    folder,
+                    std::mem::take(&mut clips),
+                    self.dtype(),
+                )?);
+                values = 0;
+            }
+        }
+        manifest.commit(folder, &[])?;
+        Self::of_shards(manifest, folder)
+    }
+
+    /// The same clips with other labels, and what to know about those. Nothing is read again or
+    /// written.
+    ///
+    /// # Errors
+    ///
+    /// If the labels do not cover the clips.
+    pub fn with_labels(&self, labels: &Labels) -> Result<(Self, Vec<Warning>), Error> {
+        let names: Vec<_> = self.clips().iter().map(|clip| clip.name.as_str()).collect();
+        let (texts, numbering) = labels.assign(&names)?;
+        let clips: Vec<_> = names.into_iter().zip(texts.iter().map(Option::as_deref)).collect();
+        let (mut manifest, (classes, numbers)) =
+            (Manifest::clone(&self.manifest), numbering.number(&clips)?);
+        let warnings = [numbering.warnings(&clips), warning::similar_classes(&classes)].concat();
+        manifest.classes = classes;
+        manifest
+            .clips
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, clip)| clip.label = numbers.get(index).copied());
+        Ok((Self { manifest: manifest.into(), ..self.clone() }, warnings))
+    }
+
+    /// `packer`, with how the clips are stored as its defaults.
+    pub(crate) fn packer(&self, packer: Packer) -> Packer {
+        let stored =
+            Packer::new().representation(self.representation()).centering(self.centering());
+        packer.or(stored.people(self.people()).feet(self.feet().to_vec()))
+    }
+
+    /// The folder that its shards are in, if it has any.
+    pub fn folder(&self) -> Option<&Path> {
+        if let Source::Shards { folder, .. } = &*self.source { Some(folder) } else { None }
+    }
+
+    /// The most people in any clip.
+    pub fn people(&self) -> usize {
+        self.people
+    }
+
+    /// Whether some point is not seen in some clip.
+    pub fn has_gaps(&self) -> bool {
+        self.has_gaps
     }
 
     /// Every clip's name, length and label, in order. There is at least one.
@@ -184,8 +281,8 @@ impl Dataset {
         self.manifest.contents.rig().map_or(&[], |rig| &rig.feet)
     }
 
-    /// The statistics of `root_pos` and any `joint_rot`, flat, as stored. Augmentation changes them
-    /// greatly; [`Loader::statistics`](crate::Loader::statistics) measures what a model will see.
+    /// The statistics of `root_pos` and any `joint_rot`, flat, as stored and as pybvh-ml's
+    /// archives have them. To normalise batches, use [`Batches::normalize`](crate::Batches::normalize).
     pub fn statistics(&self) -> &Statistics {
         &self.manifest.statistics.motion
     }

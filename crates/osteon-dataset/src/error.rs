@@ -77,6 +77,12 @@ pub enum Error {
         /// The batch, from 0.
         batch: usize,
     },
+    /// The caller's progress function asked to stop.
+    #[error("the run was stopped")]
+    Stopped,
+    /// A motion file could not be opened, or a file could not be saved.
+    #[error(transparent)]
+    File(#[from] osteon_io::Error),
     /// The output that was passed in could not be written.
     #[error(transparent)]
     Write(#[from] io::Error),

@@ -16,6 +16,8 @@ pub enum Warning {
     /// Something was odd about some clips, or was changed to make them like the others.
     #[non_exhaustive]
     Clips {
+        /// Its [kind](Warning::kind).
+        kind: String,
         /// What.
         message: String,
         /// The first such clip.
@@ -37,11 +39,13 @@ pub enum Warning {
         /// How many.
         count: usize,
     },
-    /// Folder names are not used as labels, because a clip is in no folder.
+    /// Clips lie loose beside labelled folders, and have the class `unlabelled`.
     #[non_exhaustive]
-    NoFolderLabels {
+    Unlabelled {
         /// The first such clip.
-        loose: String,
+        first: String,
+        /// How many there are.
+        count: usize,
     },
     /// Two classes differ only in letter case, width or punctuation.
     #[non_exhaustive]
@@ -49,14 +53,37 @@ pub enum Warning {
         /// Their names.
         names: [String; 2],
     },
-    /// The folder has BVH files, so its marker and NTU files are not used.
-    KeypointsLeftOut,
+    /// Classes have a side in their names but no partner, so their samples are never mirrored.
+    #[non_exhaustive]
+    NotMirrored {
+        /// Their names.
+        classes: Vec<String>,
+    },
     /// pybvh-ml's format holds one skeleton, but the clips have different bones.
     BonesShared,
     /// From the pipeline.
     Augment(osteon_augment::Warning),
     /// From the packer.
     Pack(osteon_pack::Warning),
+}
+
+impl Warning {
+    /// A stable name for what kind of warning it is. One about some clips has the kind that their
+    /// files' reader gave it, such as `up_assumed`.
+    pub fn kind(&self) -> &str {
+        match self {
+            Self::Skipped(_) => "skipped",
+            Self::Clips { kind, .. } => kind,
+            Self::CalibrationPoses { .. } => "calibration_poses",
+            Self::UnusedLabels { .. } => "unused_labels",
+            Self::Unlabelled { .. } => "unlabelled",
+            Self::SimilarClasses { .. } => "similar_classes",
+            Self::NotMirrored { .. } => "not_mirrored",
+            Self::BonesShared => "bones_shared",
+            Self::Augment(warning) => warning.kind(),
+            Self::Pack(warning) => warning.kind(),
+        }
+    }
 }
 
 impl fmt::Display for Warning {
@@ -66,7 +93,7 @@ impl fmt::Display for Warning {
         };
         match self {
             Self::Skipped(Skipped { name, cause }) => write!(f, "skipped {name}: {cause}"),
-            Self::Clips { message, first, count } => {
+            Self::Clips { message, first, count, .. } => {
                 write!(f, "{}: {message}", clips(first, *count))
             }
             Self::CalibrationPoses { first, count } => {
@@ -78,12 +105,13 @@ impl fmt::Display for Warning {
             Self::SimilarClasses { names: [a, b] } => {
                 write!(f, "`{a}` and `{b}` are separate classes; if they are one, spell them alike")
             }
-            Self::NoFolderLabels { loose } => {
-                write!(f, "there are no labels, because {loose} is in no folder")
+            Self::Unlabelled { first, count } => {
+                write!(f, "{}: in no folder, so of the class `unlabelled`", clips(first, *count))
             }
-            Self::KeypointsLeftOut => write!(
+            Self::NotMirrored { classes } => write!(
                 f,
-                "the folder has BVH files, so its files of keypoints are left out; give those a folder of their own"
+                "not mirrored, having a side but no opposite class: {}",
+                classes.join(", ")
             ),
             Self::BonesShared => write!(
                 f,
@@ -99,11 +127,13 @@ impl fmt::Display for Warning {
 pub(crate) fn summarise(clips: &[ClipInfo], skipped: &[Skipped]) -> Vec<Warning> {
     let mut groups = BTreeMap::new();
     for clip in clips {
-        for message in &clip.warnings {
-            groups.entry(message).or_insert((&clip.name, 0)).1 += 1;
+        for (index, message) in clip.warnings.iter().enumerate() {
+            let kind = clip.warning_kinds.get(index).map_or("clips", String::as_str);
+            groups.entry((message, kind)).or_insert((&clip.name, 0)).1 += 1;
         }
     }
-    let groups = groups.into_iter().map(|(message, (first, count))| Warning::Clips {
+    let groups = groups.into_iter().map(|((message, kind), (first, count))| Warning::Clips {
+        kind: kind.to_owned(),
         message: message.clone(),
         first: first.clone(),
         count,
@@ -113,7 +143,16 @@ pub(crate) fn summarise(clips: &[ClipInfo], skipped: &[Skipped]) -> Vec<Warning>
         first: first.name.clone(),
         count: 1 + posed.count(),
     });
-    skipped.iter().cloned().map(Warning::Skipped).chain(groups).chain(posed).collect()
+    let skipped = skipped.chunk_by(|a, b| a.cause == b.cause).map(|alike| match alike {
+        [only] => Warning::Skipped(only.clone()),
+        _ => Warning::Clips {
+            kind: "skipped".to_owned(),
+            message: format!("skipped, since {}", alike[0].cause),
+            first: alike[0].name.clone(),
+            count: alike.len(),
+        },
+    });
+    skipped.chain(groups).chain(posed).collect()
 }
 
 pub(crate) fn similar_classes(classes: &[String]) -> Vec<Warning> {

@@ -218,6 +218,13 @@ pub enum Error {
         /// What needed it.
         caller: String,
     },
+    /// Keypoints do not suit an operation.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Keypoints {
+        /// Why not.
+        problem: String,
+    },
     /// Keypoints were given rotations.
     #[error("rotations need a skeleton; make a take of them, or leave `joint_rot` out")]
     RotationsWithoutSkeleton,
@@ -249,6 +256,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn keypoints(problem: impl Into<String>) -> Self {
+        Self::Keypoints { problem: problem.into() }
+    }
+
     /// Turns an index into (F, `joints`) rotations into a frame and a joint.
     pub fn locate(error: osteon_rotation::Error, joints: usize) -> Self {
         match error {

@@ -47,7 +47,7 @@ mod take;
 pub use array::{Array, Dtype, MAX_VALUES, check_growth, checked_len};
 pub use arrays::{Centering, MotionArrays, MotionArraysBuilder, RootShift, Rotations};
 pub use error::Error;
-pub use keypoints::{KeypointSet, Keypoints};
+pub use keypoints::{Coordinates, KeypointSet, Keypoints};
 pub use low_pass::LowPass;
 pub use motion::Motion;
 pub use rng::KeyedRng;

@@ -182,6 +182,8 @@ pub(crate) struct RawKeypointSet {
     pairs: Vec<Pair>,
     root: Option<String>,
     axes: Axes,
+    #[serde(default)]
+    coordinates: crate::Coordinates,
 }
 
 impl TryFrom<RawKeypointSet> for KeypointSet {
@@ -190,10 +192,10 @@ impl TryFrom<RawKeypointSet> for KeypointSet {
     fn try_from(raw: RawKeypointSet) -> Result<Self, crate::Error> {
         let set =
             Self::new(raw.names, raw.graph.edges().iter().map(|edge| (edge.child, edge.parent)))?;
-        Ok(raw
-            .root
-            .into_iter()
-            .fold(set.with_pairs(raw.pairs)?.with_axes(raw.axes), Self::with_root))
+        Ok(raw.root.into_iter().fold(
+            set.with_pairs(raw.pairs)?.with_axes(raw.axes).with_coordinates(raw.coordinates),
+            Self::with_root,
+        ))
     }
 }
 
@@ -203,12 +205,20 @@ pub(crate) struct RawKeypoints {
     set: KeypointSet,
     arrays: MotionArrays,
     fps: Option<f64>,
+    #[serde(default = "one")]
+    people: usize,
+    #[serde(default)]
+    confidence: Option<Array>,
+}
+
+fn one() -> usize {
+    1
 }
 
 impl TryFrom<RawKeypoints> for Keypoints {
     type Error = crate::Error;
 
     fn try_from(raw: RawKeypoints) -> Result<Self, crate::Error> {
-        Self::new(raw.set, raw.arrays, raw.fps)
+        Self::of_people(raw.people, raw.set, raw.arrays, raw.fps)?.with_confidence(raw.confidence)
     }
 }

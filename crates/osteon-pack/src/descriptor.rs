@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use osteon_motion::{Centering, Stream, checked_len};
+use osteon_motion::{Centering, checked_len};
 use osteon_rotation::RotationFormat;
 use osteon_skeleton::{Graph, Space};
 
-use crate::{Error, Feature};
+use crate::facing::Facing;
+use crate::{Error, Feature, humanml3d};
 
 /// The order of a tensor's axes: channels (C), time (T) and vertices (V).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +40,13 @@ pub(crate) struct Plan {
     pub(crate) rotation_format: Option<RotationFormat>,
     pub(crate) position_centering: Option<Centering>,
     pub(crate) graph: Option<Graph>,
+    #[cfg_attr(feature = "serde", serde(default = "crate::serde_impl::number::<1>"))]
+    pub(crate) people: usize,
+    #[cfg_attr(feature = "serde", serde(default = "crate::serde_impl::number::<3>"))]
+    pub(crate) dimensions: usize,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) feet: Vec<usize>,
+    pub(crate) facing: Option<Facing>,
 }
 
 /// Where one feature lies.
@@ -60,11 +68,18 @@ pub(crate) struct Strides {
     pub(crate) channel: usize,
 }
 
+impl Strides {
+    pub(crate) fn at(&self, frame: usize, vertex: usize) -> usize {
+        self.base + frame * self.frame + vertex * self.vertex
+    }
+}
+
 /// Where each feature lies in a packed tensor of any length. It packs further clips without
 /// allocating, and takes tensors apart.
 ///
 /// In CTV and TVC, `root_pos` is an extra vertex 0, in channels 0 to 2 with zeros after them, so
-/// joint j is vertex j + 1. [`Self::graph`] is numbered the same way.
+/// joint j is vertex j + 1. [`Self::graph`] is numbered the same way. With several people, each
+/// layout has a first axis for them.
 ///
 /// ```
 /// # use osteon_pack::motion::{MotionArrays, Take};
@@ -74,13 +89,14 @@ pub(crate) struct Strides {
 /// #     .joint_rot(vec![[[0.0; 3]; 2]; 2], EulerOrder::Zxy)
 /// #     .build()?;
 /// # let take = Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 0.5, 0.0]])?, arrays, 30.0)?;
+/// use osteon_pack::rotation::Representation;
 /// use osteon_pack::{Feature, Packer, Tensor};
 ///
-/// let descriptor = Packer::new().describe(&take)?;
+/// let descriptor = Packer::new().representation(Representation::Euler).describe(&take)?;
 /// assert_eq!(descriptor.range(Feature::RootPos), Some(0..3));
 ///
 /// let mut values = vec![0.0f64; take.frame_count() * descriptor.frame_len()];
-/// descriptor.pack_into(take.arrays(), &mut values)?;
+/// descriptor.pack_into(&take, &mut values)?;
 /// let tensor = Tensor::new(values, descriptor.shape(take.frame_count()), descriptor.time_axis())?;
 /// assert_eq!(&descriptor.unpack(&tensor)?, take.arrays());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -109,12 +125,14 @@ pub(crate) fn common_space(features: &[Feature]) -> Result<Option<Space>, Error>
     {
         return Err(Error::RepeatedFeature(features[index]));
     }
-    let first_in =
-        |space| features.iter().copied().find(|feature| feature.stream().space() == Some(space));
+    let first_in = |space| features.iter().copied().find(|feature| feature.space() == Some(space));
     match (first_in(Space::Joint), first_in(Space::Node)) {
         (Some(joint), Some(node)) => Err(Error::MixedSpaces { joint, node }),
+        _ if features.len() > 1 && features.contains(&Feature::HumanMl3d) => {
+            Err(Error::unsuited("`humanml3d` is packed alone"))
+        }
         _ if features.is_empty() => Err(Error::NoFeatures),
-        (joint, node) => Ok(joint.or(node).and_then(|feature| feature.stream().space())),
+        (joint, node) => Ok(joint.or(node).and_then(|feature| feature.space())),
     }
 }
 
@@ -134,22 +152,47 @@ impl Descriptor {
         {
             return Err(mismatch("size of the graph", plan.points, graph.vertex_count()));
         }
-        let parents = match plan.features.iter().find(|feature| feature.is_bone()) {
+        let parents = match plan.features.iter().find(|feature| feature.derivation().is_bone) {
             Some(&bone) => plan.graph.as_ref().ok_or(Error::MissingGraph(bone))?.parents()?,
             None => Vec::new(),
         };
         let flat = plan.layout == Layout::Flat;
         let root_vertex = usize::from(!flat && plan.features.contains(&Feature::RootPos));
+        checked_len(&[plan.people, plan.points.max(1)])?;
+        crate::error::nonzero("number of people", plan.people)?;
+        if !matches!(plan.dimensions, 2 | 3) {
+            return Err(mismatch("number of dimensions", 3, plan.dimensions));
+        }
         let (mut blocks, mut next) = (Vec::new(), 0);
         for &feature in &plan.features {
-            let width = match (feature.stream(), &plan.rotation_format) {
-                (Stream::JointRot, Some(format)) => format.width(),
-                (Stream::JointRot, None) => return Err(osteon_motion::Error::MissingFormat.into()),
-                _ => 3,
-            };
             let is_root = feature == Feature::RootPos;
+            let of_body = feature.space().is_none();
+            if of_body && !flat && !is_root && plan.points == 0 {
+                return Err(Error::unsuited(format!(
+                    "`{feature}` has no joints to lie at in `{}`; pack it flat",
+                    plan.layout
+                )));
+            }
+            let width = match feature {
+                Feature::JointRot => plan
+                    .rotation_format
+                    .as_ref()
+                    .ok_or(osteon_motion::Error::MissingFormat)?
+                    .width(),
+                Feature::FootContacts
+                    if !flat
+                        && plan.features.iter().any(|other| other.space() == Some(Space::Node)) =>
+                {
+                    return Err(Error::MixedSpaces { joint: feature, node: Feature::NodePos });
+                }
+                Feature::FootContacts if flat => plan.feet.len().max(1),
+                Feature::FootContacts | Feature::Confidence => 1,
+                Feature::Heading => 2,
+                Feature::HumanMl3d => humanml3d::WIDTH,
+                _ => plan.dimensions,
+            };
             let (first_vertex, vertices) =
-                if is_root { (0, 1) } else { (root_vertex, plan.points) };
+                if is_root || (of_body && flat) { (0, 1) } else { (root_vertex, plan.points) };
             blocks.push(Block {
                 feature,
                 start: if is_root && !flat { 0 } else { next },
@@ -159,7 +202,13 @@ impl Descriptor {
             });
             next += if flat { vertices * width } else { width * usize::from(!is_root) };
         }
-        Ok(Self { plan, blocks, parents, width: next.max(3) })
+        let width = next.max(root_vertex * plan.dimensions);
+        Ok(Self { plan, blocks, parents, width })
+    }
+
+    /// M: the people in a sample.
+    pub fn people(&self) -> usize {
+        self.plan.people
     }
 
     /// The layout.
@@ -204,21 +253,54 @@ impl Descriptor {
 
     /// The shape of a tensor of `frames` frames.
     pub fn shape(&self, frames: usize) -> Vec<usize> {
-        match self.layout() {
-            Layout::Flat => vec![frames, self.width],
-            Layout::Ctv => vec![self.width, frames, self.vertex_count()],
-            Layout::Tvc => vec![frames, self.vertex_count(), self.width],
-        }
+        let one: &[usize] = match self.layout() {
+            Layout::Flat => &[frames, self.width],
+            Layout::Ctv => &[self.width, frames, self.vertex_count()],
+            Layout::Tvc => &[frames, self.vertex_count(), self.width],
+        };
+        Some(self.people()).filter(|&people| people > 1).iter().chain(one).copied().collect()
     }
 
-    /// The number of values in one frame.
+    /// The samples and frames in a tensor of this shape: one sample, or a stack along first axes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`], naming both shapes, if its last axes are not those of [`Self::shape`].
+    pub fn read_shape(&self, shape: &[usize]) -> Result<(usize, usize), Error> {
+        let (batch, sample) = shape.split_at(shape.len().saturating_sub(self.shape(0).len()));
+        let frames = sample.get(self.time_axis()).copied().unwrap_or(0);
+        if sample == self.shape(frames) {
+            return Ok((batch.iter().product(), frames));
+        }
+        let spell = |shape: &[usize]| shape.iter().map(usize::to_string).collect::<Vec<_>>();
+        let mut expected = spell(&self.shape(0));
+        expected[self.time_axis()] = "frames".to_owned();
+        let features: Vec<_> = self.features().iter().map(|feature| feature.name()).collect();
+        let rotations =
+            self.rotation_format().map(|format| format!(" in {}", format.representation()));
+        Err(Error::Mismatch {
+            what: "tensor's shape",
+            expected: format!(
+                "({}) for {}{}, {}",
+                expected.join(", "),
+                features.join(", "),
+                rotations.unwrap_or_default(),
+                self.layout()
+            ),
+            found: format!("({})", spell(shape).join(", ")),
+        })
+    }
+
+    /// The number of values in one frame, over all people.
     pub fn frame_len(&self) -> usize {
-        if self.layout() == Layout::Flat { self.width } else { self.width * self.vertex_count() }
+        self.people()
+            * self.width
+            * if self.layout() == Layout::Flat { 1 } else { self.vertex_count() }
     }
 
     /// Which axis of [`Self::shape`] is time.
     pub fn time_axis(&self) -> usize {
-        usize::from(self.layout() == Layout::Ctv)
+        usize::from(self.people() > 1) + usize::from(self.layout() == Layout::Ctv)
     }
 
     /// A feature's columns (flat) or channels (CTV and TVC). `None` if it is not packed, and for

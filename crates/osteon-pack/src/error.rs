@@ -86,12 +86,32 @@ pub enum Error {
     /// The values are finite, but their variance is not.
     #[error("the values are too large to take statistics of; scale them down")]
     Overflow,
+    /// A value does not fit the tensor's float type.
+    #[error("a value is too large for f{bits}")]
+    #[non_exhaustive]
+    TooLargeFor {
+        /// 32 or 64.
+        bits: usize,
+    },
+    /// An option does not suit the clip, the tensor or another option.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Unsuited {
+        /// Why not.
+        problem: String,
+    },
     /// The clip lacks something, or a result would be too large.
     #[error(transparent)]
     Motion(#[from] osteon_motion::Error),
     /// The graph is not a tree.
     #[error(transparent)]
     Skeleton(#[from] osteon_skeleton::Error),
+}
+
+impl Error {
+    pub(crate) fn unsuited(problem: impl Into<String>) -> Self {
+        Self::Unsuited { problem: problem.into() }
+    }
 }
 
 pub(crate) fn nonzero(what: &'static str, value: usize) -> Result<(), Error> {
@@ -123,16 +143,62 @@ pub enum Warning {
         /// The furthest that one does, in the clip's units.
         largest: f64,
     },
+    /// A centering was asked for, but no positions are packed.
+    #[non_exhaustive]
+    NothingToCenter {
+        /// Which.
+        centering: osteon_motion::Centering,
+    },
+    /// Some points are not seen, and are packed as zeros.
+    #[non_exhaustive]
+    Gaps {
+        /// Their share of all positions.
+        share: f64,
+    },
+    /// The tensor has room for fewer people than the clip has.
+    #[non_exhaustive]
+    PeopleLeftOut {
+        /// Those in the clip.
+        present: usize,
+        /// Those in the tensor.
+        packed: usize,
+    },
+}
+
+impl Warning {
+    /// A stable name for what kind of warning it is.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::OffsetsLeftOut { .. } => "offsets_left_out",
+            Self::NothingToCenter { .. } => "nothing_to_center",
+            Self::Gaps { .. } => "gaps",
+            Self::PeopleLeftOut { .. } => "people_left_out",
+        }
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::OffsetsLeftOut { joints, largest } = self;
-        let rounded: f64 = format!("{largest:.2e}").parse().unwrap_or(*largest);
-        write!(
-            f,
-            "`joint_rot` is packed without `joint_offset`, which leaves out the translation of {joints} {}, by up to {rounded} units",
-            if *joints == 1 { "joint" } else { "joints" }
-        )
+        let rounded = |value: f64| format!("{value:.2e}").parse().unwrap_or(value);
+        match *self {
+            Self::OffsetsLeftOut { joints, largest } => write!(
+                f,
+                "`joint_rot` is packed without `joint_offset`, which leaves out the translation of {joints} {}, by up to {} units",
+                if joints == 1 { "joint" } else { "joints" },
+                rounded(largest)
+            ),
+            Self::NothingToCenter { centering } => write!(
+                f,
+                "centering on `{centering}` moves only positions, and none are packed; root centering moves `root_pos`"
+            ),
+            Self::Gaps { share } => write!(
+                f,
+                "{}% of the points are gaps and are packed as zeros; the stream `confidence` is 0 there",
+                rounded(share * 100.0)
+            ),
+            Self::PeopleLeftOut { present, packed } => {
+                write!(f, "there are {present} people, of whom the first {packed} are packed")
+            }
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Motion clips as training tensors: layouts, descriptors, windows and normalisation.
 //!
 //! A [`Packer`] lays the chosen [`Feature`]s of a clip out as one [`Tensor`], in `f32` or `f64`.
-//! Its [`Descriptor`] says where each one went, and takes a tensor apart again. Nothing is
+//! Its [`Descriptor`] says where each one went, and [decodes](Descriptor::decode) a tensor into a clip
+//! again. A [`Length`] says how clips are cut to samples. Nothing is
 //! centred or normalised unless asked for, and nothing here reads files.
 //!
 //! ```
@@ -27,11 +28,20 @@
 //! `serde`, `proptest` (the `strategy` module), and `ndarray017` for views of a [`Tensor`].
 #![forbid(unsafe_code)]
 
+mod decode;
 mod descriptor;
 mod error;
+mod facing;
 mod feature;
 mod fill;
+pub mod humanml3d;
+mod length;
+mod normalization;
+mod packable;
 mod packer;
+mod points;
+mod preset;
+mod sample;
 mod sampling;
 mod sequence;
 #[cfg(feature = "serde")]
@@ -45,7 +55,11 @@ mod unpack;
 pub use descriptor::{Descriptor, Layout};
 pub use error::{Error, Warning};
 pub use feature::Feature;
-pub use packer::{Packable, Packed, Packer};
+pub use length::{Cut, Length, LengthMode};
+pub use normalization::{Moments, Normalization};
+pub use packable::Packable;
+pub use packer::{Packed, Packer};
+pub use preset::FeatureSet;
 pub use sampling::{SampleMode, uniform_sample};
 pub use sequence::Resize;
 pub use statistics::Statistics;

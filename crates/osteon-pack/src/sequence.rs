@@ -4,7 +4,7 @@ use osteon_motion::{KeyedRng, checked_len};
 use osteon_rotation::Real;
 
 use crate::error::nonzero;
-use crate::{Error, SampleMode, Tensor, uniform_sample};
+use crate::{Error, Length, SampleMode, Tensor, uniform_sample};
 
 /// How to bring a clip to a fixed length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,6 +63,13 @@ impl<T: Real> Tensor<T> {
         if needed > frames { Err(Error::TooShort { needed, frames }) } else { Ok(()) }
     }
 
+    /// The frames before those at the end that are all zeros.
+    pub fn unpadded_length(&self) -> usize {
+        let (inner, frames) = (self.around_time().1, self.frame_count());
+        let filled = self.values.iter().enumerate().filter(|(_, value)| **value != T::default());
+        filled.map(|(at, _)| at / inner % frames + 1).max().unwrap_or(0)
+    }
+
     /// The listed frames.
     ///
     /// # Errors
@@ -90,7 +97,7 @@ impl<T: Real> Tensor<T> {
     }
 
     /// Every window of `size` frames that starts at a multiple of `stride`, stacked along a new
-    /// first axis.
+    /// first axis. Frames after the last are left out; [`Self::cut`] covers them too.
     ///
     /// # Invariants
     ///
@@ -106,19 +113,7 @@ impl<T: Real> Tensor<T> {
         nonzero("stride", stride)?;
         self.require_frames(size)?;
         let count = (self.frame_count() - size) / stride + 1;
-        let mut shape = [&[count], self.shape()].concat();
-        shape[self.time_axis + 1] = size;
-        let mut values = Vec::with_capacity(checked_len(&shape)?);
-        let (outer, inner) = self.around_time();
-        for window in 0..count {
-            for run in 0..outer {
-                values.extend_from_slice(
-                    &self.values[(run * self.frame_count() + window * stride) * inner..]
-                        [..size * inner],
-                );
-            }
-        }
-        Ok(Self { values, shape, time_axis: self.time_axis + 1, batch_axes: self.batch_axes + 1 })
+        self.stacked(Length::Windows { frames: size, stride }, count, &mut KeyedRng::from_seed(0))
     }
 
     /// The clip at exactly `length` frames, padded with zeros.
@@ -147,13 +142,35 @@ impl<T: Real> Tensor<T> {
         padding: T,
     ) -> Result<Self, Error> {
         nonzero("length", length)?;
-        match resize {
-            Resize::Pad => self.picked(length, padding, |step| step),
-            Resize::Crop => self.picked(length, padding, |step| {
-                step + self.frame_count().saturating_sub(length) / 2
-            }),
-            Resize::ResampleLinear => self.stretched(length),
+        let fixed = match resize {
+            Resize::Pad => Length::Pad(length),
+            Resize::Crop => Length::Crop(length),
+            Resize::ResampleLinear => return self.stretched(length),
+        };
+        let start = fixed.cut(self.frame_count(), 0, &mut KeyedRng::from_seed(0))?.start();
+        self.picked(length, padding, |step| start + step)
+    }
+
+    /// The samples that `length` cuts, padded with zeros and stacked along a new first axis.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Length::cut`], or if the result is too large.
+    pub fn cut(&self, length: Length, rng: &mut KeyedRng) -> Result<Self, Error> {
+        self.stacked(length, length.count(self.frame_count()), rng)
+    }
+
+    fn stacked(&self, length: Length, count: usize, rng: &mut KeyedRng) -> Result<Self, Error> {
+        let size = length.frames().unwrap_or(self.frame_count());
+        let mut shape = [&[count], self.shape()].concat();
+        shape[self.time_axis + 1] = size;
+        let mut values = Vec::with_capacity(checked_len(&shape)?);
+        for index in 0..count {
+            let frames: Vec<_> = length.cut(self.frame_count(), index, rng)?.frames().collect();
+            let source = |step: usize| frames.get(step).copied().unwrap_or(usize::MAX);
+            values.append(&mut self.picked(size, T::default(), source)?.values);
         }
+        Ok(Self { values, shape, time_axis: self.time_axis + 1, batch_axes: self.batch_axes + 1 })
     }
 
     fn stretched(&self, length: usize) -> Result<Self, Error> {

@@ -7,7 +7,26 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::descriptor::Plan;
-use crate::{Descriptor, Statistics, Tensor};
+use crate::{Descriptor, Normalization, Statistics, Tensor};
+
+pub(crate) fn number<const N: usize>() -> usize {
+    N
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RawNormalization {
+    mean: Vec<f64>,
+    std: Vec<f64>,
+}
+
+impl TryFrom<RawNormalization> for Normalization {
+    type Error = crate::Error;
+
+    fn try_from(raw: RawNormalization) -> Result<Self, crate::Error> {
+        Self::new(raw.mean, raw.std)
+    }
+}
 
 impl Serialize for Descriptor {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -15,14 +15,15 @@ pub fn layout() -> impl Strategy<Value = Layout> {
     select(Layout::ALL)
 }
 
-/// Any list of features, in any order, that the streams of `clip` allow. Bones need a take or a
+/// Any list of the root and the vectors and rotations of joints or nodes, in any order, that the streams of `clip` allow. Bones need a take or a
 /// graph, and velocities a declared centering.
 pub fn features(clip: &MotionArrays) -> impl Strategy<Value = Vec<Feature>> + use<> {
     let present = clip.present_streams();
     select(Space::ALL).prop_flat_map(move |space| {
         let allowed = |feature: &Feature| {
             present.contains(feature.stream())
-                && feature.stream().space().is_none_or(|own| own == space)
+                && feature.space().map_or(*feature == Feature::RootPos, |own| own == space)
+                && *feature != Feature::Confidence
         };
         let choices: Vec<_> = Feature::ALL.iter().copied().filter(allowed).collect();
         let most = choices.len();

@@ -7,7 +7,8 @@ use crate::error::check_shape;
 use crate::{Descriptor, Error, Feature, Tensor};
 
 impl Descriptor {
-    /// One packed feature: (F, 3) for the root, else (F, V, C).
+    /// One packed feature of the first person: (F, V, C), or (F, C) for one that has a single vertex
+    /// because it is the whole body's.
     ///
     /// # Errors
     ///
@@ -16,6 +17,15 @@ impl Descriptor {
         &self,
         tensor: &Tensor<T>,
         feature: Feature,
+    ) -> Result<Array, Error> {
+        self.feature_of(tensor, feature, 0)
+    }
+
+    pub(crate) fn feature_of<T: Real>(
+        &self,
+        tensor: &Tensor<T>,
+        feature: Feature,
+        person: usize,
     ) -> Result<Array, Error> {
         let block = self
             .blocks
@@ -27,15 +37,16 @@ impl Descriptor {
         let mut values = Vec::with_capacity(frames * block.vertices * block.width);
         for frame in 0..frames {
             for vertex in 0..block.vertices {
-                let start = strides.base + frame * strides.frame + vertex * strides.vertex;
+                let start =
+                    person * tensor.values.len() / self.people() + strides.at(frame, vertex);
                 values.extend(
                     (0..block.width)
                         .map(|channel| tensor.values[start + channel * strides.channel]),
                 );
             }
         }
-        let shape = if feature == Feature::RootPos {
-            vec![frames, 3]
+        let shape = if feature.space().is_none() && block.vertices == 1 {
+            vec![frames, block.width]
         } else {
             vec![frames, block.vertices, block.width]
         };
@@ -43,7 +54,8 @@ impl Descriptor {
     }
 
     /// The clip of the packed streams, with their rotation format and centering. Derived features
-    /// come from [`Self::unpack_feature`]. Root centering is not undone. If `root_pos` was not
+    /// come from [`Self::unpack_feature`]. Root centering is not undone, as
+    /// [`Self::decode`] does. If `root_pos` was not
     /// packed it is zeros, and positions that moved with it have no declared centering.
     ///
     /// # Invariants
@@ -74,8 +86,8 @@ impl Descriptor {
         Ok(builder.build()?)
     }
 
-    fn frames_of<T: Real>(&self, tensor: &Tensor<T>) -> Result<usize, Error> {
-        let frames = tensor.shape.get(self.time_axis()).copied().unwrap_or(0);
+    pub(crate) fn frames_of<T: Real>(&self, tensor: &Tensor<T>) -> Result<usize, Error> {
+        let (_, frames) = self.read_shape(tensor.shape())?;
         check_shape("tensor", tensor.shape(), &self.shape(frames))?;
         Ok(frames)
     }

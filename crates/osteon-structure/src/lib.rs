@@ -64,7 +64,7 @@ mod text;
 pub use angle::{angle_between, angles_between};
 pub use check::{Check, Finding, FindingKind, Report, SegmentLengths};
 pub use clean::{Butterworth, Cleaned, Cleaning, Hampel};
-pub use clips::{Gather, Gathered, point_table, point_table_from_positions};
+pub use clips::{Gather, Gathered, keypoint_table, point_table, point_table_from_positions};
 pub use error::{Error, Warning, listed};
 pub use example::ExampleTable;
 pub use joints::AngleUnit;

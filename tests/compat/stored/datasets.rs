@@ -153,7 +153,10 @@ fn a_plan_is_carried_out_and_its_reports_are_read() {
 /// A recording, since the promise is that a seed keeps giving what it gave.
 #[test]
 fn a_seed_gives_the_batch_that_it_gave() {
-    let batches = Batches::new().standard(Standard::new()).length(Length::Sample(2)).seed(7);
+    let batches = Batches::new()
+        .standard(Standard::new().smooth_noise(false))
+        .length(Length::Sample(2))
+        .seed(7);
     let loader = batches.batch_size(2).build(&rigs()).unwrap();
     let batch = loader.epoch::<f32>(3).next().unwrap().unwrap().data;
     let stored = json("0.1/batch", &batch);

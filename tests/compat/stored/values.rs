@@ -169,6 +169,7 @@ fn motion_and_tensors() {
     kept("keypoints", Keypoints::new(set, arrays, Some(25.0)).unwrap());
 
     let packer = Packer::new().layout(Layout::Ctv).center_root(true);
+    let packer = packer.representation(take().arrays().joint_rot().map(|all| all.representation()));
     kept("descriptor", packer.describe(&take()).unwrap());
     let tensor = Tensor::new(vec![1.0_f32, 10.0, 3.0, 20.0], [2, 2], 0).unwrap();
     let statistics = stored("statistics", &Statistics::of(&tensor).unwrap());

@@ -1,12 +1,10 @@
 //! Noise on every joint's rotation, with positions recomputed to match.
 
 use osteon_motion::{KeyedRng, Stream, StreamSet};
-use osteon_rotation::from_axis_angle;
-use osteon_rotation::nalgebra::{Quaternion, Vector3};
 
 use super::{POSITIVE, one_parameter};
 use crate::kernel::turn_each;
-use crate::{Context, Draft, Error, Param, Step};
+use crate::{Context, Draft, Error, Param, Step, spline};
 
 fn check_rotations(step: &str, clip: &Context<'_>) -> Result<(), Error> {
     clip.input().require_joint_rot(step)?;
@@ -94,37 +92,13 @@ impl SmoothNoise {
             return Ok(());
         }
         let spacing = (self.seconds * clip.context().fps()?).max(1.0);
-        let (joints, spans) =
-            (clip.width(Stream::JointRot) / 4, (clip.frame_count() as f64 / spacing) as usize + 1);
+        let (joints, frames) = (clip.width(Stream::JointRot) / 4, clip.frame_count());
         let (rotations, points) = clip.with_spare(Stream::JointRot);
         points.clear();
-        points.resize_with((spans + 3) * joints * 3, || rng.normal());
-        let points = points.as_chunks::<3>().0;
-        for (frame, rotations) in
-            rotations.as_chunks_mut::<4>().0.chunks_exact_mut(joints).enumerate()
-        {
-            let at = frame as f64 / spacing;
-            let weights = spline_weights(at.fract()).map(|weight| weight * sigma / 3f64.sqrt());
-            for (joint, rotation) in rotations.iter_mut().enumerate() {
-                let error: Vector3<f64> = (0..4)
-                    .map(|n| Vector3::from(points[(at as usize + n) * joints + joint]) * weights[n])
-                    .sum();
-                let [w, x, y, z] = *rotation;
-                let turned = from_axis_angle(error.into()).into_inner()
-                    * Quaternion::new(w, x, y, z).normalize();
-                *rotation = [turned.w, turned.i, turned.j, turned.k];
-            }
-        }
+        points.resize_with(spline::point_count(frames, spacing) * joints * 3, || rng.normal());
+        spline::wander(rotations, points, joints, spacing, sigma);
         clip.refresh_positions()
     }
-}
-
-/// The cubic B-spline's weights, scaled to unit length so that the variance does not ripple.
-fn spline_weights(t: f64) -> [f64; 4] {
-    let inner = |t: f64| 4.0 - 6.0 * t * t + 3.0 * t * t * t;
-    let weights = [(1.0 - t).powi(3), inner(t), inner(1.0 - t), t.powi(3)];
-    let length = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
-    weights.map(|weight| weight / length)
 }
 
 impl Step for SmoothNoise {

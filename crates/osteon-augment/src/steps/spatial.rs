@@ -1,8 +1,8 @@
 //! Steps that move the whole body.
 
-use osteon_motion::{KeyedRng, Stream, StreamSet};
-use osteon_rotation::from_axis_angle;
+use osteon_motion::{Coordinates, KeyedRng, Stream, StreamSet};
 use osteon_rotation::nalgebra::Quaternion;
+use osteon_rotation::{SignedAxis, from_axis_angle};
 use osteon_skeleton::{Reflection, Space};
 
 use super::{POSITIVE, one_parameter};
@@ -10,7 +10,7 @@ use crate::{Context, Draft, Error, Param, Step};
 
 const WORLD_POINTS: [Stream; 3] = [Stream::RootPos, Stream::JointPos, Stream::NodePos];
 
-/// Turns the clip about the up axis through the origin.
+/// Turns the clip about the up axis through the origin, or 2D points within their plane.
 ///
 /// # Invariants
 ///
@@ -33,7 +33,10 @@ impl Rotate {
     }
 
     fn run(&self, clip: &mut Draft<'_>, angle: f64, _: &mut KeyedRng) -> Result<(), Error> {
-        let up = clip.context().axes()?.up();
+        let up = match clip.context().coordinates() {
+            Coordinates::Space => clip.context().axes()?.up(),
+            _ => SignedAxis::PosZ,
+        };
         let (a, b) = (up.axis().next().index(), up.axis().next().next().index());
         let (sin, cos) = (angle * up.sign()).sin_cos();
         for stream in WORLD_POINTS {
@@ -117,6 +120,7 @@ impl Step for Mirror {
                 reflection.offsets(clip.values_mut(Stream::JointOffset))?;
             }
         }
+        clip.provenance.mirrored ^= true;
         Ok(())
     }
 }

@@ -45,6 +45,10 @@ impl Speed {
 impl Step for Speed {
     one_parameter!("speed", factor in POSITIVE);
 
+    fn pace(&self, values: &[f64]) -> f64 {
+        values.first().copied().unwrap_or(1.0)
+    }
+
     fn streams(&self) -> StreamSet {
         StreamSet::ALL
     }

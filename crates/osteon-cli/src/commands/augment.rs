@@ -8,18 +8,18 @@ use osteon::augment::{self, Dropout, Mirror, Rotate, RotationNoise, Scale, Smoot
 use osteon::prelude::*;
 
 use crate::input::{Input, positive};
-use crate::{output, report};
+use crate::report;
 
-/// Augment one clip and write it as BVH; the steps run in the order listed
+/// Augment one clip and save it; the steps run in the order listed
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  osteon augment walk.bvh -o turned.bvh --rotate 90 --mirror --speed 1.2\n  \
-    osteon augment walk.bvh -o noisy.bvh --noise 1 --smooth-noise --seed 7"
+    osteon augment walk.bvh -o noisy.bvh --noise 1 --seed 7"
 )]
 #[command(mut_arg("file", |file| file.help("A BVH or glTF file")))]
 #[command(mut_arg("individual", |flag| flag.hide(true)))]
 pub struct Args {
-    /// The .bvh file to write
+    /// The file to write, in any format that `convert` writes
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Turn about the up axis
@@ -31,9 +31,12 @@ pub struct Args {
     /// Add rotation noise of this deviation to every joint
     #[arg(long, value_name = "DEG", value_parser = |text: &str| number(text, 0.0..f64::MAX))]
     noise: Option<f64>,
-    /// Make that noise smooth in time
+    /// Make that noise smooth in time, as it is by default
     #[arg(long, requires = "noise")]
     smooth_noise: bool,
+    /// Draw that noise anew in each frame instead
+    #[arg(long, requires = "noise", conflicts_with = "smooth_noise")]
+    independent_noise: bool,
     /// Play this many times as fast, at the same frame rate
     #[arg(long, value_name = "FACTOR", value_parser = positive)]
     speed: Option<f64>,
@@ -70,7 +73,7 @@ impl Args {
         let noise = self.noise.map(f64::to_radians);
         let pipeline = maybe(Pipeline::new(), self.rotate.map(f64::to_radians).map(Rotate::new));
         let pipeline = maybe(pipeline, self.mirror.then(Mirror::new));
-        let pipeline = if self.smooth_noise {
+        let pipeline = if !self.independent_noise {
             maybe(pipeline, noise.map(SmoothNoise::new))
         } else {
             maybe(pipeline, noise.map(RotationNoise::new))
@@ -81,7 +84,7 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    output::extension(&args.output, &["bvh"])?;
+    osteon::io::Format::of(&args.output)?;
     let (input, pipeline) = (&args.input, args.pipeline());
     let recording = input.open(None)?;
     let (take, uses_up) = (recording.take()?, args.rotate.is_some() || args.mirror);

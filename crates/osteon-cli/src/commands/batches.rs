@@ -1,44 +1,51 @@
 //! `osteon batches`.
 
-use std::io::{self, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use osteon::dataset::Prepared;
+use anyhow::Result;
+use osteon::dataset::{Part, Prepared, Samples, Split};
+use osteon::pack::LengthMode;
 use osteon::prelude::*;
 
-use super::pack::Packing;
 use crate::folder::{self, Folder, counted};
 use crate::input::positive;
+use crate::packing::Packing;
 use crate::report::Usage;
 use crate::{output, progress};
 
 /// Write one epoch of training samples as a NumPy archive
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  osteon batches captures -o epoch0.npz --augment\n  \
-    osteon batches dataset -o epoch3.npz --augment --epoch 3 --length-mode sample\n  \
+    osteon batches dataset -o epoch3.npz --augment --normalize --split 0.8 --epoch 3\n  \
     osteon batches dataset -o graph.npz --streams joint_pos,joint_vel --layout ctv")]
 pub struct Args {
-    /// A prepared dataset, a folder of BVH or 3D keypoint files, or pybvh-ml's .npz
+    /// A prepared dataset, a folder of rigs or keypoint files, or pybvh-ml's .npz
     #[arg(value_name = "DATASET|DIR")]
     source: PathBuf,
-    /// The .npz file to write: data, lengths, names and any labels
+    /// The .npz file to write: data, mask, names, starts, any labels and more
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The frames in each sample
-    #[arg(long, value_name = "N", default_value = "64")]
-    length: NonZero<usize>,
-    /// Which of a clip's frames make up that length
-    #[arg(long, value_name = "HOW", value_enum, default_value_t = LengthMode::Pad)]
+    #[arg(long, value_name = "N", default_value_t = Length::DEFAULT_FRAMES)]
+    length: usize,
+    /// Which frames: windows (all of them), window (from a random start), pad (the first), crop (the
+    /// middle), sample (spread over the clip) or sample-test (the same each time)
+    #[arg(long, value_name = "HOW", default_value_t)]
     length_mode: LengthMode,
+    /// The frames from one window's start to the next [default: the length]
+    #[arg(long, value_name = "N")]
+    stride: Option<usize>,
     /// Rotate, mirror half the time, add 1° of noise to rotations, and change the speed by up to a
     /// fifth
     #[arg(long)]
     augment: bool,
-    /// Make that noise smooth in time
+    /// Make that noise smooth in time, as it is by default
     #[arg(long, requires = "augment")]
     smooth_noise: bool,
+    /// Draw that noise anew in each frame instead
+    #[arg(long, requires = "augment", conflicts_with_all = ["smooth_noise", "pipeline"])]
+    independent_noise: bool,
     /// Also move each keypoint at random, by this deviation in the files' unit
     #[arg(long, value_name = "SIGMA", requires = "augment", conflicts_with_all = ["smooth_noise", "pipeline"], value_parser = positive)]
     jitter: Option<f64>,
@@ -51,7 +58,7 @@ pub struct Args {
     /// The epoch's number; each has its own order and augmentation
     #[arg(long, value_name = "N", default_value_t)]
     epoch: u64,
-    /// Keep the clips in order of name
+    /// Keep the samples in order of name
     #[arg(long)]
     no_shuffle: bool,
     /// Which share of the epoch to write, from 0, in distributed training
@@ -60,7 +67,28 @@ pub struct Args {
     /// How many equal shares there are
     #[arg(long, value_name = "N", default_value = "1")]
     world_size: NonZero<usize>,
-    /// Also write `mean` and `std`, measured through the augmentation over this many epochs
+    /// Normalise each column, as measured through the augmentation on the training part
+    #[arg(long, conflicts_with = "stats")]
+    normalize: bool,
+    /// Normalise as this earlier epoch's .npz is
+    #[arg(long, value_name = "EPOCH", conflicts_with = "stats")]
+    normalize_like: Option<PathBuf>,
+    /// Train on this share of each label's clips, and hold out the rest
+    #[arg(long, value_name = "FRACTION", group = "splitting")]
+    split: Option<f64>,
+    /// Hold out the clips whose names match instead
+    #[arg(long, value_name = "REGEX", group = "splitting")]
+    hold_out: Option<String>,
+    /// train, or val, which is never augmented [default: train]
+    #[arg(long, requires = "splitting")]
+    part: Option<Part>,
+    /// Keep together the clips in whose names this matches the same text, such as a subject
+    #[arg(long, value_name = "REGEX", requires = "split")]
+    split_by: Option<String>,
+    /// The seed of the split [default: --seed]
+    #[arg(long, value_name = "N", requires = "split")]
+    split_seed: Option<u64>,
+    /// Only write `mean` and `std`, measured through the augmentation over this many epochs
     #[arg(long, value_name = "EPOCHS")]
     stats: Option<NonZero<u64>>,
     /// Threads to use [default: one a core]
@@ -72,62 +100,42 @@ pub struct Args {
     folder: Folder,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LengthMode {
-    /// The first, padded with zeros
-    Pad,
-    /// The middle ones, padded with zeros
-    Crop,
-    /// Consecutive ones from a random start, padded with zeros
-    Window,
-    /// Spread over the whole clip at random
-    Sample,
-    /// Spread over the whole clip, the same each time
-    SampleTest,
-}
-
-fn read_pipeline(path: &Path) -> Result<Pipeline> {
-    let bytes = std::fs::read(path)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(serde_json::from_str(&text)?)
-}
-
 impl Args {
-    fn options(&self, of_keypoints: bool) -> Result<Batches> {
+    fn split(&self) -> Option<Split> {
+        let drawn =
+            self.split.map(|share| Split::new(share).seed(self.split_seed.unwrap_or(self.seed)));
+        drawn
+            .map(|split| split.by_group(self.split_by.clone()))
+            .or(self.hold_out.as_ref().map(Split::holding_out))
+    }
+
+    fn options(&self) -> Result<Batches> {
         if self.rank >= self.world_size.get() {
+            let limit = self.world_size;
             return Err(Usage(format!(
-                "--rank counts from 0, so it must be below --world-size {}",
-                self.world_size
+                "--rank counts from 0, so it must be below --world-size {limit}"
             ))
             .into());
         }
-        let length = match self.length_mode {
-            LengthMode::Pad => Length::Pad,
-            LengthMode::Crop => Length::Crop,
-            LengthMode::Window => Length::Window,
-            LengthMode::Sample => Length::Sample,
-            LengthMode::SampleTest => Length::SampleTest,
-        };
-        let packing = &self.packing;
-        let options = Batches::new()
-            .packer(packing.packer(of_keypoints)?)
-            .representation(packing.rep)
-            .centering(packing.centering)
-            .center_root(packing.center_root);
+        let length = Length::of_mode(self.length_mode, self.length, self.stride)
+            .map_err(|error| Usage(error.to_string()))?;
+        let options =
+            Batches::new().packer(self.packing.packer()?).length(length).threads(self.jobs);
         let options = options
-            .length(length(self.length.get()))
             .seed(self.seed)
             .shuffle(!self.no_shuffle)
-            .rank(self.rank, self.world_size.get())
-            .threads(self.jobs);
+            .rank(self.rank, self.world_size.get());
+        let options =
+            options.split(self.split(), self.part.unwrap_or_default()).normalize(self.normalize);
+        let options = options.normalization(
+            self.normalize_like.as_ref().map(Samples::normalization_of).transpose()?,
+        );
+        let standard = Standard::new()
+            .smooth_noise(!self.independent_noise)
+            .jitter(self.jitter.map(Into::into));
         Ok(match &self.pipeline {
-            Some(path) => {
-                options.pipeline(read_pipeline(path).with_context(|| path.display().to_string())?)
-            }
-            None if self.augment => options.standard(
-                Standard::new().smooth_noise(self.smooth_noise).jitter(self.jitter.map(Into::into)),
-            ),
-            None => options,
+            Some(path) => options.pipeline(osteon::io::open_settings(path)?),
+            None => options.standard(self.augment.then_some(standard)),
         })
     }
 
@@ -151,9 +159,9 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["npz"])?;
     // Bad usage should not wait for a folder to be read.
-    drop(args.options(false)?);
+    let options = args.options()?;
     let dataset = args.dataset()?;
-    let loader = args.options(dataset.keypoint_set().is_some())?.build(&dataset)?;
+    let loader = options.build(&dataset)?;
     folder::warn(loader.warnings());
     let statistics = args.stats.map(|epochs| loader.statistics(epochs.get())).transpose()?;
     let (bar, mut failure) = (progress::bar("packing"), Ok(()));
@@ -170,15 +178,10 @@ pub fn run(args: &Args) -> Result<()> {
         Err(error) => return Err(error.into()),
     }
 
-    let shape =
-        [&[loader.sample_count()], &loader.descriptor().shape(args.length.get())[..]].concat();
+    let shape = [&[loader.sample_count()], &loader.descriptor().shape(args.length)[..]].concat();
     let steps: Vec<_> = loader.pipeline().steps().map(|(_, step)| step.name()).collect();
     let augmented = if steps.is_empty() { "not augmented".to_owned() } else { steps.join(" + ") };
     let samples = counted(loader.sample_count(), "sample", "samples");
-    Ok(writeln!(
-        io::stdout(),
-        "{}: {samples}, {} {shape:?}, {augmented}",
-        args.output.display(),
-        args.packing.dtype
-    )?)
+    let (output, dtype) = (args.output.display(), args.packing.dtype);
+    output::print(|out| Ok(writeln!(out, "{output}: {samples}, {dtype} {shape:?}, {augmented}")?))
 }

@@ -13,4 +13,5 @@ pub mod pack;
 pub mod prepare;
 pub mod segments;
 pub mod structure;
+pub mod unpack;
 pub mod view;

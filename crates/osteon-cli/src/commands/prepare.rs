@@ -10,15 +10,13 @@ use osteon::prelude::*;
 use crate::folder::{self, Folder, counted};
 use crate::{output, progress};
 
-/// Make a dataset of a folder of BVH or 3D keypoint files, or convert one to or from pybvh-ml's
+/// Make a dataset of a folder of rigs or keypoint files, or convert one to or from pybvh-ml's
 /// .npz
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  osteon prepare captures -o dataset --fps 30 --drop-calibration\n  \
-    osteon prepare dataset -o for_pybvh_ml.npz"
-)]
+#[command(after_help = "Examples:\n  osteon prepare captures -o dataset --fps 30\n  \
+    osteon prepare dataset -o for_pybvh_ml.npz")]
 pub struct Args {
-    /// A folder of BVH or 3D keypoint files, read recursively; or a dataset or .npz to convert
+    /// A folder of rigs or keypoint files, read recursively; or a dataset or .npz to convert
     #[arg(value_name = "DIR")]
     source: PathBuf,
     /// The dataset's folder, or a .npz file

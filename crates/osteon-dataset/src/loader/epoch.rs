@@ -6,8 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use osteon_rotation::Real;
 
-use super::{Batch, Loader};
-use crate::Error;
+use super::batch::Batch;
+use super::build::Loader;
+use crate::{Error, threads};
 
 /// Never locked: the mutex only makes an epoch `Sync`.
 type Pending<T> = Mutex<Receiver<Result<Batch<T>, Error>>>;
@@ -18,30 +19,45 @@ pub struct Epoch<T> {
     loader: Loader,
     epoch: u64,
     order: Vec<usize>,
+    /// `None` if threads cannot be started; batches are then made as they are asked for.
+    pool: Option<rayon::ThreadPool>,
     /// The batches that have been handed out.
     taken: usize,
     pending: VecDeque<Pending<T>>,
 }
 
-impl<T: Real> Epoch<T> {
-    pub(super) fn new(loader: Loader, epoch: u64) -> Self {
+impl Loader {
+    /// The batches of one epoch, made ahead on threads that end with it.
+    pub fn epoch<T: Real>(&self, epoch: u64) -> Epoch<T> {
+        let (order, pool) = (self.order(epoch), threads::pool(self.options().threads).ok());
         let mut batches =
-            Self { order: loader.order(epoch), loader, epoch, taken: 0, pending: VecDeque::new() };
-        batches.start(batches.loader.core.options.prefetch);
+            Epoch { loader: self.clone(), epoch, order, pool, taken: 0, pending: VecDeque::new() };
+        batches.start(self.options().prefetch);
         batches
     }
+}
 
+impl<T: Real> Epoch<T> {
     /// Starts batches until `ahead` are under way, or none is left.
     fn start(&mut self, ahead: usize) {
         let unstarted = self
             .order
-            .chunks(self.loader.core.options.batch_size)
+            .chunks(self.loader.options().batch_size)
             .skip(self.taken + self.pending.len());
-        for indices in unstarted.take(ahead.saturating_sub(self.pending.len())) {
-            let (core, epoch, indices) = (self.loader.core.clone(), self.epoch, indices.to_vec());
+        for samples in unstarted.take(ahead.saturating_sub(self.pending.len())) {
+            let (loader, epoch, samples) = (self.loader.clone(), self.epoch, samples.to_vec());
+            let in_parallel = self.pool.as_ref().is_some_and(|pool| pool.current_num_threads() > 1);
             let (sender, receiver) = mpsc::channel();
-            // If the epoch has been dropped, nobody wants the batch.
-            self.loader.pool.spawn_fifo(move || drop(sender.send(core.batch(epoch, &indices))));
+            let make = move || {
+                let batch =
+                    loader.0.sampler.batch(epoch, &samples, loader.normalization(), in_parallel);
+                // If the epoch has been dropped, nobody wants the batch.
+                drop(sender.send(batch));
+            };
+            match &self.pool {
+                Some(pool) => pool.spawn_fifo(make),
+                None => make(),
+            }
             self.pending.push_back(receiver.into());
         }
     }
@@ -51,7 +67,7 @@ impl<T: Real> Iterator for Epoch<T> {
     type Item = Result<Batch<T>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.start(self.loader.core.options.prefetch.saturating_add(1));
+        self.start(self.loader.options().prefetch.saturating_add(1));
         let receiver =
             self.pending.pop_front()?.into_inner().unwrap_or_else(PoisonError::into_inner);
         let batch = receiver.recv().unwrap_or(Err(Error::Panicked { batch: self.taken }));

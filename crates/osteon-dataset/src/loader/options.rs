@@ -1,46 +1,14 @@
 //! The options of a loader.
 
 use osteon_augment::{Pipeline, Standard};
-use osteon_motion::{Centering, checked_len};
-use osteon_pack::Packer;
+use osteon_motion::Centering;
+use osteon_pack::{Length, Normalization, Packer};
 use osteon_rotation::Representation;
+use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Dataset, Error, Part, Split};
 
-/// How samples are fitted to one length. Padding is zeros, at the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Length {
-    /// Whole clips, padded to the longest in the batch.
-    #[default]
-    Longest,
-    /// The first frames, padded if short.
-    Pad(usize),
-    /// The middle frames, padded if short.
-    Crop(usize),
-    /// Consecutive frames from a random start, padded if short.
-    Window(usize),
-    /// Frames [spread over the clip](osteon_pack::uniform_sample) at random; a short clip repeats.
-    Sample(usize),
-    /// As `Sample`, but always the same frames, for evaluation.
-    SampleTest(usize),
-}
-
-impl Length {
-    /// The frames in every sample, unless that depends on the batch.
-    pub fn frames(self) -> Option<usize> {
-        match self {
-            Self::Longest => None,
-            Self::Pad(frames)
-            | Self::Crop(frames)
-            | Self::Window(frames)
-            | Self::Sample(frames)
-            | Self::SampleTest(frames) => Some(frames),
-        }
-    }
-}
-
-/// The options of a [`Loader`](crate::Loader).
+/// The options of a [`Loader`](crate::Loader). They can be serialised, unless a step is your own.
 ///
 /// ```
 /// # let scratch = tempfile::tempdir()?;
@@ -60,13 +28,18 @@ impl Length {
 /// assert_eq!((batch.data.shape(), &batch.lengths[..]), (&[2, 3, 4, 2][..], &[2, 2][..]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Batches {
     pub(super) batch_size: usize,
     pub(super) subset: Option<Vec<usize>>,
     pub(super) length: Length,
-    pub(super) packer: Option<Packer>,
+    pub(super) packer: Packer,
+    pub(super) split: Option<Split>,
+    pub(super) part: Part,
+    pub(super) normalize: bool,
+    pub(super) normalization: Option<Normalization>,
     pub(super) representation: Option<Representation>,
     pub(super) centering: Option<Centering>,
     pub(super) center_root: bool,
@@ -87,7 +60,11 @@ impl Default for Batches {
             batch_size: 32,
             subset: None,
             length: Length::Longest,
-            packer: None,
+            packer: Packer::new(),
+            split: None,
+            part: Part::Train,
+            normalize: false,
+            normalization: None,
             representation: None,
             centering: None,
             center_root: false,
@@ -116,16 +93,16 @@ impl Batches {
         self
     }
 
-    /// How samples are fitted to one length (default the longest in the batch).
+    /// How clips are cut to samples (default whole, and padded to the longest in the batch).
     pub fn length(mut self, length: Length) -> Self {
         self.length = length;
         self
     }
 
-    /// The features and layout (default [`Packer::new`], or `joint_pos` alone for keypoints).
-    /// Positions that the dataset does not store come from FK.
+    /// The features and layout (default [`Packer::new`]). Its representation, centering and people
+    /// are the dataset's unless it gives others.
     pub fn packer(mut self, packer: Packer) -> Self {
-        self.packer = Some(packer);
+        self.packer = packer;
         self
     }
 
@@ -141,7 +118,7 @@ impl Batches {
         self
     }
 
-    /// Subtracts each clip's first root position before it is augmented (default off).
+    /// Subtracts each sample's first root position (default off).
     pub fn center_root(mut self, center_root: bool) -> Self {
         self.center_root = center_root;
         self
@@ -159,10 +136,30 @@ impl Batches {
         self
     }
 
-    /// Takes only the clips at these indices, as for a training or validation split (default all).
+    /// Takes only the clips at these indices (default all).
     /// A clip's samples are the same in any subset.
     pub fn subset(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
         self.subset = Some(indices.into_iter().collect());
+        self
+    }
+
+    /// Takes one part of a split (default all the clips). The validation part is never augmented:
+    /// its steps serve only to [normalise](Self::normalize) it as the training part is.
+    pub fn split(mut self, split: impl Into<Option<Split>>, part: Part) -> Self {
+        (self.split, self.part) = (split.into(), part);
+        self
+    }
+
+    /// Normalises each column, as measured through the augmentation on the training part alone
+    /// (default off). Padding and gaps are not measured, and stay zero.
+    pub fn normalize(mut self, normalize: bool) -> Self {
+        self.normalize = normalize;
+        self
+    }
+
+    /// Normalises as [another loader](crate::Loader::normalization) does (default not).
+    pub fn normalization(mut self, normalization: impl Into<Option<Normalization>>) -> Self {
+        self.normalization = normalization.into();
         self
     }
 
@@ -172,7 +169,7 @@ impl Batches {
         self
     }
 
-    /// Takes the clips in a new order each epoch (default on).
+    /// Takes the samples in a new order each epoch (default on).
     pub fn shuffle(mut self, shuffle: bool) -> Self {
         self.shuffle = shuffle;
         self
@@ -184,8 +181,8 @@ impl Batches {
         self
     }
 
-    /// Takes share `rank` of `world_size` equal shares of each epoch (default 0 of 1). Clips that
-    /// are left over go to no rank in that epoch.
+    /// Takes share `rank` of `world_size` equal shares of each epoch (default 0 of 1). To make
+    /// them equal, the epoch's first few samples come again at its end, as in PyTorch.
     pub fn rank(mut self, rank: usize, world_size: usize) -> Self {
         (self.rank, self.world_size) = (rank, world_size);
         self
@@ -203,32 +200,48 @@ impl Batches {
         self
     }
 
-    /// The indices of the clips to load, of a dataset of `count`.
-    pub(super) fn chosen(&self, count: usize) -> Result<Vec<usize>, Error> {
-        let chosen = self.subset.clone().unwrap_or_else(|| (0..count).collect());
-        match chosen.iter().find(|&&index| index >= count) {
-            Some(index) => {
-                Err(Error::option(format!("there is no clip {index}; pass indices below {count}")))
-            }
-            None if chosen.is_empty() => {
-                Err(Error::option("the subset is empty; pass at least one index"))
-            }
-            None => Ok(chosen),
-        }
+    /// The packer, with what these options add to it.
+    pub(super) fn own_packer(&self) -> Packer {
+        let added = Packer::new().representation(self.representation).centering(self.centering);
+        self.packer.clone().or(added.center_root(self.center_root))
     }
 
-    pub(super) fn check(&self, clips: usize) -> Result<(), Error> {
+    /// The indices of the training clips, and of the clips to load.
+    pub(super) fn chosen(&self, dataset: &Dataset) -> Result<[Vec<usize>; 2], Error> {
+        let count = dataset.clips().len();
+        let all = self.subset.clone().unwrap_or_else(|| (0..count).collect());
+        if let Some(index) = all.iter().find(|&&index| index >= count) {
+            return Err(Error::option(format!(
+                "there is no clip {index}; pass indices below {count}"
+            )));
+        }
+        let parts = self.split.as_ref().map(|split| split.indices(dataset)).transpose()?;
+        let chosen = [Part::Train, self.part].map(|part| {
+            let is_in = |index: &usize| {
+                parts.as_ref().is_none_or(|parts| parts[part as usize].binary_search(index).is_ok())
+            };
+            all.iter().copied().filter(is_in).collect::<Vec<_>>()
+        });
+        if chosen.iter().any(Vec::is_empty) {
+            return Err(Error::option("the subset is empty; pass at least one index"));
+        }
+        Ok(chosen)
+    }
+
+    /// Checks the options before there is a dataset.
+    ///
+    /// # Errors
+    ///
+    /// For a size of zero, a rank outside the world, or those of [`Packer::check`].
+    pub fn check(&self) -> Result<(), Error> {
         let Self { rank, world_size, .. } = *self;
-        checked_len(&[self.length.frames().unwrap_or(0)])?;
-        self.packer.iter().try_for_each(Packer::check)?;
-        if self.batch_size == 0 || self.length.frames() == Some(0) {
-            Err(Error::option("the batch size and the length must be at least 1"))
+        self.length.check().and_then(|()| self.packer.check())?;
+        if self.batch_size == 0 {
+            Err(Error::option("the batch size must be at least 1"))
         } else if rank >= world_size {
             Err(Error::option(format!(
                 "rank {rank} is not in a world of {world_size}; ranks count from 0"
             )))
-        } else if world_size > clips {
-            Err(Error::option(format!("{world_size} ranks cannot share {clips} clips; use fewer")))
         } else {
             Ok(())
         }

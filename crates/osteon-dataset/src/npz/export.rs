@@ -9,9 +9,9 @@ use osteon_rotation::Representation;
 use osteon_skeleton::{Skeleton, Space};
 use serde_json::{Value, json};
 
-use super::{EXTRAS, ExtraClip, Extras};
+use super::extras::{EXTRAS, ExtraClip, Extras};
 use crate::clip::stem;
-use crate::skeletons::Skeletons;
+use crate::store::skeletons::Skeletons;
 use crate::{Dataset, Error, LoadedClip, Warning};
 
 impl Dataset {
@@ -88,6 +88,7 @@ impl Dataset {
         let mut moving = self.clips().iter().filter(|clip| clip.has_offsets);
         let message = "pybvh-ml will not read its `joint_offset`".to_owned();
         let moving = moving.next().map(|first| Warning::Clips {
+            kind: "offsets_left_out".to_owned(),
             message,
             first: first.name.clone(),
             count: 1 + moving.count(),

@@ -13,10 +13,11 @@ use osteon_skeleton::{JointId, Node, Skeleton, Space};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{EXTRAS, Extras};
+use super::extras::{EXTRAS, Extras};
+use crate::contents::{Body, Contents, Rig, Totals};
 use crate::dataset::Source;
 use crate::error::Cause;
-use crate::manifest::{Body, Contents, Manifest, Rig, Totals};
+use crate::store::manifest::Manifest;
 use crate::{ClipInfo, Dataset, Error, LoadedClip};
 
 #[derive(Deserialize)]
@@ -266,7 +267,7 @@ fn foreign_clip(
         LoadedClip::new(name.to_owned(), Motion::Take(take.with_axes(axes).with_fitted_mirror()?));
     clip.info.calibration_pose = calibration_pose;
     if positions.is_none() && index > 0 {
-        clip.info.warnings.push("it has the first clip's bones, as the file holds no others and no positions to measure".to_owned());
+        clip.info.warn("bones_shared", "it has the first clip's bones, as the file holds no others and no positions to measure");
     }
     Ok(clip)
 }

@@ -1,10 +1,11 @@
 //! Finds the motion files under a folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::labels::Labelled;
 use crate::{Error, Skipped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,7 +14,38 @@ pub(super) struct SourceFile {
     pub(super) name: String,
     pub(super) bytes: u64,
     pub(super) label: Option<String>,
+    /// Which of the file's several clips. The name then ends in `#` and this.
+    pub(super) clip: Option<String>,
 }
+
+impl SourceFile {
+    pub(super) fn path(&self, folder: &Path) -> PathBuf {
+        let file =
+            self.clip.as_ref().and_then(|clip| self.name.strip_suffix(clip)?.strip_suffix('#'));
+        folder.join(file.unwrap_or(&self.name))
+    }
+
+    pub(super) fn of_clip(&self, clip: String) -> Self {
+        Self { name: format!("{}#{clip}", self.name), clip: Some(clip), ..self.clone() }
+    }
+
+    pub(super) fn labelled(&self) -> Labelled<'_> {
+        (&self.name, self.label.as_deref())
+    }
+
+    pub(super) fn skipped(&self, cause: impl ToString) -> Skipped {
+        Skipped { name: self.name.clone(), cause: cause.to_string() }
+    }
+
+    pub(super) fn has_extension(&self, extensions: &[&str]) -> bool {
+        has_extension(Path::new(&self.name), extensions)
+    }
+}
+
+/// The extensions of the files that hold rigs.
+pub(super) const RIGS: [&str; 5] = ["bvh", "glb", "gltf", "fbx", "npz"];
+/// Those of files that often hold something else than motion.
+pub(super) const GENERIC: [&str; 7] = ["csv", "tsv", "h5", "hdf5", "json", "npy", "npz"];
 
 /// This leaves out `.git`, and the `._` companions that macOS puts in archives.
 fn is_hidden(entry: &DirEntry) -> bool {
@@ -58,9 +90,12 @@ pub(super) fn find(
             Ok((_, path)) if path.strip_prefix(folder).ok().and_then(Path::to_str).is_none() => {
                 fail(&path, "its name is not UTF-8; rename it".to_owned())
             }
-            Ok((metadata, path)) => {
-                files.push(SourceFile { name: name_of(&path), bytes: metadata.len(), label: None })
-            }
+            Ok((metadata, path)) => files.push(SourceFile {
+                name: name_of(&path),
+                bytes: metadata.len(),
+                label: None,
+                clip: None,
+            }),
             // A link back up the tree, or a broken one to some other file, hides no clip.
             Err(error)
                 if error.loop_ancestor().is_some()

@@ -1,16 +1,18 @@
 //! The options of preparing.
 
-use osteon_bvh::Extract;
+use osteon_io::Reader;
+use osteon_io::bvh::Extract;
 use osteon_motion::{Centering, Dtype, Take};
 use osteon_rotation::{EulerOrder, Representation, SignedAxis};
 use osteon_skeleton::Space;
 use osteon_structure::Gather;
 use serde::{Deserialize, Serialize};
 
-use super::{Labels, MEMORY_BUDGET};
+use crate::Labels;
 
 /// Whose bones the clips get.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Bones {
     /// Each keeps its own.
@@ -22,18 +24,9 @@ pub enum Bones {
     Of(Box<Take>),
 }
 
-/// The options that decide what is done to each clip.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Settings {
-    pub(super) reading: Extract,
-    pub(super) keep_fps: bool,
-    pub(super) drop_calibration: bool,
-    pub(super) skip_errors: bool,
-}
-
 /// How to make a dataset of a folder.
 ///
-/// Clips are made alike: whatever frame rate, up axis and Euler orders most of them have, unless
+/// Clips are made alike: whatever unit, frame rate, up axis and Euler orders most of them have, unless
 /// others are given, the rest get too. Each change is reported.
 ///
 /// ```
@@ -53,10 +46,14 @@ pub(super) struct Settings {
 /// assert_eq!(dataset.clip(0)?.motion.fps(), Some(30.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Prepare {
-    pub(super) settings: Settings,
+    pub(super) reader: Reader,
+    pub(super) keep_fps: bool,
+    pub(super) drop_calibration: bool,
+    pub(super) skip_errors: bool,
     pub(super) keypoints: Option<Gather>,
     pub(super) representation: Representation,
     pub(super) positions: Option<Space>,
@@ -78,12 +75,10 @@ pub struct Prepare {
 impl Default for Prepare {
     fn default() -> Self {
         Self {
-            settings: Settings {
-                reading: Extract::new(),
-                keep_fps: false,
-                drop_calibration: false,
-                skip_errors: false,
-            },
+            reader: Reader::new(),
+            keep_fps: false,
+            drop_calibration: true,
+            skip_errors: false,
             keypoints: None,
             representation: Representation::SixD,
             positions: None,
@@ -97,7 +92,7 @@ impl Default for Prepare {
             labels: Labels::Auto,
             feet: None,
             shard_bytes: None,
-            memory_budget: MEMORY_BUDGET,
+            memory_budget: 256 << 20,
             threads: 0,
         }
     }
@@ -147,7 +142,7 @@ impl Prepare {
 
     /// Leaves each clip at its own rate, unless [`Self::fps`] gives one (default off).
     pub fn keep_fps(mut self, keep: bool) -> Self {
-        self.settings.keep_fps = keep;
+        self.keep_fps = keep;
         self
     }
 
@@ -169,7 +164,7 @@ impl Prepare {
         self
     }
 
-    /// Where labels come from (default folder names, if every clip is in a folder).
+    /// Where labels come from (default folder names, if any clip is in a folder).
     pub fn labels(mut self, labels: Labels) -> Self {
         self.labels = labels;
         self
@@ -188,32 +183,39 @@ impl Prepare {
     }
 
     /// Drops a first frame that is a [calibration pose](Take::starts_with_calibration_pose)
-    /// (default kept, and reported).
+    /// (default on).
     pub fn drop_calibration(mut self, drop: bool) -> Self {
-        self.settings.drop_calibration = drop;
+        self.drop_calibration = drop;
         self
     }
 
     /// Lists bad files and goes on (default stop at the first).
     pub fn skip_errors(mut self, skip: bool) -> Self {
-        self.settings.skip_errors = skip;
+        self.skip_errors = skip;
+        self
+    }
+
+    /// How to read the files. An option goes to those that have a use for it.
+    pub fn reader(mut self, reader: Reader) -> Self {
+        self.reader = reader;
         self
     }
 
     /// The root, up axis, pairs and position channels of BVH files. Its other options are not used.
     pub fn bvh(mut self, options: Extract) -> Self {
-        self.settings.reading = options
+        let plain = options
             .representation(Representation::Euler)
             .positions(None)
             .center_root(false)
             .fps(None);
+        self.reader = self.reader.bvh(plain);
         self
     }
 
-    /// The structure, individual, up axis and cleaning of keypoint files. With this, BVH files are
-    /// not looked for.
-    pub fn keypoints(mut self, options: Gather) -> Self {
-        self.keypoints = Some(options);
+    /// The structure, individual, up axis and cleaning of keypoint files. With this, a folder's
+    /// keypoint files are used even if it also has rigs.
+    pub fn keypoints(mut self, options: impl Into<Option<Gather>>) -> Self {
+        self.keypoints = options.into();
         self
     }
 

@@ -1,60 +1,140 @@
-//! What makes a clip of a file.
+//! What makes a clip of a file, whether it holds a rig or keypoints.
 
-use osteon_motion::Centering;
-use osteon_rotation::{Real, with_floats};
+use osteon_io::Recording;
+use osteon_motion::{Centering, Motion};
+use osteon_rotation::{EulerOrder, Real, with_floats};
 use serde::{Deserialize, Serialize};
 
-use super::{Prepare, harmonize, keypoints};
+use super::options::Prepare;
+use super::reading::{Raw, Reading};
+use super::rigs::Sharing;
+use super::usual::Usual;
+use super::{keypoints, rigs};
+use crate::LoadedClip;
+use crate::contents::{Body, Contents};
 use crate::error::Cause;
-use crate::manifest::{Body, Contents};
-use crate::{Error, LoadedClip};
 
+/// Beyond this, a rate is more likely a mistake, such as a frame time in milliseconds.
+const MOST_UPSAMPLING: f64 = 16.0;
+
+/// Everything that decides a clip, besides its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Recipe {
-    Rig(Box<harmonize::Recipe>),
-    Keypoints(Box<keypoints::Recipe>),
+pub(super) struct Recipe {
+    pub(super) reading: Reading,
+    pub(super) contents: Contents,
+    pub(super) usual: Usual,
+    pub(super) fps: Option<f64>,
+    /// Whether the rate was asked for, so that resampling needs no remark.
+    pub(super) fps_given: bool,
+    pub(super) drop_calibration: bool,
+    pub(super) sharing: Sharing,
 }
 
 impl Recipe {
-    pub(super) fn contents(&self) -> &Contents {
-        match self {
-            Self::Rig(recipe) => &recipe.contents,
-            Self::Keypoints(recipe) => &recipe.contents,
-        }
-    }
-
-    pub(super) fn clip(&self, name: &str, bytes: &[u8]) -> Result<LoadedClip, Cause> {
-        let clip = match self {
-            Self::Rig(recipe) => recipe.clip(name, bytes)?,
-            Self::Keypoints(recipe) => recipe.clip(name, bytes)?,
+    /// `samples` starts with the first clip. `orders` and `fps` are those of most files.
+    pub(super) fn new(
+        options: &Prepare,
+        reading: Reading,
+        samples: &[Raw],
+        orders: Vec<EulerOrder>,
+        usual_fps: Option<f64>,
+    ) -> Result<Self, Cause> {
+        let (usual, typical) = Usual::of(samples)?;
+        let up = options.up.unwrap_or(usual.up);
+        let (body, sharing) = match &typical.motion {
+            Motion::Take(take) => {
+                rigs::body(options, &take.with_up(up)?, &samples[0], &usual, orders)?
+            }
+            _ => (keypoints::body(options, samples, typical, up)?, Sharing::Own),
         };
-        let is_finite = |(_, array): (_, &osteon_motion::Array)| {
-            with_floats!(array.floats(), |values| values
-                .iter()
-                .fold(true, |all, value| all & value.widen().is_finite()))
-        };
-        if clip.motion.arrays().streams().all(is_finite) {
-            Ok(clip)
-        } else {
-            Err(format!("a value is too large for {}", self.contents().dtype).into())
+        let positions = options.positions.or(body.rig().is_none().then(Default::default));
+        if options.center_root && positions.is_some() && options.centering == Centering::First {
+            return Err("root centering would shift positions centred `first` a second time; choose one of the two".into());
+        } else if let Some(fps) = options.fps.filter(|fps| !(*fps > 0.0 && fps.is_normal())) {
+            return Err(format!("the frame rate is {fps}; pass a positive number").into());
         }
-    }
-}
-
-impl Prepare {
-    pub(super) fn contents(&self, body: Body) -> Result<Contents, Error> {
-        let has_positions = self.positions.is_some() || matches!(body, Body::Keypoints(_));
-        if self.center_root && has_positions && self.centering == Centering::First {
-            return Err(Error::option(
-                "root centering would shift positions centred `first` a second time; choose one of the two",
-            ));
-        }
-        Ok(Contents {
-            positions: self.positions,
-            centering: self.centering,
-            center_root: self.center_root,
-            dtype: self.dtype,
-            body,
+        let Prepare { centering, center_root, dtype, drop_calibration, .. } = *options;
+        Ok(Self {
+            reading,
+            contents: Contents { positions, centering, center_root, dtype, body },
+            usual,
+            fps: options.fps.or(usual_fps.filter(|_| !options.keep_fps)),
+            fps_given: options.fps.is_some(),
+            drop_calibration,
+            sharing,
         })
+    }
+
+    pub(super) fn clip(&self, name: &str, recording: &Recording) -> Result<LoadedClip, Cause> {
+        let mut raw = self.reading.raw(recording)?;
+        let calibration_pose = self.leave_calibration(&mut raw)?;
+        if self.sharing != Sharing::Retargeted {
+            self.usual.scale(&mut raw)?;
+            self.usual.settle_up(&mut raw, self.contents.body.axes().up())?;
+        }
+        self.resample(&mut raw)?;
+        let foot_contacts = match &self.contents.body {
+            Body::Rig(rig) => rigs::conform(&mut raw, rig, &self.contents, self.sharing)?,
+            Body::Keypoints(set) => {
+                keypoints::conform(&mut raw, set, &self.contents).map(|()| None)?
+            }
+        };
+        let has_infinity = |(_, array): (_, &osteon_motion::Array)| {
+            with_floats!(array.floats(), |values| values.iter().fold(false, |any, value| {
+                any | value.widen().is_infinite()
+                    | (value.widen().is_nan() & self.contents.rig().is_some())
+            }))
+        };
+        if raw.motion.arrays().streams().any(has_infinity) {
+            return Err(format!("a value is too large for {}", self.contents.dtype).into());
+        }
+        let mut clip = LoadedClip { foot_contacts, ..LoadedClip::new(name.to_owned(), raw.motion) }
+            .with_gaps_noted();
+        clip.info.calibration_pose = calibration_pose;
+        raw.notes.into_iter().for_each(|note| clip.info.warn(note.kind, note.message));
+        Ok(clip)
+    }
+
+    /// Whether the clip still starts with a calibration pose.
+    fn leave_calibration(&self, raw: &mut Raw) -> Result<bool, Cause> {
+        let Some(take) = raw.motion.as_take() else { return Ok(false) };
+        let is_posed = take.starts_with_calibration_pose()?;
+        if is_posed && self.drop_calibration {
+            raw.motion = take.slice(1..)?.into();
+            raw.note(
+                "calibration_pose_dropped",
+                "the first frame is a calibration pose, and is left out",
+            );
+        }
+        Ok(is_posed && !self.drop_calibration)
+    }
+
+    fn resample(&self, raw: &mut Raw) -> Result<(), Cause> {
+        let Some(fps) = self.fps.filter(|&fps| Some(fps) != raw.motion.fps()) else {
+            return Ok(());
+        };
+        match (raw.motion.fps(), self.fps_given) {
+            (Some(own), false) if fps > MOST_UPSAMPLING * own => {
+                return Err(format!("its {own} fps is far below the usual {fps}; check its frame time, or ask for a rate").into());
+            }
+            (Some(own), false) => raw.note(
+                "resampled",
+                format_args!("resampled from {own} to {fps} fps, like most clips"),
+            ),
+            (Some(_), true) => {}
+            (None, _) => raw.note(
+                "rate_assumed",
+                format_args!(
+                    "it states no frame rate, so it is taken to have {fps} and is not resampled"
+                ),
+            ),
+        }
+        raw.motion = match &raw.motion {
+            Motion::Take(take) => take.resample(fps)?.into(),
+            Motion::Keypoints(points) if points.fps().is_some() => points.resample(fps)?.into(),
+            Motion::Keypoints(points) => points.with_fps(fps)?.into(),
+            other => other.clone(),
+        };
+        Ok(())
     }
 }

@@ -7,11 +7,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Plan;
 use super::files::SourceFile;
+use super::plan::Plan;
+use super::reading::cause;
+use crate::contents::Totals;
+use crate::dataset::Reload;
 use crate::error::Cause;
-use crate::manifest::{Manifest, Totals};
-use crate::store::{self, Shard, ShardFile};
+use crate::store::folder;
+use crate::store::manifest::Manifest;
+use crate::store::shard::{Shard, ShardFile};
 use crate::{ClipInfo, Dataset, Error, LoadedClip, Skipped};
 
 /// What [`Plan::write_shard`] wrote, for [`Plan::merge`].
@@ -22,7 +26,7 @@ pub struct ShardReport {
     /// The hash of the files' bytes.
     input: String,
     /// `None` if every file was skipped.
-    pub(super) file: Option<ShardFile>,
+    file: Option<ShardFile>,
     clips: Vec<ClipInfo>,
     skipped: Vec<Skipped>,
     statistics: Totals,
@@ -37,7 +41,19 @@ impl ShardReport {
     }
 }
 
+impl Reload for Plan {
+    fn reload(&self, name: &str) -> Result<LoadedClip, Error> {
+        let file =
+            self.file_named(name).ok_or_else(|| Error::clip(name, "it is not in the plan"))?;
+        self.clip(file, self.read_file(file)).map_err(|cause| Error::clip(name, cause))
+    }
+}
+
 impl Plan {
+    pub(super) fn file_named(&self, name: &str) -> Option<&SourceFile> {
+        Some(&self.files[self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok()?])
+    }
+
     fn files_of(&self, shard: usize) -> Result<&[SourceFile], Error> {
         let files = self.shards.get(shard).and_then(|range| self.files.get(range.clone()));
         files.ok_or_else(|| {
@@ -49,7 +65,7 @@ impl Plan {
     }
 
     fn read_file(&self, file: &SourceFile) -> io::Result<Vec<u8>> {
-        let path = self.source.join(&file.name);
+        let path = file.path(&self.source);
         if path.metadata()?.len() != file.bytes {
             return Err(io::Error::other("it has changed since the folder was listed"));
         }
@@ -61,11 +77,11 @@ impl Plan {
     fn each_file<R: Send>(
         &self,
         shard: usize,
-        visit: impl Fn(&str, io::Result<Vec<u8>>) -> R + Sync,
+        visit: impl Fn(&SourceFile, io::Result<Vec<u8>>) -> R + Sync,
     ) -> Result<(String, Vec<R>), Error> {
         let read = |file: &SourceFile| {
             let bytes = self.read_file(file);
-            (bytes.as_deref().map_or(0, xxh3_128).to_le_bytes(), visit(&file.name, bytes))
+            (bytes.as_deref().map_or(0, xxh3_128).to_le_bytes(), visit(file, bytes))
         };
         let files = self.files_of(shard)?;
         let (hashes, results): (Vec<_>, _) = match rayon::current_thread_index() {
@@ -75,20 +91,15 @@ impl Plan {
         Ok((format!("{:032x}", xxh3_128(hashes.as_flattened())), results))
     }
 
-    pub(crate) fn reload(&self, name: &str) -> Result<LoadedClip, Error> {
-        let read = || -> Result<_, Cause> {
-            let index = self
-                .files
-                .binary_search_by(|file| file.name.as_str().cmp(name))
-                .map_err(|_| "it is not in the plan")?;
-            self.recipe.clip(name, &self.read_file(&self.files[index])?)
-        };
-        read().map_err(|cause| Error::clip(name, cause))
+    fn clip(&self, file: &SourceFile, bytes: io::Result<Vec<u8>>) -> Result<LoadedClip, Cause> {
+        let reader = self.recipe.reading.reader_of(file.clip.as_deref());
+        let recording = reader.parse(file.path(&self.source), &bytes?).map_err(cause)?;
+        self.recipe.clip(&file.name, &recording)
     }
 
     pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<LoadedClip>), Error> {
-        let (input, loaded) = self.each_file(shard, |name, bytes| -> Result<_, Cause> {
-            let clip = self.recipe.clip(name, &bytes?)?;
+        let (input, loaded) = self.each_file(shard, |file, bytes| -> Result<_, Cause> {
+            let clip = self.clip(file, bytes)?;
             Ok((Totals::of(&clip)?, clip))
         })?;
         let (mut report, mut clips) = (ShardReport { input, ..ShardReport::default() }, Vec::new());
@@ -128,14 +139,18 @@ impl Plan {
         shard: usize,
         output: impl AsRef<Path>,
     ) -> Result<ShardReport, Error> {
-        let report = self.write_unsynced(shard, output.as_ref())?;
-        report.file.iter().try_for_each(|file| file.sync(output.as_ref()))?;
-        Ok(report)
+        let (report, clips) = self.make_shard(shard, output.as_ref())?;
+        self.store_shard(report, clips, output.as_ref())
     }
 
-    pub(super) fn write_unsynced(&self, shard: usize, output: &Path) -> Result<ShardReport, Error> {
+    /// A shard's report and clips; no clips if an earlier run's shard will do.
+    pub(super) fn make_shard(
+        &self,
+        shard: usize,
+        output: &Path,
+    ) -> Result<(ShardReport, Vec<LoadedClip>), Error> {
         let key = self.key(shard)?;
-        let receipt = store::receipt_path(output, &key);
+        let receipt = folder::receipt_path(output, &key);
         let earlier = std::fs::read(&receipt)
             .ok()
             .and_then(|bytes| serde_json::from_slice::<ShardReport>(&bytes).ok());
@@ -144,18 +159,27 @@ impl Plan {
             .filter(|earlier| earlier.key == key && earlier.file.as_ref().is_none_or(is_whole))
             && earlier.input == self.each_file(shard, |_, _| ())?.0
         {
-            return Ok(ShardReport { reused: true, ..earlier });
+            return Ok((ShardReport { reused: true, ..earlier }, Vec::new()));
         }
-        let (mut report, clips) = self.load_shard(shard)?;
-        if !Dataset::was_started_in(output) {
-            store::create(output)?;
+        let (report, clips) = self.load_shard(shard)?;
+        Ok((ShardReport { key, ..report }, clips))
+    }
+
+    pub(super) fn store_shard(
+        &self,
+        mut report: ShardReport,
+        clips: Vec<LoadedClip>,
+        output: &Path,
+    ) -> Result<ShardReport, Error> {
+        if report.reused {
+            return Ok(report);
+        } else if !output.join(folder::SHARDS).is_dir() || !folder::was_started(output) {
+            folder::create(output)?;
         }
-        report.key = key;
         report.file = (!clips.is_empty())
-            .then(|| ShardFile::write(output, clips, self.recipe.contents().dtype))
+            .then(|| ShardFile::write(output, clips, self.recipe.contents.dtype))
             .transpose()?;
-        // A receipt that a crash loses or cuts short only costs writing the shard again.
-        store::write_whole(output, &receipt, false, |out| {
+        folder::write(&folder::receipt_path(output, &report.key), |out| {
             Ok(serde_json::to_writer(out, &report)?)
         })?;
         Ok(report)
@@ -173,13 +197,11 @@ impl Plan {
         output: impl AsRef<Path>,
         reports: Vec<ShardReport>,
     ) -> Result<Dataset, Error> {
-        store::create(output.as_ref())?;
+        folder::create(output.as_ref())?;
         let keys: Vec<_> = reports.iter().map(|report| report.key.clone()).collect();
-        store::commit(
-            output.as_ref(),
-            self.manifest(reports)?,
-            &keys.iter().map(String::as_str).collect::<Vec<_>>(),
-        )
+        let mut manifest = self.manifest(reports)?;
+        manifest.commit(output.as_ref(), &keys)?;
+        Dataset::of_shards(manifest, output.as_ref())
     }
 
     pub(super) fn manifest(&self, reports: Vec<ShardReport>) -> Result<Manifest, Error> {
@@ -192,7 +214,7 @@ impl Plan {
         if reports.len() != self.shard_count() {
             return Err(mismatch());
         }
-        let mut manifest = Manifest::new(self.recipe.contents().clone(), Vec::new());
+        let mut manifest = Manifest::new(self.recipe.contents.clone(), Vec::new());
         let mut kept = Vec::new();
         manifest.skipped.clone_from(&self.skipped);
         for (shard, report) in reports.into_iter().enumerate() {
@@ -201,7 +223,9 @@ impl Plan {
                 return Err(mismatch());
             }
             for clip in report.clips {
-                kept.push(files.find(|file| file.name == clip.name).ok_or_else(mismatch)?);
+                kept.push(
+                    files.find(|file| file.name == clip.name).ok_or_else(mismatch)?.labelled(),
+                );
                 manifest.clips.push(clip);
             }
             manifest.statistics.merge(&report.statistics)?;

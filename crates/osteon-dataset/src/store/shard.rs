@@ -1,7 +1,7 @@
 //! One safetensors file. Each tensor is one stream of all its clips, end to end.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,16 +13,17 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::folder::{self, SHARDS};
 use super::mapped::{self, Numbers};
-use super::{SHARDS, write_whole};
+use super::skeletons::Skeletons;
+use crate::contents::{Body, Contents};
 use crate::error::Cause;
-use crate::manifest::{Body, Contents};
-use crate::skeletons::Skeletons;
 use crate::{Error, LoadedClip};
 
 /// The only metadata key: several would be written in an order that varies between runs.
 const KEY: &str = "osteon";
 const CONTACTS: &str = "foot_contacts";
+const CONFIDENCE: &str = "confidence";
 
 pub(super) fn is_hash(text: &str) -> bool {
     text.len() == 32 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
@@ -42,6 +43,9 @@ struct Entry {
     fps: Option<f64>,
     /// An index into the skeletons; `None` for keypoints.
     skeleton: Option<usize>,
+    /// Its positions and confidences have a row for each of these in each frame.
+    #[serde(default = "crate::clip::one")]
+    people: usize,
     /// Its first row in each tensor that it has a part of.
     starts: BTreeMap<String, usize>,
 }
@@ -61,7 +65,7 @@ fn file_name(checksum: &str) -> String {
 }
 
 impl ShardFile {
-    /// Writes a shard, which is not yet [synced](Self::sync).
+    /// Writes a shard, and waits until it is on the disk.
     pub(crate) fn write(
         folder: &Path,
         clips: Vec<LoadedClip>,
@@ -82,13 +86,13 @@ impl ShardFile {
         let (index, tensors) = lay_out(clips);
         let (mut infos, mut parts, mut end) = (Vec::new(), Vec::new(), 0);
         for (name, arrays) in tensors {
-            let shape =
-                [&[arrays.iter().map(|array| array.frame_count()).sum()], &arrays[0].shape()[1..]]
-                    .concat();
+            let mut shape = arrays[0].0.shape().to_vec();
+            shape[0] = arrays.iter().map(|(array, people)| array.frame_count() * people).sum();
+            shape[1] /= arrays[0].1;
             let start = end;
             end += shape.iter().product::<usize>() * size_of::<T>();
             infos.push((name.to_owned(), TensorInfo { dtype, shape, data_offsets: (start, end) }));
-            parts.extend(arrays.into_iter().map(Array::values::<T>));
+            parts.extend(arrays.into_iter().map(|(array, _)| array.values::<T>()));
         }
         let header = header(&index, infos).map_err(|error| Error::damaged(folder, error))?;
         let pieces = || {
@@ -106,7 +110,7 @@ impl ShardFile {
         };
         // An earlier dataset may be using the very same shard.
         if Shard::open(folder, &shard).is_err() {
-            write_whole(folder, &shard.path(folder), false, |out| {
+            folder::write(&shard.path(folder), |out| {
                 pieces().try_for_each(|piece| out.write_all(piece))
             })?;
         }
@@ -122,19 +126,17 @@ impl ShardFile {
         folder.join(&self.file)
     }
 
-    /// Waits until it is on the disk.
-    pub(crate) fn sync(&self, folder: &Path) -> Result<(), Error> {
-        let path = self.path(folder);
-        File::options()
-            .write(true)
-            .open(&path)
-            .and_then(|file| file.sync_all())
-            .map_err(Error::io(&path))
-    }
-
     pub(crate) fn check_size(&self, folder: &Path) -> Result<(), Error> {
         let path = self.path(folder);
-        let found = path.metadata().map_err(Error::io(&path))?.len();
+        let found = match path.metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return Err(Error::damaged(
+                    &path,
+                    "the shard is missing; prepare the dataset again",
+                ));
+            }
+            other => other.map_err(Error::io(&path))?.len(),
+        };
         let state = if found < self.bytes { "truncated" } else { "altered" };
         let problem = || {
             format!(
@@ -146,7 +148,38 @@ impl ShardFile {
     }
 }
 
-type Tensors<'a> = BTreeMap<&'static str, Vec<&'a Array>>;
+/// Each array, with the rows that one of its frames takes.
+type Tensors<'a> = BTreeMap<&'static str, Vec<(&'a Array, usize)>>;
+
+fn rows_a_frame(tensor: &str, people: usize) -> usize {
+    if tensor == CONFIDENCE || tensor == Stream::JointPos.name() { people } else { 1 }
+}
+
+/// An array's values under another shape.
+struct Reshaped(Array);
+
+impl<T: Real> AsRef<[T]> for Reshaped {
+    fn as_ref(&self) -> &[T] {
+        self.0.as_slice().unwrap_or_default()
+    }
+}
+
+/// (F · M, V, ..) as (F, M · V, ..), without copying.
+fn side_by_side(array: Array, people: usize) -> Result<Array, Cause> {
+    if people == 1 {
+        return Ok(array);
+    }
+    let mut shape = array.shape().to_vec();
+    let [frames, points, ..] = &mut shape[..] else {
+        return Err("a tensor has too few axes".into());
+    };
+    (*frames, *points) =
+        (frames.checked_div(people).ok_or("it has no people")?, points.saturating_mul(people));
+    Ok(match array.dtype() {
+        Dtype::F32 => Array::new::<f32>(Reshaped(array), shape),
+        _ => Array::new::<f64>(Reshaped(array), shape),
+    }?)
+}
 
 fn lay_out(clips: &[LoadedClip]) -> (Index, Tensors<'_>) {
     let (mut index, mut tensors) = (Index::default(), Tensors::new());
@@ -155,18 +188,21 @@ fn lay_out(clips: &[LoadedClip]) -> (Index, Tensors<'_>) {
         let skeleton = motion.as_take().map(|take| skeletons.index_of(take.skeleton()));
         let mut starts = BTreeMap::new();
         let streams = motion.arrays().streams().map(|(stream, array)| (stream.name(), array));
+        let confidence = motion.as_keypoints().and_then(Keypoints::confidence);
+        let others = [(CONTACTS, foot_contacts.as_ref()), (CONFIDENCE, confidence)];
         for (name, array) in
-            streams.chain(foot_contacts.iter().map(|contacts| (CONTACTS, contacts)))
+            streams.chain(others.into_iter().filter_map(|(name, array)| Some((name, array?))))
         {
-            let next = rows.entry(name).or_insert(0);
-            starts.insert(name.to_owned(), std::mem::replace(next, *next + info.frames));
-            tensors.entry(name).or_default().push(array);
+            let (next, each) = (rows.entry(name).or_insert(0), rows_a_frame(name, info.people));
+            starts.insert(name.to_owned(), std::mem::replace(next, *next + info.frames * each));
+            tensors.entry(name).or_default().push((array, each));
         }
         index.clips.push(Entry {
             name: info.name.clone(),
             frames: info.frames,
             fps: motion.fps(),
             skeleton,
+            people: info.people,
             starts,
         });
     }
@@ -230,7 +266,12 @@ impl Shard {
         Ok(Self { path, index, tensors })
     }
 
-    pub(crate) fn clip(&self, index: usize, contents: &Contents) -> Result<LoadedClip, Error> {
+    /// A clip's name, motion and any foot contacts.
+    pub(crate) fn clip(
+        &self,
+        index: usize,
+        contents: &Contents,
+    ) -> Result<(&str, Motion, Option<Array>), Error> {
         self.read_clip(index, contents).map_err(|problem| {
             Error::damaged(
                 &self.path,
@@ -239,25 +280,34 @@ impl Shard {
         })
     }
 
-    fn read_clip(&self, index: usize, contents: &Contents) -> Result<LoadedClip, Cause> {
+    fn read_clip(
+        &self,
+        index: usize,
+        contents: &Contents,
+    ) -> Result<(&str, Motion, Option<Array>), Cause> {
         let entry = self.index.clips.get(index).ok_or("it has too few clips")?;
         let mut builder = MotionArrays::builder()
             .position_centering(contents.positions.map(|_| contents.centering));
-        let mut foot_contacts = None;
+        let (mut foot_contacts, mut confidence) = (None, None);
         for (name, &start) in &entry.starts {
+            let each = rows_a_frame(name, entry.people);
             let array = self
                 .tensors
                 .get(name)
                 .ok_or("a tensor is missing")?
-                .slice(start..start.saturating_add(entry.frames))?;
+                .slice(start..start.saturating_add(entry.frames.saturating_mul(each)))?;
+            let array = side_by_side(array, each)?;
             match name.as_str() {
                 CONTACTS => foot_contacts = Some(array),
+                CONFIDENCE => confidence = Some(array),
                 stream => builder = builder.set(stream.parse::<Stream>()?, array),
             }
         }
         let motion = match &contents.body {
             Body::Keypoints(set) => {
-                Motion::Keypoints(Keypoints::new(set.clone(), builder.build()?, entry.fps)?)
+                let points =
+                    Keypoints::of_people(entry.people, set.clone(), builder.build()?, entry.fps)?;
+                Motion::Keypoints(points.with_confidence(confidence)?)
             }
             Body::Rig(rig) => {
                 let skeleton = entry
@@ -272,6 +322,6 @@ impl Shard {
                 )?)
             }
         };
-        Ok(LoadedClip { foot_contacts, ..LoadedClip::new(entry.name.clone(), motion) })
+        Ok((&entry.name, motion, foot_contacts))
     }
 }

@@ -1,5 +1,6 @@
 //! From a recording to a file.
 
+mod array;
 mod points;
 mod rig;
 
@@ -29,6 +30,8 @@ pub enum Format {
     Csv,
     /// World positions, with y up as OpenSim expects.
     Trc,
+    /// World positions, as a NumPy array of (frames, points, 3).
+    Npy,
 }
 
 impl Format {
@@ -38,10 +41,11 @@ impl Format {
     ///
     /// [`Problem::Usage`](crate::Problem::Usage) if it names none.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        Ok(match extension(path, &["bvh", "glb", "csv", "trc"])? {
+        Ok(match extension(path, &["bvh", "glb", "csv", "trc", "npy"])? {
             "bvh" => Self::Bvh,
             "glb" => Self::Glb,
             "csv" => Self::Csv,
+            "npy" => Self::Npy,
             _ => Self::Trc,
         })
     }
@@ -115,7 +119,7 @@ impl Writer {
     ///
     /// If the format cannot hold it, as BVH cannot hold tracked points, or an option.
     pub fn encode(&self, recording: Recording, format: Format) -> Result<Warned<Encoded>, Error> {
-        if self.scale.is_some() && matches!(format, Format::Csv | Format::Trc) {
+        if self.scale.is_some() && matches!(format, Format::Csv | Format::Trc | Format::Npy) {
             return Err(Error::usage("a scale is for BVH and GLB; points change by unit", "unit"));
         } else if format == Format::Glb && self.target_up.is_some_and(|up| up != SignedAxis::PosY) {
             return Err(Error::usage("glTF's up axis is always +y", "target_up"));
@@ -126,6 +130,10 @@ impl Writer {
             Format::Glb => self.glb(&recording, &mut warnings).map(Payload::Bytes),
             Format::Csv => self.table(recording, false, &mut warnings).map(Payload::Csv),
             Format::Trc => self.table(recording, true, &mut warnings).map(Payload::Trc),
+            Format::Npy => self
+                .table(recording, false, &mut warnings)
+                .and_then(|table| array::npy(&table, &mut warnings))
+                .map(Payload::Bytes),
         };
         let value = Encoded(payload.map_err(|error| error.about(path.as_deref()))?);
         Ok(Warned { value, warnings })

@@ -1,12 +1,13 @@
 //! A clip of positions that has no skeleton.
 
 mod set;
+mod view;
 
 use std::sync::Arc;
 
 use osteon_rotation::{AxisTurn, SignedAxis};
 use osteon_skeleton::Axes;
-pub use set::KeypointSet;
+pub use set::{Coordinates, KeypointSet};
 
 use crate::take::check_fps;
 use crate::{Array, Centering, Dtype, Error, MotionArrays, Stream};
@@ -17,6 +18,10 @@ use crate::{Array, Centering, Dtype, Error, MotionArrays, Stream};
 ///
 /// If the set has no root, `root_pos` is zeros. Centering on those would do nothing, and packing
 /// them would put a false vertex before the real ones, so both are refused.
+///
+/// A point that is not seen is NaN, and 2D points have a z of 0. With M people, `joint_pos` is
+/// (F, M · V, 3), one person after another, and `root_pos` is the first person's. So whatever moves
+/// the clip moves them together.
 ///
 /// ```
 /// use osteon_motion::{KeypointSet, Keypoints, MotionArrays};
@@ -41,6 +46,8 @@ pub struct Keypoints {
     set: Arc<KeypointSet>,
     arrays: MotionArrays,
     fps: Option<f64>,
+    people: usize,
+    confidence: Option<Array>,
 }
 
 impl Keypoints {
@@ -55,18 +62,59 @@ impl Keypoints {
         arrays: MotionArrays,
         fps: Option<f64>,
     ) -> Result<Self, Error> {
+        Self::of_people(1, set, arrays, fps)
+    }
+
+    /// [`Self::new`] for `people` people.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::new`], where `joint_pos` must have the set's points for each person.
+    pub fn of_people(
+        people: usize,
+        set: impl Into<Arc<KeypointSet>>,
+        arrays: MotionArrays,
+        fps: Option<f64>,
+    ) -> Result<Self, Error> {
         let (set, found) =
             (set.into(), arrays.require(Stream::JointPos, "a clip of keypoints")?.shape()[1]);
+        let expected = set.names().len().saturating_mul(people);
         if arrays.joint_rot().is_some() {
             return Err(Error::RotationsWithoutSkeleton);
-        } else if found != set.names().len() {
-            return Err(Error::SkeletonMismatch {
-                stream: Stream::JointPos,
-                expected: set.names().len(),
-                found,
-            });
+        } else if found != expected {
+            return Err(Error::SkeletonMismatch { stream: Stream::JointPos, expected, found });
         }
-        Ok(Self { set, arrays, fps: fps.map(check_fps).transpose()? })
+        Ok(Self { set, arrays, fps: fps.map(check_fps).transpose()?, people, confidence: None })
+    }
+
+    /// The clip with each point's confidence, (F, M · V), or with none.
+    ///
+    /// # Errors
+    ///
+    /// For another shape.
+    pub fn with_confidence(self, confidence: impl Into<Option<Array>>) -> Result<Self, Error> {
+        let (confidence, expected) = (confidence.into(), &self.positions().shape()[..2]);
+        match confidence.as_ref().map(Array::shape).filter(|shape| *shape != expected) {
+            Some(found) => Err(Error::keypoints(format!(
+                "the confidences have shape {found:?}, but the points {expected:?}"
+            ))),
+            None => Ok(Self { confidence, ..self }),
+        }
+    }
+
+    /// M.
+    pub fn people(&self) -> usize {
+        self.people
+    }
+
+    /// `joint_pos`, (F, M · V, 3).
+    pub fn positions(&self) -> &Array {
+        self.arrays.joint_pos().expect("a clip of keypoints is made with positions")
+    }
+
+    /// Each point's confidence, (F, M · V), if the tracker gave any.
+    pub fn confidence(&self) -> Option<&Array> {
+        self.confidence.as_ref()
     }
 
     /// The names, edges, pairs and axes.
@@ -89,19 +137,24 @@ impl Keypoints {
         self.fps
     }
 
-    /// The same set and rate with other arrays.
+    /// The same set, people and rate with other arrays. Confidences stay if the number of frames
+    /// does.
     ///
     /// # Errors
     ///
     /// Those of [`Self::new`].
     pub fn with_arrays(&self, arrays: MotionArrays) -> Result<Self, Error> {
-        Self::new(self.set.clone(), arrays, self.fps)
+        let confidence =
+            self.confidence.clone().filter(|_| arrays.frame_count() == self.frame_count());
+        Self::of_people(self.people, self.set.clone(), arrays, self.fps)?
+            .with_confidence(confidence)
     }
 
-    /// Both streams in one float type.
+    /// Everything in one float type.
     #[must_use]
     pub fn cast(&self, dtype: Dtype) -> Self {
-        Self { arrays: self.arrays.cast(dtype), ..self.clone() }
+        let confidence = self.confidence.as_ref().map(|confidence| confidence.cast(dtype));
+        Self { arrays: self.arrays.cast(dtype), confidence, ..self.clone() }
     }
 
     /// Checks that `root_pos` is real, for `caller`.
@@ -173,8 +226,22 @@ impl Keypoints {
         Self {
             set: KeypointSet::clone(&self.set).with_axes(axes).into(),
             arrays: self.arrays.map(turned),
-            fps: self.fps,
+            ..self.clone()
         }
+    }
+
+    /// Declares other axes. Nothing moves; [`Self::with_up`] turns the motion.
+    #[must_use]
+    pub fn with_axes(&self, axes: Axes) -> Self {
+        Self { set: KeypointSet::clone(&self.set).with_axes(axes).into(), ..self.clone() }
+    }
+
+    /// Every length times `factor`, as for another unit.
+    #[must_use]
+    pub fn scaled(&self, factor: f64) -> Self {
+        let scaled =
+            |_, array: &Array| array.map_rows(|point: [f64; 3]| point.map(|value| value * factor));
+        Self { arrays: self.arrays.map(scaled), ..self.clone() }
     }
 
     /// F.
@@ -200,7 +267,17 @@ impl Keypoints {
     /// be too large.
     pub fn resample(&self, fps: f64) -> Result<Self, Error> {
         let arrays = self.arrays.resampled(self.fps.ok_or(Error::NoFrameRate)?, check_fps(fps)?)?;
-        Ok(Self { set: self.set.clone(), arrays, fps: Some(fps) })
+        let step = self.fps.unwrap_or(fps) / fps;
+        let nearest = |old: &Array| {
+            let (values, width) = (old.values::<f64>(), old.frame_len());
+            let rows = (0..arrays.frame_count()).flat_map(|frame| {
+                let row = ((frame as f64 * step).round() as usize).min(old.frame_count() - 1);
+                values[row * width..][..width].iter().copied()
+            });
+            Array::narrowed(rows.collect(), old.shape_for(arrays.frame_count()), old.dtype())
+        };
+        let confidence = self.confidence.as_ref().map(nearest);
+        Ok(Self { arrays, fps: Some(fps), confidence, ..self.clone() })
     }
 }
 

@@ -7,6 +7,21 @@ use osteon_skeleton::{
 
 use crate::Error;
 
+/// What the numbers of keypoints measure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Coordinates {
+    /// 3D.
+    #[default]
+    Space,
+    /// 2D with any origin, such as pixels.
+    Plane,
+    /// 2D, from −1 to 1 across the image.
+    Image,
+}
+
+osteon_rotation::named_enum!(Coordinates, "kind of coordinates", { Space => "space", Plane => "plane", Image => "image", });
+
 /// The names, edges, left/right pairs and axes of [`Keypoints`](super::Keypoints). Unlike a
 /// skeleton's, the points are in any order and the edges may form cycles.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +36,7 @@ pub struct KeypointSet {
     pairs: Vec<Pair>,
     root: Option<String>,
     axes: Axes,
+    coordinates: Coordinates,
 }
 
 impl KeypointSet {
@@ -41,6 +57,7 @@ impl KeypointSet {
             names,
             root: None,
             axes: Axes::default(),
+            coordinates: Coordinates::Space,
         })
     }
 
@@ -66,6 +83,22 @@ impl KeypointSet {
     #[must_use]
     pub fn with_axes(self, axes: Axes) -> Self {
         Self { axes, ..self }
+    }
+
+    /// Declares what the numbers measure (default 3D space).
+    #[must_use]
+    pub fn with_coordinates(self, coordinates: Coordinates) -> Self {
+        Self { coordinates, ..self }
+    }
+
+    /// What the numbers measure.
+    pub fn coordinates(&self) -> Coordinates {
+        self.coordinates
+    }
+
+    /// 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        if self.coordinates == Coordinates::Space { 3 } else { 2 }
     }
 
     /// The points' names.

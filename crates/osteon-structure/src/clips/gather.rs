@@ -1,13 +1,15 @@
 //! From a point table to a clip of keypoints.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 
-use osteon_motion::{Array, Centering, KeypointSet, Keypoints, MotionArrays};
+use osteon_motion::{Array, Centering, Coordinates, Keypoints, MotionArrays};
 use osteon_rotation::SignedAxis;
-use osteon_skeleton::Pair;
+use osteon_skeleton::Axes;
 
-use crate::{Cleaning, Error, Figure, PointTable, Structure, Warning};
+use super::anatomy;
+use super::cast::Cast;
+use crate::{Cleaning, Error, PointTable, Structure, Warning};
 
 /// What [`Gather::run`] gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,12 +21,15 @@ pub struct Gathered {
     pub warnings: Vec<Warning>,
 }
 
-/// How to make [`Keypoints`] of one individual's 3D points, for augmenting and packing.
+/// How to make [`Keypoints`] of a table's 2D or 3D points, for augmenting and packing.
 ///
 /// With a structure, the vertices are those of its points that the table records: in its order if
 /// it lists them, else in the table's. It gives the edges, the left/right pairs and the root, which
-/// may be a midpoint. With none, every point is a vertex, pairs are found by name, and `root_pos`
-/// is zeros.
+/// may be a midpoint. With none, every point is a vertex, and pairs, edges and the hips are found
+/// by name. With no hips, `root_pos` is zeros.
+///
+/// Everyone who is really there is kept, with [the main one](Warning::OthersLeftOut) first. Those who
+/// are seen for a few frames or never move are slips of the tracker's.
 ///
 /// ```
 /// use osteon_structure::{ExampleTable, Gather, Structure};
@@ -61,7 +66,7 @@ impl Gather {
         Self { structure: structure.into(), ..self }
     }
 
-    /// Whose points (default [the main individual](Warning::OthersLeftOut)).
+    /// Whose points (default those of everyone who is really there).
     pub fn individual(self, name: impl Into<String>) -> Self {
         Self { individual: Some(name.into()), ..self }
     }
@@ -71,25 +76,33 @@ impl Gather {
         Self { up: up.into(), ..self }
     }
 
+    /// [`Self::up`], unless one is already given.
+    pub fn or_up(self, up: Option<SignedAxis>) -> Self {
+        Self { up: self.up.or(up), ..self }
+    }
+
+    /// The structure that was given.
+    pub fn given_structure(&self) -> Option<&Structure> {
+        self.structure.as_ref()
+    }
+
     /// Cleans the table first (default not).
     pub fn cleaning(self, steps: impl Into<Option<Cleaning>>) -> Self {
         Self { cleaning: steps.into(), ..self }
     }
 
-    /// The clip, from the first frame in which the individual is seen to the last.
+    /// The clip, from the first frame in which anyone is seen to the last. Gaps stay NaN, but the
+    /// root's path is drawn straight across them.
     ///
     /// # Invariants
     ///
-    /// - `gathered_keypoints_are_the_tables`: each vertex has its point's positions to the bit,
-    ///   `root_pos` is the root's, the edges are the segments, and any gap is refused by name.
+    /// - `gathered_keypoints_are_the_tables`: each vertex has its point's positions and gaps to the
+    ///   bit, `root_pos` is the root's, and the edges are the segments.
     ///
     /// # Errors
     ///
-    /// For 2D points, gaps, an unknown individual, or a table with none of the structure's points.
+    /// For an unknown individual, or a table with none of the structure's points.
     pub fn run(&self, table: &PointTable) -> Result<Gathered, Error> {
-        if table.dimensions() != 3 {
-            return Err(Error::Flat { what: "a training tensor" });
-        }
         let (key, mut warnings) = (table.point_key(), Vec::new());
         let structure =
             self.structure.as_ref().or_else(|| Some(table.structure(key.name()).ok()?.structure()));
@@ -103,162 +116,97 @@ impl Gather {
         if let Some(steps) = &self.cleaning {
             table = Cow::Owned(table.clean(steps)?.table);
         }
-        let figure = Figure::choose(table.figures()?, self.individual.as_deref(), &mut warnings)?;
-        refuse_gaps(&figure, &table)?;
+        let cast = Cast::of(
+            table.figures()?,
+            self.individual.as_deref(),
+            table.time_step(),
+            &mut warnings,
+        )?;
 
-        let columns: HashMap<_, _> = figure.points.iter().zip(0..).collect();
-        let in_order = structure
-            .as_ref()
-            .filter(|structure| structure.lists_points())
-            .map_or(&figure.points[..], Structure::points);
+        let columns: HashMap<_, _> = cast.points.iter().zip(0..).collect();
+        let listed = structure.as_ref().filter(|structure| structure.lists_points());
+        let in_order = listed.map_or(key.levels(), Structure::points);
         let names: Vec<_> = in_order.iter().filter(|name| columns.contains_key(name)).collect();
-        let frames = || figure.positions.as_chunks::<3>().0.chunks(figure.points.len());
         let order: Vec<usize> = names.iter().map(|name| columns[name]).collect();
-        let positions: Vec<f64> =
-            frames().flat_map(|frame| order.iter().flat_map(|&column| frame[column])).collect();
+        let reordered = |values: &[f64], width: usize| -> Vec<f64> {
+            let people = values.chunks(cast.points.len() * width);
+            people
+                .flat_map(|person| order.iter().flat_map(move |at| &person[at * width..][..width]))
+                .copied()
+                .collect()
+        };
+        let (positions, count) = (reordered(&cast.positions, 3), cast.people * order.len());
+        let frames = positions.len() / 3 / count;
+        let first_person = || positions.as_chunks::<3>().0.chunks(order.len()).step_by(cast.people);
 
         let (mut set, root) = match &structure {
-            Some(structure) => describe(structure, &names)?,
-            None => (KeypointSet::new(names, [])?, Vec::new()),
+            Some(structure) => anatomy::from_structure(structure, &names)?,
+            None => anatomy::from_names(&names)?,
         };
-        let mean = |frame: &[[f64; 3]]| {
-            [0, 1, 2].map(|axis| {
-                root.iter().fold(0.0, |sum, &vertex: &usize| {
-                    sum + frame[order[vertex]][axis] / root.len() as f64
-                })
-            })
+        set = if table.dimensions() == 2 {
+            // A picture's y runs downward.
+            set.with_coordinates(Coordinates::Plane).with_axes(
+                Axes::new(SignedAxis::NegY, SignedAxis::PosX)
+                    .map_err(osteon_motion::Error::from)?,
+            )
+        } else {
+            let guess = set.guess_axes(&without_gaps(first_person()), self.up)?;
+            warnings.extend(guess.up_assumed.then_some(Warning::UpAssumed));
+            set.with_axes(guess.axes)
         };
-        let guess = set.guess_axes(&positions, self.up)?;
-        warnings.extend(guess.up_assumed.then_some(Warning::UpAssumed));
-        set = set.with_axes(guess.axes);
-        let positions = Array::new(positions, [figure.times.len(), order.len(), 3])?;
-        let arrays = MotionArrays::builder()
-            .root_pos(frames().map(mean).collect::<Vec<_>>())
-            .joint_pos(positions)
-            .position_centering(Centering::World)
-            .build()?;
-        Ok(Gathered { keypoints: Keypoints::new(set, arrays, table.row_rate())?, warnings })
+        let arrays = MotionArrays::builder().root_pos(root_path(first_person(), &root));
+        let arrays = arrays
+            .joint_pos(Array::new(positions, [frames, count, 3])?)
+            .position_centering(Centering::World);
+        let confidence =
+            cast.confidence.as_ref().map(|all| Array::new(reordered(all, 1), [frames, count]));
+        let keypoints = Keypoints::of_people(cast.people, set, arrays.build()?, table.row_rate())?;
+        Ok(Gathered { keypoints: keypoints.with_confidence(confidence.transpose()?)?, warnings })
     }
 }
 
-fn refuse_gaps(figure: &Figure, table: &PointTable) -> Result<(), Error> {
-    let width = figure.points.len();
-    let mut gaps = figure
-        .positions
-        .iter()
-        .step_by(3)
-        .enumerate()
-        .filter(|(_, x)| x.is_nan())
-        .map(|(cell, _)| cell)
-        .peekable();
-    let Some(&first) = gaps.peek() else { return Ok(()) };
-    let points: HashSet<_> = gaps.map(|cell| cell % width).collect();
-    let points =
-        (0..width).filter(|point| points.contains(point)).map(|point| figure.points[point].clone());
-    Err(Error::Gaps {
-        points: points.collect(),
-        first_frame: table.frame_at(figure.times[first / width]),
+/// The mean of the points that are seen; NaN if none is.
+fn mean<'a>(points: impl Iterator<Item = &'a [f64; 3]> + Clone) -> [f64; 3] {
+    let seen = points.filter(|point| !point[0].is_nan());
+    let count = seen.clone().count() as f64;
+    [0, 1, 2].map(|axis| {
+        seen.clone().map(|point| point[axis] / count).reduce(|a, b| a + b).unwrap_or(f64::NAN)
     })
 }
 
-/// The set of these of a structure's points, and the vertices whose mean is the root.
-fn describe(structure: &Structure, names: &[&String]) -> Result<(KeypointSet, Vec<usize>), Error> {
-    let vertices: HashMap<_, _> = names.iter().map(|name| name.as_str()).zip(0..).collect();
-    let midpoints: HashMap<_, _> =
-        structure.midpoints().iter().map(|midpoint| (midpoint.name(), midpoint.of())).collect();
-    let sources = |name: &str| -> Option<Vec<usize>> {
-        vertices.get(name).map(|&vertex| vec![vertex]).or_else(|| {
-            midpoints
-                .get(name)?
-                .iter()
-                .map(|source| vertices.get(source.as_str()).copied())
-                .collect()
+/// The frames in which anything is seen, with each gap at the middle of the rest.
+fn without_gaps<'a>(frames: impl Iterator<Item = &'a [[f64; 3]]>) -> Vec<f64> {
+    let seen =
+        frames.map(|frame| (frame, mean(frame.iter()))).filter(|(_, middle)| !middle[0].is_nan());
+    let filled = seen.flat_map(|(frame, middle)| {
+        frame.iter().map(move |&at| if at[0].is_nan() { middle } else { at })
+    });
+    filled.flatten().collect()
+}
+
+/// The mean of the `root` vertices, or zeros if there are none. A root that is never seen is the
+/// middle of what is.
+fn root_path<'a>(
+    frames: impl Iterator<Item = &'a [[f64; 3]]> + Clone,
+    root: &[usize],
+) -> Vec<[f64; 3]> {
+    let whole = |frame: &[[f64; 3]]| {
+        [0, 1, 2].map(|axis| {
+            root.iter().fold(0.0, |sum, &vertex| sum + frame[vertex][axis] / root.len() as f64)
         })
     };
-    let root = structure.root().and_then(|name| Some((name, sources(name)?)));
-    let links = structure
-        .segments()
-        .iter()
-        .filter_map(|segment| Some([sources(segment.from())?, sources(segment.to())?]));
-    let edges =
-        edges(names.len(), links.collect(), root.as_ref().map_or(&[], |(_, sources)| sources));
-    let vertex = |point: usize| vertices.get(structure.points()[point].as_str()).copied();
-    let pairs = structure
-        .pairs()
-        .into_iter()
-        .filter_map(|pair| Some(Pair { left: vertex(pair.left)?, right: vertex(pair.right)? }));
-    let set =
-        KeypointSet::new(names.iter().copied(), edges)?.with_pairs(pairs.collect::<Vec<_>>())?;
-    Ok(match root {
-        Some((name, sources)) => (set.with_root(name), sources),
-        None => (set, Vec::new()),
-    })
-}
-
-/// `(child, parent)` edges. A midpoint is no vertex, so a link to one goes to each of its points
-/// instead, where that joins parts that would otherwise be apart.
-///
-/// They run away from the root. If that is a midpoint, they run from the nearest vertex that is as
-/// far from each of its points, so that left and right stay alike.
-fn edges(count: usize, mut links: Vec<[Vec<usize>; 2]>, root: &[usize]) -> Vec<(usize, usize)> {
-    let is_virtual = |link: &[Vec<usize>; 2]| link.iter().any(|end| end.len() > 1);
-    links.sort_by_key(|link @ [from, to]| {
-        (is_virtual(link), from.iter().any(|vertex| to.contains(vertex)))
-    });
-    let (mut parts, mut edges, mut neighbours) =
-        ((0..count).collect::<Vec<_>>(), Vec::new(), vec![Vec::new(); count]);
-    for link @ [from, to] in &links {
-        for (from, to) in (0..from.len().max(to.len()))
-            .map(|index| (from[index % from.len()], to[index % to.len()]))
-        {
-            let [a, b] = [from, to].map(|mut vertex| {
-                while parts[vertex] != vertex {
-                    parts[vertex] = parts[parts[vertex]];
-                    vertex = parts[vertex];
-                }
-                vertex
-            });
-            if a != b || !is_virtual(link) {
-                parts[b] = a;
-                edges.push((to, from));
-                neighbours[from].push(to);
-                neighbours[to].push(from);
-            }
+    let mut path: Vec<_> = frames.clone().map(whole).collect();
+    if path.iter().all(|at| at[0].is_nan()) {
+        path = frames.map(|frame| mean(frame.iter())).collect();
+    }
+    let seen: Vec<_> = (0..path.len()).filter(|&frame| !path[frame][0].is_nan()).collect();
+    for frame in 0..path.len() {
+        if let Err(next) = seen.binary_search(&frame) {
+            let [from, to] = [next.saturating_sub(1), next.min(seen.len() - 1)].map(|at| seen[at]);
+            let t = frame.saturating_sub(from) as f64 / (to - from).max(1) as f64;
+            path[frame] =
+                [0, 1, 2].map(|axis| path[from][axis] + (path[to][axis] - path[from][axis]) * t);
         }
     }
-    let from_each: Vec<_> = root.iter().map(|&start| hops(&neighbours, start)).collect();
-    let distance = |vertex: &usize| {
-        from_each
-            .first()
-            .map(|hops| hops[*vertex])
-            .filter(|&first| first < count && from_each.iter().all(|hops| hops[*vertex] == first))
-    };
-    let Some(center) = (0..count)
-        .filter(|vertex| distance(vertex).is_some())
-        .min_by_key(distance)
-        .or(root.first().copied())
-    else {
-        return edges;
-    };
-    let hops = hops(&neighbours, center);
-    edges
-        .into_iter()
-        .map(
-            |(child, parent)| {
-                if hops[child] < hops[parent] { (parent, child) } else { (child, parent) }
-            },
-        )
-        .collect()
-}
-
-/// `usize::MAX` where there is no way.
-fn hops(neighbours: &[Vec<usize>], start: usize) -> Vec<usize> {
-    let (mut hops, mut queue) = (vec![usize::MAX; neighbours.len()], VecDeque::from([(start, 0)]));
-    while let Some((vertex, distance)) = queue.pop_front() {
-        if hops[vertex] == usize::MAX {
-            hops[vertex] = distance;
-            queue.extend(neighbours[vertex].iter().map(|&next| (next, distance + 1)));
-        }
-    }
-    hops
+    path
 }

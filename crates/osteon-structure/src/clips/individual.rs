@@ -4,8 +4,15 @@ use osteon_rotation::nalgebra::Vector3;
 
 use crate::{Error, Figure, Warning};
 
-/// How many of its positions are seen, and their mean distance from each point's own mean.
-fn activity(figure: &Figure) -> (usize, f64) {
+/// How much of a figure there is.
+pub(super) struct Activity {
+    /// The positions that are seen.
+    seen: usize,
+    /// Their mean distance from each point's own mean.
+    pub(super) spread: f64,
+}
+
+fn activity(figure: &Figure) -> Activity {
     let (mut seen, mut spread) = (0, 0.0);
     for point in 0..figure.points.len() {
         let path = || {
@@ -23,10 +30,51 @@ fn activity(figure: &Figure) -> (usize, f64) {
         (seen, spread) =
             (seen + count, spread + path().map(|at| (at - sum / count as f64).norm()).sum::<f64>());
     }
-    (seen, spread / seen as f64)
+    Activity { seen, spread: spread / seen as f64 }
+}
+
+/// The figures that are ever seen and have any `name`: the main one, then the others by how much they
+/// move. There is at least one.
+pub(super) fn ranked(
+    mut figures: Vec<Figure>,
+    name: Option<&str>,
+) -> Result<Vec<(Activity, Figure)>, Error> {
+    if let Some(name) = name {
+        let known = figures.iter().map(Figure::name).collect();
+        figures.retain(|figure| {
+            figure.name() == name
+                || figure.labels.iter().any(|(key, label)| key == "individual" && label == name)
+        });
+        if figures.is_empty() {
+            return Err(Error::UnknownIndividual { name: name.to_owned(), known });
+        }
+    }
+    for figure in figures.iter_mut().filter(|figure| figure.points.len() > 2) {
+        // Generators pad a batch with frames of zeros.
+        let frames = figure.positions.chunks_mut(3 * figure.points.len());
+        frames
+            .filter(|frame| frame.iter().all(|value| *value == 0.0))
+            .for_each(|frame| frame.fill(f64::NAN));
+    }
+    let mut figures: Vec<_> =
+        figures.into_iter().map(|figure| (activity(&figure), figure)).collect();
+    figures.retain(|(activity, _)| activity.seen > 0);
+    let most = figures.iter().map(|(activity, _)| activity.seen).max().ok_or(Error::NothingSeen)?;
+    // A tracker's ghost, such as a chair, is always there but hardly moves.
+    let is_brief = |activity: &Activity| 2 * activity.seen < most;
+    figures.sort_by(|(a, _), (b, _)| {
+        is_brief(a).cmp(&is_brief(b)).then(b.spread.total_cmp(&a.spread))
+    });
+    Ok(figures)
 }
 
 impl Figure {
+    /// The rows in which any point is seen.
+    pub(super) fn seen_rows(&self) -> impl Iterator<Item = usize> {
+        let rows = self.positions.chunks(3 * self.points.len()).enumerate();
+        rows.filter(|(_, row)| row.iter().any(|value| !value.is_nan())).map(|(row, _)| row)
+    }
+
     /// The figure that is named, or else [the main one](Warning::OthersLeftOut), without the frames
     /// before and after it is seen. What is left out is added to `warnings`.
     ///
@@ -34,38 +82,12 @@ impl Figure {
     ///
     /// For an unknown name, or if no point is ever seen.
     pub fn choose(
-        mut figures: Vec<Figure>,
+        figures: Vec<Figure>,
         name: Option<&str>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Figure, Error> {
-        if let Some(name) = name {
-            let known = figures.iter().map(Figure::name).collect();
-            figures.retain(|figure| {
-                figure.name() == name
-                    || figure.labels.iter().any(|(key, label)| key == "individual" && label == name)
-            });
-            if figures.is_empty() {
-                return Err(Error::UnknownIndividual { name: name.to_owned(), known });
-            }
-        }
-        for figure in figures.iter_mut().filter(|figure| figure.points.len() > 2) {
-            // Generators pad a batch with frames of zeros.
-            let frames = figure.positions.chunks_mut(3 * figure.points.len());
-            frames
-                .filter(|frame| frame.iter().all(|value| *value == 0.0))
-                .for_each(|frame| frame.fill(f64::NAN));
-        }
-        let seen: Vec<_> = figures
-            .into_iter()
-            .map(|figure| (activity(&figure), figure))
-            .filter(|((seen, _), _)| *seen > 0)
-            .collect();
-        let (count, most) =
-            (seen.len(), seen.iter().map(|((seen, _), _)| *seen).max().unwrap_or(0));
-        // A tracker's ghost, such as a chair, is always there but hardly moves.
-        let present = seen.into_iter().filter(|((seen, _), _)| 2 * seen >= most);
-        let (_, mut figure) =
-            present.rev().max_by(|(a, _), (b, _)| a.1.total_cmp(&b.1)).ok_or(Error::NothingSeen)?;
+        let mut figures = ranked(figures, name)?;
+        let (count, (_, mut figure)) = (figures.len(), figures.swap_remove(0));
         warnings.extend((count > 1).then(|| Warning::OthersLeftOut { used: figure.name() }));
 
         let width = figure.points.len();

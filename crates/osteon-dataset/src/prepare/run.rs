@@ -1,0 +1,200 @@
+//! Carries a plan out, on several threads.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread::ScopedJoinHandle;
+
+use rayon::prelude::*;
+
+use super::files::{self, SourceFile};
+use super::options::Prepare;
+use super::plan::Plan;
+use super::shards::ShardReport;
+use crate::dataset::Source;
+use crate::store::folder;
+use crate::{Dataset, Error, Progress, Warning, threads};
+
+fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// What a [`Prepare`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Prepared {
+    /// The clips.
+    pub dataset: Dataset,
+    /// What was skipped, odd or changed.
+    pub warnings: Vec<Warning>,
+    /// The shards that an earlier run had already written.
+    pub reused_shards: usize,
+}
+
+impl Prepare {
+    /// Reads every file that [it finds](Self::plan) under `source` and writes the dataset in
+    /// `output`, in parallel, with one shard a thread in memory.
+    ///
+    /// If it is killed, any earlier dataset in `output` stays whole, and running it again reuses
+    /// the shards that were finished.
+    ///
+    /// # Invariants
+    ///
+    /// - `shards_do_not_depend_on_threads`: every file of the dataset has the same bytes for one
+    ///   thread or two, and after a run that was stopped and resumed.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::plan`], [`Plan::write_shard`] and [`Plan::merge`], or if another run is
+    /// writing to `output`.
+    pub fn run(
+        &self,
+        source: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+    ) -> Result<Prepared, Error> {
+        self.run_with(source, output, |_| {})
+    }
+
+    /// [`Self::run`], calling `progress` from any thread as shards are finished.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::run`].
+    pub fn run_with(
+        &self,
+        source: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<Prepared, Error> {
+        self.run_while(source, output, |so_far| {
+            progress(so_far);
+            true
+        })
+    }
+
+    /// [`Self::run_with`], which stops after the shards under way once `go_on` returns false.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`], or those of [`Self::run`].
+    pub fn run_while(
+        &self,
+        source: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        go_on: impl Fn(Progress) -> bool + Sync,
+    ) -> Result<Prepared, Error> {
+        let (plan, output) = (&self.plan(source)?, output.as_ref());
+        if !folder::was_started(output) && files::holds_any(output, &files::RIGS[..4]) {
+            return Err(Error::option(format!(
+                "{} holds motion files; give the dataset a folder of its own",
+                output.display()
+            )));
+        }
+        let _lock = folder::lock(output)?;
+        let mut reports = std::thread::scope(|scope| {
+            // Other threads wait for the disk, so that these need not. Each hands one over only when
+            // an earlier one is finished, which bounds the memory.
+            let (started, to_join) = mpsc::sync_channel(0);
+            let finish = |(shard, thread)| {
+                joined::<Result<ShardReport, Error>>(thread).map(|report| (shard, report))
+            };
+            let joining = scope.spawn(move || {
+                to_join.into_iter().map(finish).collect::<Result<Vec<(usize, _)>, _>>()
+            });
+            let made = self.each_shard(plan, go_on, move |shard| {
+                let (report, clips) = plan.make_shard(shard, output)?;
+                let storing = scope.spawn(move || plan.store_shard(report, clips, output));
+                started.send((shard, storing)).map_err(|_| Error::Stopped)
+            });
+            joined(joining).and_then(|reports| made.map(|_| reports))
+        })?;
+        reports.sort_by_key(|(shard, _)| *shard);
+        let reports: Vec<_> = reports.into_iter().map(|(_, report)| report).collect();
+        let reused_shards = reports.iter().filter(|report| report.was_reused()).count();
+        Ok(plan.prepared(plan.merge(output, reports)?, reused_shards))
+    }
+
+    /// The same dataset with nothing written. Every file is read once now; a folder of over 256 MiB
+    /// is then read again clip by clip, instead of being kept in memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::plan`], or for a bad file.
+    pub fn read(&self, source: impl AsRef<Path>) -> Result<Prepared, Error> {
+        self.read_with(source, |_| {})
+    }
+
+    /// [`Self::read`], calling `progress` from any thread.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::read`].
+    pub fn read_with(
+        &self,
+        source: impl AsRef<Path>,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<Prepared, Error> {
+        let plan = self.plan(source)?;
+        let go_on = |so_far| {
+            progress(so_far);
+            true
+        };
+        let keep = plan.input_bytes() <= self.memory_budget;
+        let loaded = self.each_shard(&plan, go_on, |shard| {
+            let (report, clips) = plan.load_shard(shard)?;
+            Ok((report, if keep { clips } else { Vec::new() }))
+        })?;
+        let (reports, clips): (Vec<_>, Vec<_>) = loaded.into_iter().unzip();
+        let source = if keep {
+            Source::Memory(clips.into_iter().flatten().collect())
+        } else {
+            Source::Files(Box::new(plan.clone()))
+        };
+        Ok(plan.prepared(Dataset::new(plan.manifest(reports)?, source), 0))
+    }
+
+    /// Each shard's result in order, or the error of the first that fails, whatever the threads.
+    fn each_shard<R: Send>(
+        &self,
+        plan: &Plan,
+        go_on: impl Fn(Progress) -> bool + Sync,
+        work: impl Fn(usize) -> Result<R, Error> + Sync,
+    ) -> Result<Vec<R>, Error> {
+        let (done, first_failure, total) =
+            (AtomicUsize::new(0), AtomicUsize::new(usize::MAX), plan.file_count());
+        let report =
+            |done| if go_on(Progress { done, total }) { Ok(()) } else { Err(Error::Stopped) };
+        report(0)?;
+        let attempt = |shard: usize| {
+            let files = plan.shards[shard].len();
+            let result = work(shard).and_then(|made| {
+                report(done.fetch_add(files, Ordering::Relaxed) + files).map(|()| made)
+            });
+            if result.is_err() {
+                first_failure.fetch_min(shard, Ordering::Relaxed);
+            }
+            result
+        };
+        let shards = (0..plan.shard_count())
+            .into_par_iter()
+            .with_max_len(1)
+            .filter(|&shard| shard < first_failure.load(Ordering::Relaxed));
+        threads::pool(self.threads)?
+            .install(|| shards.map(attempt).collect::<Vec<_>>())
+            .into_iter()
+            .collect()
+    }
+}
+
+impl Plan {
+    /// What to know about the dataset that this plan gave.
+    pub fn warnings(&self, dataset: &Dataset) -> Vec<Warning> {
+        let files = dataset.clips().iter().filter_map(|clip| self.file_named(&clip.name));
+        let labelled: Vec<_> = files.map(SourceFile::labelled).collect();
+        [dataset.warnings(), self.numbering.warnings(&labelled)].concat()
+    }
+
+    fn prepared(&self, dataset: Dataset, reused_shards: usize) -> Prepared {
+        Prepared { warnings: self.warnings(&dataset), dataset, reused_shards }
+    }
+}
