@@ -1,6 +1,6 @@
 //! BVH, glTF and pipeline files.
 
-use osteon::gltf::{Asset, Sampling, Writer};
+use osteon::gltf::{Asset, Character, Sampling, Writer};
 use osteon::prelude::*;
 
 use super::{Outcome, WALKER, is_merely_big, points, said, show, tried};
@@ -23,6 +23,9 @@ pub fn gltf(bytes: &[u8]) -> Outcome {
         Asset::from_bytes(&written.bytes).unwrap();
     }
     let nodes = asset.skeleton().node_count() as f64;
+    let write =
+        |character: Character<'_>| tried(Writer::new().scale(2.0).write_character(&character));
+    write(Character::new(&asset));
     for clip in asset.clips().iter().take(2) {
         if let Some(bound) = tried(clip.bind::<f32>(asset.skeleton().clone())) {
             let pose = tried(bound.sample(0.3, Wrap::Loop));
@@ -35,6 +38,9 @@ pub fn gltf(bytes: &[u8]) -> Outcome {
         tried(asset.positions(&options, Space::Node));
         if let Some(sampled) = tried(asset.to_take(&options)) {
             show(&sampled.warnings);
+            let faster =
+                Take::new(sampled.take.skeleton().clone(), sampled.take.arrays().clone(), 99.0);
+            tried(Character::new(&asset).with_take(clip.name(), &faster.unwrap())).and_then(write);
             use_take(&sampled.take, bytes.len());
         }
     }

@@ -11,12 +11,15 @@ mod bvh_limits;
 mod bvh_motion;
 mod bvh_quirks;
 mod bvh_spellings;
+mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod fbx;
 mod fit;
 mod gltf;
 mod ik;
 mod keypoints;
+mod lab_files;
 mod labels;
 mod loader;
 mod manual;
@@ -39,6 +42,7 @@ mod skeleton_mirror;
 mod skeleton_transforms;
 mod store;
 mod structure;
+mod tracker_files;
 mod tracks;
 
 use std::fmt::{Debug, Display};

@@ -6,25 +6,25 @@ use osteon::tracks::{self, Format, structure_from_bytes, write_csv, write_trc};
 use crate::common::tracks::*;
 use crate::refused;
 
-fn read(text: &str) -> Result<Tracks, tracks::Error> {
+pub fn read(text: &str) -> Result<Tracks, tracks::Error> {
     Tracks::from_bytes(text.as_bytes())
 }
 
 #[track_caller]
-fn edited(text: &str, old: &str, new: &str) -> Result<Tracks, tracks::Error> {
+pub fn edited(text: &str, old: &str, new: &str) -> Result<Tracks, tracks::Error> {
     assert!(text.contains(old), "there is no `{old}`");
     read(&text.replacen(old, new, 1))
 }
 
 /// The rows of the long CSV, without the unit and with a space between them.
-fn long(table: &PointTable) -> String {
+pub fn long(table: &PointTable) -> String {
     let mut file = Vec::new();
     write_csv(&table.clone().with_unit(""), &mut file).unwrap();
     String::from_utf8(file).unwrap().lines().skip(1).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
-fn warned(tracks: Result<Tracks, tracks::Error>, expected: &str) -> PointTable {
+pub fn warned(tracks: Result<Tracks, tracks::Error>, expected: &str) -> PointTable {
     let Tracks { table, warnings, .. } = tracks.unwrap();
     assert!(matches!(&warnings[..], [only] if only.to_string().contains(expected)), "{warnings:?}");
     table
@@ -282,7 +282,7 @@ fn c3d_reads_alike_from_every_processor() {
         let table = warned(Tracks::from_bytes(&file), "not positions: Knee");
         assert_eq!(
             long(&table),
-            "individual1,Tête,0.1,1.5,-2.0,300.0 individual1,Tête,0.11,0.0,0.0,0.0 individual1,B,0.1,,, individual1,B,0.11,4.0,5.0,6.0"
+            "individual1,Tête,0.1,1.5,-2.0,300.0 individual1,Tête,0.11,,, individual1,B,0.1,,, individual1,B,0.11,4.0,5.0,6.0"
         );
         assert_eq!((table.fps(), table.unit(), table.frame_at(0.1)), (Some(100.0), Some("mm"), 11));
         refused(Tracks::from_bytes(&file[..1024 + 30]), "of its 2 frames");

@@ -269,3 +269,13 @@ pub const TRC: &str = "PathFileType,4,(X/Y/Z),a.trc\nDataRate,CameraRate,NumFram
 
 /// Each text format's sample, with commas between its cells.
 pub const TEXTS: [&str; 5] = [DEEPLABCUT, SLEAP, ANIPOSE, LONG, TRC];
+
+/// OpenPose's JSON for a frame with someone upright at each x. The last of 25 points is not seen.
+pub fn openpose_frame(people: &[f64]) -> String {
+    let person = |x: &f64| {
+        let points: Vec<_> = (1..25).map(|point| format!("{x},{},0.5", 10 * point)).collect();
+        format!(r#"{{"person_id":[-1],"pose_keypoints_2d":[{},0,0,0]}}"#, points.join(","))
+    };
+    let people: Vec<_> = people.iter().map(person).collect();
+    format!(r#"{{"version":1.3,"people":[{}]}}"#, people.join(","))
+}

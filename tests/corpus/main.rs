@@ -6,6 +6,7 @@ mod augment;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;
+mod fbx;
 mod fit;
 mod gltf;
 mod tracks;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use approx::abs_diff_eq;
 use osteon::anim::strategy::rig_with_clips;
 use osteon::anim::{Clip, Wrap};
-use osteon::gltf::{Asset, Sampling, Writer};
+use osteon::gltf::{Asset, Character, Sampling, Writer};
 use osteon::motion::strategy::take;
 use osteon::prelude::*;
 use osteon::rotation::AxisTurn;
@@ -117,6 +117,19 @@ proptest! {
         let added = joints - exact.names.len();
         let found: Vec<_> = all.chunks(joints * 3).flat_map(|frame| &frame[added * 3..]).copied().collect();
         prop_assert!(gap(&found, &exact.positions.values()) < 1e-4);
+    }
+
+    #[test]
+    fn characters_take_a_take_s_positions(rig in rig_with_clips::<1>(1..8), even in any::<bool>(), replaces in any::<bool>()) {
+        let asset = Asset::from_bytes(&glb(&rig))?;
+        let (old, take) = (&asset.clips()[0], asset.to_take(&Sampling::new().even_scales(even))?.take);
+        let character = Character::new(&asset).with_take(if replaces { old.name() } else { "another" }, &take)?;
+        let back = Asset::from_bytes(&Writer::new().y_up(false).write_character(&character)?.bytes)?;
+        prop_assert_eq!(&back.clips()[1..], &asset.clips()[usize::from(replaces)..]);
+        let ((names, found), joints) = (positions(&back, Space::Joint), take.skeleton().joint_count());
+        let all = world(&take, Space::Joint);
+        let expected: Vec<_> = all.chunks(joints * 3).flat_map(|frame| &frame[(joints - names.len()) * 3..]).copied().collect();
+        prop_assert!(gap(&found, &expected) < 1e-3);
     }
 
     #[test]

@@ -96,7 +96,9 @@ proptest! {
         let (mut table, mut numbers) = (PointTable::builder(["individual", "keypoint"]), numbers.chunks(4));
         for (individual, keypoint) in &names {
             for (frame, row) in numbers.by_ref().take(3).enumerate() {
-                table.push(&[individual, keypoint], frame as f64, &[row[0], row[1], if frame == 0 { 1.0 } else { row[2] }], Some(row[3]))?;
+                // Three zeros with no confidence would be a gap.
+                let z = if frame == 0 || row[..3] == [0.0; 3] { 1.0 } else { row[2] };
+                table.push(&[individual, keypoint], frame as f64, &[row[0], row[1], z], Some(row[3]))?;
             }
         }
         let (table, mut file) = (if seconds { table.build()?.with_fps(29.97)? } else { table.build()? }, Vec::new());

@@ -76,6 +76,12 @@ targets! {
     ntu: tracks, 300;
     c3d: tracks, 1000;
     hdf5: tracks, 1000;
+    vicon: tracks, 300;
+    motive: tracks, 300;
+    qualisys: tracks, 300;
+    deeplabcut_hdf5: tracks, 300;
+    slp: tracks, 300;
+    openpose: tracks, 300;
     structure: structure, 1000;
     pipeline: pipeline, 1000;
     labels: labels, 200;

@@ -47,7 +47,8 @@ pub fn deeplabcut() -> Seeds {
 pub fn named_csv() -> Seeds {
     let wide = "time (s),left_x,left_y,left_z,right_x,right_y,right_z\n\
         0.0,1,2,3,4,5,6\n0.1,2,3,4,5,6,7\n0.2,\"3\",4,5,6,7,8\n";
-    texts(&[tracks::SLEAP, tracks::ANIPOSE, wide])
+    let layouts = files(&["cases/sleap_frames.csv", "trackers/proofread_points.csv"]);
+    [texts(&[tracks::SLEAP, tracks::ANIPOSE, wide]), layouts].concat()
 }
 
 pub fn long_csv() -> Seeds {
@@ -80,6 +81,35 @@ pub fn hdf5() -> Seeds {
     // The first has no checksums to stop a mutation.
     let oldest = fs::read(common::own_data("analysis.h5")).unwrap();
     vec![oldest, tracks::sleap_hdf5(true), tracks::sleap_hdf5(false)]
+}
+
+fn files(names: &[&str]) -> Seeds {
+    names.iter().map(|name| fs::read(common::own_data(name)).unwrap()).collect()
+}
+
+pub fn vicon() -> Seeds {
+    files(&["cases/vicon_trajectories.csv"])
+}
+
+pub fn motive() -> Seeds {
+    files(&["cases/motive_markers.csv"])
+}
+
+pub fn qualisys() -> Seeds {
+    files(&["cases/qualisys_plain.tsv"])
+}
+
+pub fn deeplabcut_hdf5() -> Seeds {
+    files(&["trackers/dlc_table.h5", "trackers/dlc_fixed.h5", "trackers/dlc_labels.h5"])
+}
+
+pub fn slp() -> Seeds {
+    files(&["trackers/proofread.slp"])
+}
+
+/// Frames that follow each other in one file are read as a folder's are.
+pub fn openpose() -> Seeds {
+    vec![[&[10.0, 300.0][..], &[290.0, 20.0], &[30.0]].map(tracks::openpose_frame).concat().into()]
 }
 
 pub fn structure() -> Seeds {

@@ -1,11 +1,13 @@
 //! What a file holds.
 
-use std::path::Path;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use osteon_anim::{Clip, Skin};
 use osteon_skeleton::{NodeId, Skeleton};
 
+use crate::read::rig::Above;
 use crate::{Error, Reader, Warning};
 
 /// A file's skeleton, skins and clips.
@@ -25,9 +27,81 @@ pub struct Asset {
     /// Whether the file gave both axes, rather than glTF's rule giving up alone.
     pub(crate) axes_stated: bool,
     pub(crate) empty_take_fps: Option<f64>,
+    /// What was folded into each node of the skeleton.
+    pub(crate) above: Vec<Option<Above>>,
+    pub(crate) source: Source,
+}
+
+/// Where an asset came from, which does not count when two are compared.
+#[derive(Clone)]
+pub(crate) enum Source {
+    File(Arc<SourceFile>),
+    /// Another format, by its name.
+    Other(&'static str),
+}
+
+/// Kept so that a [`Character`](crate::Character) can be written with all that it had.
+pub(crate) struct SourceFile {
+    pub bytes: Vec<u8>,
+    pub folder: Option<PathBuf>,
+    pub max_bytes: u64,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(file) => write!(f, "{} bytes", file.bytes.len()),
+            Self::Other(format) => f.write_str(format),
+        }
+    }
 }
 
 impl Asset {
+    /// A rig from another `format`, such as `fbx`, to sample and write as a glTF file's is.
+    /// `joints` are the nodes that count as its points, and its up axis is the skeleton's.
+    ///
+    /// # Errors
+    ///
+    /// If a joint is not a node of the skeleton.
+    pub fn from_rig(
+        format: &'static str,
+        skeleton: impl Into<Arc<Skeleton>>,
+        joints: Vec<NodeId>,
+        clips: Vec<Clip>,
+    ) -> Result<Self, Error> {
+        let skeleton: Arc<Skeleton> = skeleton.into();
+        for joint in &joints {
+            crate::error::entry(skeleton.nodes(), "node", joint.index())?;
+        }
+        Ok(Self {
+            joints,
+            file_nodes: (0..skeleton.node_count()).collect(),
+            skins: Vec::new(),
+            skin_names: Vec::new(),
+            clips,
+            warnings: Vec::new(),
+            axes_stated: false,
+            empty_take_fps: None,
+            above: vec![None; skeleton.node_count()],
+            source: Source::Other(format),
+            skeleton,
+        })
+    }
+
+    /// `gltf`, or the format given to [`Self::from_rig`].
+    pub fn format(&self) -> &'static str {
+        match self.source {
+            Source::File(_) => "gltf",
+            Source::Other(format) => format,
+        }
+    }
+
     /// Reads a `.gltf` or `.glb` file with the defaults of [`Reader`].
     ///
     /// # Errors

@@ -1,7 +1,8 @@
 //! Skeletons and animations from `.gltf` and `.glb` files, and to `.glb`.
 //!
-//! An [`Asset`] is a file's skeleton, skins and [`Clip`](anim::Clip)s. Meshes, materials
-//! and images are neither read nor written. Lengths and axes stay as they are in the file.
+//! An [`Asset`] is a file's skeleton, skins and [`Clip`](anim::Clip)s. A [`Character`]
+//! is the whole file, meshes and all, with clips to add or replace.
+//! Lengths and axes stay as they are in the file.
 //! External buffers come only from the file's own folder, never from a URL.
 //!
 //! ```
@@ -23,6 +24,7 @@
 #![forbid(unsafe_code)]
 
 mod asset;
+mod character;
 mod error;
 mod extras;
 mod read;
@@ -31,6 +33,7 @@ mod warning;
 mod write;
 
 pub use asset::Asset;
+pub use character::Character;
 pub use error::Error;
 pub use read::{Reader, is_gltf};
 pub use sampling::{Positions, Sampled, Sampling};

@@ -105,7 +105,7 @@ impl Asset {
             take = take.rooted_at_body()?;
         }
         if options.up.is_some() || !self.axes_stated {
-            let axes = take.guess_axes(options.up.or(Some(SignedAxis::PosY)))?.axes;
+            let axes = take.guess_axes(options.up.or(Some(self.skeleton.axes().up())))?.axes;
             take = take.with_axes(axes);
         }
         Ok(Sampled { take: take.with_fitted_mirror()?.with_fitted_stance()?, warnings })

@@ -58,6 +58,12 @@ pub enum Warning {
         /// The clip.
         clip: String,
     },
+    /// Images could not be put into a character's GLB, which still names their files.
+    #[non_exhaustive]
+    ImagesNotEmbedded {
+        /// Their URIs.
+        uris: Vec<String>,
+    },
     /// The motion was written as it is, though glTF has +y up.
     /// See [`Writer::y_up`](crate::Writer::y_up).
     #[non_exhaustive]
@@ -91,6 +97,7 @@ impl Warning {
             Self::Anim(warning) => warning.kind(),
             Self::TracksIgnored { .. } => "tracks_ignored",
             Self::EarlyKeysCut { .. } => "early_keys_cut",
+            Self::ImagesNotEmbedded { .. } => "images_not_embedded",
             Self::NotYUp { .. } => "not_y_up",
         }
     }
@@ -104,7 +111,7 @@ impl fmt::Display for Warning {
             }
             Self::ChannelsIgnored { clips } => write!(
                 f,
-                "channels of {} that move no node, such as morph weights, were left out",
+                "channels of {} that move no node, such as morph weights, are no part of the skeleton's motion",
                 listed(clips)
             ),
             Self::RepeatedTimes { clips } => {
@@ -126,6 +133,11 @@ impl fmt::Display for Warning {
             Self::EarlyKeysCut { clip } => {
                 write!(f, "the keys of `{clip}` before time 0 were cut; it plays the same")
             }
+            Self::ImagesNotEmbedded { uris } => write!(
+                f,
+                "the images {} are not in the file's folder, so the GLB only names them",
+                listed(uris)
+            ),
             Self::NotYUp { up } => {
                 write!(f, "up is {up} and was left so; viewers of glTF take +y as up")
             }

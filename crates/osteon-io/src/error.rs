@@ -53,6 +53,10 @@ pub enum Problem {
     /// From glTF.
     #[error(transparent)]
     Gltf(#[from] osteon_gltf::Error),
+    /// From FBX.
+    #[cfg(feature = "fbx")]
+    #[error(transparent)]
+    Fbx(#[from] osteon_fbx::Error),
     /// From a tracker's file.
     #[error(transparent)]
     Tracks(#[from] osteon_tracks::Error),

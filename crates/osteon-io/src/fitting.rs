@@ -11,7 +11,7 @@ use osteon_structure::{PointTable, Structure};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::recording::{Content, Recording, array_size};
+use crate::recording::{Content, Recording, Wearer, array_size};
 use crate::settings::open_settings;
 use crate::warning::{Warned, Warning};
 
@@ -102,7 +102,7 @@ impl Fitting {
             let named = rig.with_reader(rig.reader.clone().clip(&*source.clip_name()));
             // Bones that are resized are in the points' unit.
             let resizes = self.fitter.clone().sizing(Sizing::ResizeBones) == self.fitter;
-            animated(if resizes { source } else { &named }, fitted, points.warnings)
+            animated(if resizes { source } else { &named }, named.wearer(), fitted, points.warnings)
         })
     }
 
@@ -120,7 +120,7 @@ impl Fitting {
             let names = self.points.as_ref().unwrap_or(structure).clone();
             let points = self.table(source, Some(names), false)?;
             let fitted = self.fitter(source).fit_structure(&points.value, structure)?;
-            animated(source, fitted, points.warnings)
+            animated(source, None, fitted, points.warnings)
         })
     }
 
@@ -164,11 +164,13 @@ impl Fitting {
 
 fn animated(
     like: &Recording,
+    character: Option<Wearer>,
     fitted: Fitted,
     mut warnings: Vec<Warning>,
 ) -> Result<Warned<Animated>, Error> {
     warnings.extend(fitted.warnings.iter().map(Warning::from));
-    let (recording, body_size) = (like.replaced(fitted.take.clone()), fitted.take.body_size()?);
+    let (mut recording, body_size) = (like.replaced(fitted.take.clone()), fitted.take.body_size()?);
+    recording.character = character;
     Ok(Warned { value: Animated { recording, fitted, body_size }, warnings })
 }
 

@@ -20,7 +20,8 @@
 //!
 //! # Features
 //!
-//! `c3d` and `hdf5`, both on by default, read those formats. `fit` adds `Fitting`.
+//! `c3d` and `hdf5`, both on by default, read those formats. `fbx` reads FBX, and needs a C
+//! compiler. `fit` adds `Fitting`.
 #![forbid(unsafe_code)]
 
 mod error;

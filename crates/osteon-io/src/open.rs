@@ -11,9 +11,11 @@ use crate::error::Error;
 use crate::reader::Reader;
 use crate::recording::{Content, Recording};
 
-/// The usual extensions of the files that [`open`] reads, for finding them in a folder.
-pub const EXTENSIONS: &[&str] =
-    &["bvh", "glb", "gltf", "csv", "tsv", "trc", "c3d", "h5", "hdf5", "skeleton", "npy"];
+/// The usual extensions of the files that [`open`] reads, for finding them in a folder. A folder
+/// [of OpenPose's](osteon_tracks::is_openpose_folder) is one recording too.
+pub const EXTENSIONS: &[&str] = &[
+    "bvh", "glb", "gltf", "fbx", "csv", "tsv", "trc", "c3d", "h5", "hdf5", "slp", "skeleton", "npy",
+];
 
 /// The bytes that tell a format.
 const HEAD: usize = 1 << 14;
@@ -30,6 +32,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<Recording, Error> {
 enum Kind {
     Bvh,
     Gltf,
+    #[cfg(feature = "fbx")]
+    Fbx,
     Npy,
     /// Whatever is none of the others; that reader says what else it looks like.
     Tracks,
@@ -43,6 +47,8 @@ fn kind(head: &[u8]) -> Result<Kind, Error> {
     Ok(match head {
         _ if osteon_npy::is_npy(head) => Kind::Npy,
         _ if osteon_gltf::is_gltf(head) => Kind::Gltf,
+        #[cfg(feature = "fbx")]
+        _ if osteon_fbx::is_fbx(head) => Kind::Fbx,
         _ if osteon_bvh::is_bvh(head) => Kind::Bvh,
         _ => Kind::Tracks,
     })
@@ -66,8 +72,15 @@ fn tracks(
     }
 }
 
+/// A rig with keyed clips, as glTF has.
+#[cfg(feature = "fbx")]
+fn fbx(scene: osteon_fbx::Scene) -> Result<Content, Error> {
+    let osteon_fbx::Scene { skeleton, joints, clips, .. } = scene;
+    Ok(Content::Gltf(osteon_gltf::Asset::from_rig("fbx", skeleton, joints, clips)?))
+}
+
 impl Reader {
-    /// Reads a file, whose content tells its format.
+    /// Reads a file, whose content tells its format, or OpenPose's folder of them.
     ///
     /// # Errors
     ///
@@ -86,17 +99,22 @@ impl Reader {
     }
 
     /// Reads the bytes of the file at `path`. Only a `.gltf` file is opened again, since its
-    /// buffers may lie beside it.
+    /// buffers may lie beside it, and a folder.
     ///
     /// # Errors
     ///
     /// Those of [`Self::open`].
     pub fn parse(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Recording, Error> {
         let path = path.as_ref();
+        if path.is_dir() {
+            return self.open(path);
+        }
         let content = || match kind(&bytes[..bytes.len().min(HEAD)])? {
             Kind::Bvh => Ok(Content::Bvh(Document::from_bytes(bytes)?)),
             Kind::Gltf if has_extension(path, "gltf") && path.is_file() => self.read(path, true),
             Kind::Gltf => Ok(Content::Gltf(self.gltf().parse(bytes)?)),
+            #[cfg(feature = "fbx")]
+            Kind::Fbx => fbx(osteon_fbx::Scene::from_bytes(bytes)?),
             Kind::Npy => Ok(Content::Array(osteon_npy::read(bytes)?)),
             Kind::Tracks => tracks(path, bytes, || Document::from_bytes(bytes)),
         };
@@ -132,6 +150,9 @@ impl Reader {
     }
 
     fn read(&self, path: &Path, with_frames: bool) -> Result<Content, Error> {
+        if path.is_dir() {
+            return Ok(Content::Tracks(Tracks::open(path)?));
+        }
         let (mut file, mut head) = (File::open(path)?, Vec::with_capacity(HEAD));
         (&mut file).take(HEAD as u64).read_to_end(&mut head)?;
         // A file's size can be refused before it is read. A pipe cannot be opened twice.
@@ -144,6 +165,13 @@ impl Reader {
             Kind::Gltf => {
                 file.read_to_end(&mut head)?;
                 Content::Gltf(self.gltf().parse(&head)?)
+            }
+            #[cfg(feature = "fbx")]
+            Kind::Fbx if is_file => fbx(osteon_fbx::Scene::open(path)?)?,
+            #[cfg(feature = "fbx")]
+            Kind::Fbx => {
+                file.read_to_end(&mut head)?;
+                fbx(osteon_fbx::Scene::from_bytes(&head)?)?
             }
             Kind::Npy => {
                 file.read_to_end(&mut head)?;

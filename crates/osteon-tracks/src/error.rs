@@ -129,6 +129,21 @@ pub enum Warning {
         /// That of the times.
         found: f64,
     },
+    /// Points are at exactly 0, 0, 0 in every frame, which is also how some programs write a marker
+    /// that was never seen. They are kept.
+    #[non_exhaustive]
+    AtOrigin {
+        /// Their names.
+        names: Vec<String>,
+    },
+    /// The format has no such unit, so lengths were converted.
+    #[non_exhaustive]
+    UnitChanged {
+        /// The table's unit.
+        from: String,
+        /// The file's.
+        to: &'static str,
+    },
     /// Entries that are not positions, such as a C3D file's angles and forces, are left out.
     #[non_exhaustive]
     NotPositions {
@@ -150,6 +165,8 @@ impl Warning {
             Self::RowsNumbered => "rows_numbered",
             Self::TimesFromFrames => "times_from_frames",
             Self::Rate { .. } => "rate",
+            Self::AtOrigin { .. } => "at_origin",
+            Self::UnitChanged { .. } => "unit_changed",
             Self::NotPositions { .. } => "not_positions",
         }
     }
@@ -187,6 +204,14 @@ impl fmt::Display for Warning {
                 f,
                 "the header says {declared} frames a second, but the times say {found}, which is used"
             ),
+            Self::AtOrigin { names } => write!(
+                f,
+                "at exactly 0, 0, 0 throughout, and kept, though they may never have been seen: {}",
+                names.join(", ")
+            ),
+            Self::UnitChanged { from, to } => {
+                write!(f, "OpenSim does not know the unit `{from}`, so lengths are written in {to}")
+            }
             Self::NotPositions { names } => {
                 write!(f, "left out, since they are not positions: {}", names.join(", "))
             }

@@ -27,6 +27,18 @@ pub enum Format {
     C3d,
     /// NTU RGB+D's `.skeleton`.
     Ntu,
+    /// DeepLabCut's HDF5, in either of pandas' layouts.
+    DeepLabCutHdf5,
+    /// SLEAP's own `.slp`.
+    SleapSlp,
+    /// OpenPose's folder of JSON files, or one of them.
+    OpenPose,
+    /// The trajectories of a Vicon Nexus CSV export.
+    Vicon,
+    /// OptiTrack Motive's CSV export.
+    Motive,
+    /// Qualisys Track Manager's TSV export of 3D markers.
+    Qualisys,
 }
 
 impl Format {
@@ -43,6 +55,12 @@ impl Format {
             Self::Trc => "trc",
             Self::C3d => "c3d",
             Self::Ntu => "ntu",
+            Self::DeepLabCutHdf5 => "deeplabcut-hdf5",
+            Self::SleapSlp => "sleap-slp",
+            Self::OpenPose => "openpose",
+            Self::Vicon => "vicon",
+            Self::Motive => "motive",
+            Self::Qualisys => "qualisys",
         }
     }
 }

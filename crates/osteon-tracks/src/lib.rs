@@ -35,7 +35,7 @@ mod write;
 
 pub use error::{Error, Warning};
 pub use format::Format;
-pub use read::Tracks;
+pub use read::{Event, Tracks, is_openpose_folder};
 pub use structure_file::{open_structure, structure_from_bytes, write_structure};
 pub use text::guard::guarded;
 pub use write::{write_csv, write_trc};

@@ -51,6 +51,9 @@ pub use osteon_bvh as bvh;
 #[cfg(feature = "dataset")]
 #[doc(inline)]
 pub use osteon_dataset as dataset;
+#[cfg(feature = "fbx")]
+#[doc(inline)]
+pub use osteon_fbx as fbx;
 #[cfg(feature = "fit")]
 #[doc(inline)]
 pub use osteon_fit as fit;

@@ -1,6 +1,7 @@
 //! glTF, on files that the tests make.
 
 mod buffers;
+mod characters;
 mod file;
 mod reading;
 mod refusals;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use osteon_io::tracks::is_openpose_folder;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
@@ -83,6 +84,11 @@ pub(super) fn find(
         WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_hidden(entry))
     {
         match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
+            Ok((metadata, path)) if metadata.is_dir() && is_openpose_folder(&path) => {
+                let name = Some(name_of(&path)).filter(|name| !name.is_empty());
+                let name = name.unwrap_or_else(|| ".".to_owned());
+                files.push(SourceFile { name, bytes: 0, label: None, clip: None });
+            }
             Ok((metadata, path)) if metadata.is_dir() || !has_extension(&path, extensions) => {}
             Ok((metadata, path)) if !metadata.is_file() => {
                 fail(&path, "it is not a regular file".to_owned())

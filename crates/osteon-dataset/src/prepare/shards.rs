@@ -66,7 +66,14 @@ impl Plan {
 
     fn read_file(&self, file: &SourceFile) -> io::Result<Vec<u8>> {
         let path = file.path(&self.source);
-        if path.metadata()?.len() != file.bytes {
+        if path.is_dir() {
+            // A folder that is one recording is opened again, and this is only for its hash.
+            let mut files: Vec<_> = path.read_dir()?.flatten().map(|it| it.path()).collect();
+            files.sort();
+            let frames = files.iter().filter(|it| it.extension().is_some_and(|it| it == "json"));
+            let hash = |path| Ok(xxh3_128(&std::fs::read(path)?).to_le_bytes());
+            return Ok(frames.map(hash).collect::<io::Result<Vec<_>>>()?.into_flattened());
+        } else if path.metadata()?.len() != file.bytes {
             return Err(io::Error::other("it has changed since the folder was listed"));
         }
         std::fs::read(path)

@@ -10,7 +10,7 @@ use super::schema::Root;
 use crate::Error;
 use crate::error::{entry, invalid};
 
-pub(super) struct Accessors<'a> {
+pub(crate) struct Accessors<'a> {
     root: &'a Root,
     buffers: Buffers<'a>,
     values_read: u64,
@@ -48,6 +48,7 @@ impl<'a> Accessors<'a> {
         let accessor = entry(&self.root.accessors, "accessor", index)?;
         let (expected, name) = match N {
             1 => (Type::Scalar, "SCALAR"),
+            2 => (Type::Vec2, "VEC2"),
             3 => (Type::Vec3, "VEC3"),
             4 => (Type::Vec4, "VEC4"),
             _ => (Type::Mat4, "MAT4"),

@@ -30,7 +30,7 @@ enum Source<'a> {
 }
 
 /// A file's buffers, each loaded when it is first needed.
-pub(super) struct Buffers<'a> {
+pub(crate) struct Buffers<'a> {
     root: &'a Root,
     sources: Vec<Source<'a>>,
     folder: Option<&'a Path>,
@@ -78,7 +78,19 @@ impl<'a> Buffers<'a> {
         Ok((&buffer[start as usize..][..length as usize], stride))
     }
 
-    fn load(&mut self, index: usize) -> Result<&[u8], Error> {
+    /// Whether a buffer has bytes anywhere. One that stands in for compressed data has none.
+    pub fn is_stored(&self, index: usize) -> bool {
+        !matches!(self.sources.get(index), None | Some(Source::Missing))
+    }
+
+    /// Another file that the asset names, such as an image, under the same rules as a buffer.
+    pub fn file(&mut self, uri: &str) -> Result<Vec<u8>, Error> {
+        let bytes = self.open(uri, &relative_path(uri)?)?;
+        self.bytes_read += bytes.len() as u64;
+        Ok(bytes)
+    }
+
+    pub fn load(&mut self, index: usize) -> Result<&[u8], Error> {
         let faulty = |problem: &str| invalid(format!("buffer {index}"), problem);
         let loaded = match entry(&self.sources, "buffer", index)? {
             Source::Loaded(_) | Source::Missing => None,

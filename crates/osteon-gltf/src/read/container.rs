@@ -35,8 +35,10 @@ pub fn is_gltf(bytes: &[u8]) -> bool {
     }
 }
 
-pub(super) struct Container<'a> {
+pub(crate) struct Container<'a> {
     pub root: Root,
+    /// The JSON, as it was stored.
+    pub json: Cow<'a, [u8]>,
     /// GLB's own buffer.
     pub binary: Option<Cow<'a, [u8]>>,
 }
@@ -44,7 +46,7 @@ pub(super) struct Container<'a> {
 impl<'a> Container<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         if !bytes.starts_with(MAGIC) {
-            return Ok(Self { root: parse_json(bytes)?, binary: None });
+            return Ok(Self { root: parse_json(bytes)?, json: bytes.into(), binary: None });
         }
         let damaged = |problem: String| invalid("the GLB container", problem);
         let words = bytes.as_chunks().0;
@@ -59,7 +61,7 @@ impl<'a> Container<'a> {
             damaged(format!("it has {} bytes, but its header says {length}", bytes.len()))
         })?;
         let glb = gltf::Glb::from_slice(whole).map_err(|error| damaged(error.to_string()))?;
-        Ok(Self { root: parse_json(&glb.json)?, binary: glb.bin })
+        Ok(Self { root: parse_json(&glb.json)?, json: glb.json, binary: glb.bin })
     }
 }
 

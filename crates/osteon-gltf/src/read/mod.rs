@@ -3,20 +3,21 @@
 //! The `gltf` crate parses the container and the JSON. Its checks and its accessor readers panic
 //! on some malformed files, so every index and range is checked here instead, as it is used.
 
-mod accessors;
-mod buffers;
+pub(crate) mod accessors;
+pub(crate) mod buffers;
 mod clips;
-mod container;
+pub(crate) mod container;
 mod names;
 mod rate;
-mod rig;
-mod schema;
+pub(crate) mod rig;
+pub(crate) mod schema;
 mod timing;
 mod tree;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use osteon_anim::Skin;
 use osteon_rotation::SignedAxis;
@@ -31,6 +32,7 @@ pub(crate) use self::rate::USUAL_FPS;
 use self::rig::Rig;
 use self::schema::Root;
 use self::tree::Tree;
+use crate::asset::{Source, SourceFile};
 use crate::error::invalid;
 use crate::extras::{self, FileExtras};
 use crate::{Asset, Error, Warning};
@@ -99,7 +101,8 @@ impl Reader {
         self.bytes_left(file.metadata()?.len())?;
         file.take(self.max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        self.read(&bytes, Some(folder.unwrap_or(Path::new("."))))
+        let folder = std::path::absolute(folder.unwrap_or(Path::new(".")))?;
+        self.read(bytes, Some(folder))
     }
 
     /// Reads the bytes of a `.gltf` or `.glb` file. It opens nothing.
@@ -117,16 +120,19 @@ impl Reader {
     /// has no nodes or not the skin asked for. [`Error::BufferRefused`] if any buffer is a URL or
     /// outside the folder, or one that is needed is external.
     pub fn parse(&self, bytes: &[u8]) -> Result<Asset, Error> {
-        self.read(bytes, None)
+        self.bytes_left(bytes.len() as u64)?;
+        self.read(bytes.to_vec(), None)
     }
 
     fn bytes_left(&self, used: u64) -> Result<u64, Error> {
         self.max_bytes.checked_sub(used).ok_or(Error::TooManyBytes { limit: self.max_bytes })
     }
 
-    fn read(&self, bytes: &[u8], folder: Option<&Path>) -> Result<Asset, Error> {
+    fn read(&self, bytes: Vec<u8>, folder: Option<PathBuf>) -> Result<Asset, Error> {
+        let file = Arc::new(SourceFile { bytes, folder, max_bytes: self.max_bytes });
+        let (bytes, folder) = (&file.bytes, file.folder.as_deref());
         self.bytes_left(bytes.len() as u64)?;
-        let Container { root, binary } = Container::parse(bytes)?;
+        let Container { root, binary, .. } = Container::parse(bytes)?;
         let buffers = Buffers::new(&root, binary, folder, bytes.len() as u64, self.max_bytes)?;
         let mut accessors = Accessors::new(&root, buffers);
         let mut warnings = Vec::new();
@@ -165,6 +171,8 @@ impl Reader {
             clips: clips::read(&root, &rig, &mut accessors, &mut warnings)?,
             skins,
             skin_names: names::filled("skin", root.skins.iter().map(|skin| skin.name.as_deref())),
+            above: rig.file_nodes.iter().map(|&node| rig.placed(node)?.1).collect(),
+            source: Source::File(file.clone()),
             skeleton: rig.skeleton.into(),
             joints: rig.joints,
             file_nodes: rig.file_nodes,

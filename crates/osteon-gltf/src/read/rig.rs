@@ -15,8 +15,8 @@ use crate::extras::{self, NodeExtras};
 
 /// The nodes that were folded into a topmost joint, as one transform. Its scale is even, so it
 /// acts on a translation, a rotation and a scale each alone, and linearly.
-#[derive(Clone, Copy)]
-pub(super) struct Above(Transform);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Above(Transform);
 
 impl Above {
     /// A scale counts as even within the rounding of `f32`.
@@ -24,6 +24,14 @@ impl Above {
         let scale = Vector3::repeat(local.scale.mean());
         ((local.scale - scale).amax() <= 5e-7 * scale.amax())
             .then_some(Self(Transform { scale, ..local }))
+    }
+
+    /// What takes the folded values back to the file's. A node that is scaled to nothing has none.
+    pub fn inverse(&self) -> Option<Self> {
+        let (rotation, scale) = (self.0.rotation.inverse(), self.0.scale.x.recip());
+        let translation = rotation * self.0.translation * -scale;
+        let inverse = Transform { translation, rotation, scale: Vector3::repeat(scale) };
+        scale.is_finite().then_some(Self(inverse))
     }
 
     pub fn point(&self, point: [f64; 3]) -> [f64; 3] {
@@ -60,7 +68,7 @@ enum Role {
     Kept(NodeId, Option<Above>),
 }
 
-pub(super) struct Rig {
+pub(crate) struct Rig {
     pub skeleton: Skeleton,
     pub joints: Vec<NodeId>,
     pub file_nodes: Vec<usize>,
@@ -70,7 +78,7 @@ pub(super) struct Rig {
 
 impl Rig {
     /// The skeleton of `joints`, which may repeat, with their ancestors and end sites.
-    pub fn new(
+    pub(super) fn new(
         root: &Root,
         tree: &Tree,
         joints: &[usize],
@@ -167,7 +175,7 @@ impl Rig {
     }
 }
 
-fn local_transform(node: &gltf::json::Node) -> Result<Transform, &'static str> {
+pub(crate) fn local_transform(node: &gltf::json::Node) -> Result<Transform, &'static str> {
     let matrix = node.matrix.map(|matrix| Matrix4::from_column_slice(&matrix).cast::<f64>());
     if let Some(matrix) = matrix.filter(|matrix| *matrix != Matrix4::identity()) {
         return decompose(&matrix).ok_or("its matrix is not a translation, rotation and scale");

@@ -11,13 +11,13 @@ use serde::Deserialize;
 
 /// What any version of glTF has.
 #[derive(Deserialize)]
-pub(super) struct Versioned {
+pub(crate) struct Versioned {
     pub asset: gltf::json::Asset,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Root {
+pub(crate) struct Root {
     pub asset: Option<gltf::json::Asset>,
     pub accessors: Vec<Accessor>,
     pub animations: Vec<Animation>,
@@ -33,13 +33,13 @@ pub(super) struct Root {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Scene {
+pub(crate) struct Scene {
     pub nodes: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Animation {
+pub(crate) struct Animation {
     pub name: Option<String>,
     pub channels: Vec<Channel>,
     pub samplers: Vec<Sampler>,
@@ -47,13 +47,13 @@ pub(super) struct Animation {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Channel {
+pub(crate) struct Channel {
     pub sampler: usize,
     pub target: Target,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Target {
+pub(crate) struct Target {
     pub node: Option<usize>,
     pub path: Checked<Property>,
 }

@@ -87,13 +87,15 @@ impl Channel {
     }
 }
 
-pub(super) fn encode(
+/// `file_node` gives each node's index in the file, and `scale` multiplies the translations.
+pub(crate) fn encode(
     skeleton: &Skeleton,
+    file_node: impl Fn(usize) -> usize,
     clip: &Clip,
     scale: f64,
     binary: &mut Binary,
     warnings: &mut Vec<Warning>,
-) -> Result<Object, Error> {
+) -> Result<Object<'static>, Error> {
     let (mut channels, mut names) = (Vec::new(), Vec::new());
     for (track, node) in clip.tracks().iter().zip(clip.nodes(skeleton)?) {
         let Some(node) = node.map(|node| node.index()) else {
@@ -139,7 +141,7 @@ pub(super) fn encode(
     }
 
     let target = |(sampler, channel): (usize, &Channel)| {
-        let target = json!({ "node": channel.node, "path": channel.path });
+        let target = json!({ "node": file_node(channel.node), "path": channel.path });
         raw(json!({ "sampler": sampler, "target": target }))
     };
     let events =

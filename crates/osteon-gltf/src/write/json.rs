@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-pub(super) type Raw = Box<RawValue>;
-pub(super) type Object = BTreeMap<&'static str, Raw>;
+pub(crate) type Raw = Box<RawValue>;
+pub(crate) type Object<'a> = BTreeMap<&'a str, Raw>;
 
-pub(super) fn raw(value: impl Serialize) -> Raw {
+pub(crate) fn raw(value: impl Serialize) -> Raw {
     to_raw_value(&value).expect("every key is a string")
 }

@@ -1,8 +1,8 @@
 //! From a skeleton and clips to GLB.
 
-mod animation;
-mod binary;
-mod json;
+pub(crate) mod animation;
+pub(crate) mod binary;
+pub(crate) mod json;
 mod trim;
 
 use osteon_anim::Clip;
@@ -41,7 +41,7 @@ use crate::{Error, Warning};
 #[must_use]
 pub struct Writer {
     y_up: bool,
-    scale: f64,
+    pub(crate) scale: f64,
 }
 
 /// What a [`Writer`] gives.
@@ -116,7 +116,7 @@ impl Writer {
     }
 
     /// The turn to give a motion that has these axes, and the names of its axes then.
-    fn turn(
+    pub(crate) fn turn(
         &self,
         axes: Axes,
         warnings: &mut Vec<Warning>,
@@ -132,7 +132,7 @@ impl Writer {
         Ok((turn, [up, turn.apply_to_axis(axes.lateral())].map(|axis| axis.to_string())))
     }
 
-    fn encode(
+    pub(crate) fn encode(
         &self,
         skeleton: &Skeleton,
         clips: &[Clip],
@@ -157,9 +157,9 @@ impl Writer {
         if let Some(matrices) = inverse_binds(skeleton, &world)? {
             skin["inverseBindMatrices"] = binary.push("MAT4", 16, &matrices).into();
         }
-        let animations = clips
-            .iter()
-            .map(|clip| animation::encode(skeleton, clip, self.scale, &mut binary, &mut warnings));
+        let animations = clips.iter().map(|clip| {
+            animation::encode(skeleton, |node| node, clip, self.scale, &mut binary, &mut warnings)
+        });
         let animations = animations.collect::<Result<Vec<_>, _>>()?;
 
         let mut root = Object::from([
@@ -171,7 +171,7 @@ impl Writer {
             ("skins", raw([skin])),
         ]);
         root.extend((!animations.is_empty()).then(|| ("animations", raw(animations))));
-        Ok(Written { bytes: binary.into_glb(root)?, warnings })
+        Ok(Written { bytes: binary.into_glb(root, Vec::new())?, warnings })
     }
 }
 

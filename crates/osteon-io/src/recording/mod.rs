@@ -23,7 +23,7 @@ pub(crate) use points::array_size;
 pub enum Content {
     /// A BVH file.
     Bvh(Document),
-    /// A glTF file.
+    /// A glTF file, or the skeleton and takes of an FBX file.
     Gltf(Asset),
     /// A tracker's or a laboratory's file.
     Tracks(Tracks),
@@ -46,11 +46,21 @@ pub struct Recording {
     path: Option<PathBuf>,
     /// The unit of a take, which has no place for one.
     unit: Option<String>,
+    /// The character that a take is for, which a GLB keeps.
+    pub(crate) character: Option<Wearer>,
+}
+
+/// A glTF file, and the name that a take has among its clips.
+#[derive(Clone, Debug)]
+pub(crate) struct Wearer {
+    pub(crate) asset: Asset,
+    pub(crate) clip: String,
 }
 
 impl From<Content> for Recording {
     fn from(content: Content) -> Self {
-        Self { content: Arc::new(content), reader: Reader::new(), path: None, unit: None }
+        let (content, reader) = (Arc::new(content), Reader::new());
+        Self { content, reader, path: None, unit: None, character: None }
     }
 }
 
@@ -95,7 +105,8 @@ impl Recording {
     }
 
     /// Other motion in this one's place, with the same file, clip name and unit. If it is this
-    /// rig's, a node that the hips hang from goes [back to the ground](Take::with_ground_of).
+    /// rig's, a node that the hips hang from goes [back to the ground](Take::with_ground_of). Saved as
+    /// GLB, a glTF character keeps its meshes and its other clips.
     ///
     /// # Errors
     ///
@@ -109,17 +120,31 @@ impl Recording {
                 _ => take,
             })
         })?;
-        Ok(self.replaced(take))
+        let mut replaced = self.replaced(take);
+        if let (Content::Gltf(asset), Some(character)) = (self.content(), &mut replaced.character) {
+            self.chosen_clip(asset).inspect(|old| old.name().clone_into(&mut character.clip));
+        }
+        Ok(replaced)
     }
 
-    /// [`Self::with_take`], for a take that is already as it should be saved.
+    /// [`Self::with_take`], for a take that is already as it should be saved. It is a further
+    /// clip of a character.
     pub(crate) fn replaced(&self, take: Take) -> Self {
         Self {
             content: Arc::new(Content::Take(take)),
             reader: Reader::new().clip(self.reader.clip.as_deref()),
             path: self.path.clone(),
             unit: self.unit().map(str::to_owned),
+            character: self.wearer(),
         }
+    }
+
+    /// This character, with a name for a new clip that none of its own has.
+    pub(crate) fn wearer(&self) -> Option<Wearer> {
+        let Content::Gltf(asset) = self.content() else { return self.character.clone() };
+        let name = self.clip_name();
+        let mut names = [name.clone()].into_iter().chain((2..).map(|n| format!("{name}_{n}")));
+        Some(Wearer { asset: asset.clone(), clip: names.find(|name| asset.clip(name).is_err())? })
     }
 
     /// Other points in this one's place, with the same file, format and up axis.
@@ -141,7 +166,7 @@ impl Recording {
     pub fn format(&self) -> &'static str {
         match self.content() {
             Content::Bvh(_) => "bvh",
-            Content::Gltf(_) => "gltf",
+            Content::Gltf(asset) => asset.format(),
             Content::Tracks(tracks) => tracks.format.name(),
             Content::Array(_) => "npy",
             Content::Take(_) => "take",
@@ -154,7 +179,7 @@ impl Recording {
         !matches!(self.content(), Content::Tracks(_) | Content::Array(_) | Content::Points(_))
     }
 
-    /// The unit of length that the file states, such as `mm`. That of glTF is `m`.
+    /// The unit of length that the file states, such as `mm`. glTF and FBX are read in `m`.
     pub fn unit(&self) -> Option<&str> {
         match self.content() {
             Content::Gltf(_) => Some("m"),
@@ -191,7 +216,8 @@ impl Recording {
     pub(crate) fn uses(&self, option: &str) -> bool {
         match option {
             "root" | "position_channels" => matches!(self.content(), Content::Bvh(_)),
-            "clip" | "skin" => matches!(self.content(), Content::Gltf(_)),
+            "skin" => self.format() == "gltf",
+            "clip" => matches!(self.content(), Content::Gltf(_)),
             "pair" => self.is_rig(),
             _ => !self.is_rig(),
         }
@@ -200,6 +226,7 @@ impl Recording {
     fn description(&self) -> &'static str {
         match self.content() {
             Content::Bvh(_) => "is BVH",
+            Content::Gltf(_) if self.format() == "fbx" => "is FBX",
             Content::Gltf(_) => "is glTF",
             _ if self.is_rig() => "holds a rig",
             _ => "holds tracked points, whose root and pairs come from a structure",

@@ -1,6 +1,7 @@
 //! From a recording to a file.
 
 mod array;
+mod character;
 mod points;
 mod rig;
 

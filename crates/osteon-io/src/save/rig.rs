@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use osteon_bvh::{Document, PositionChannels};
-use osteon_gltf::{Asset, Written};
-use osteon_skeleton::{Axes, Skeleton};
+use osteon_gltf::Written;
 use osteon_structure::LengthUnit;
 
-use super::{Payload, Writer, unit_assumed};
+use super::{Payload, Writer, character, unit_assumed};
 use crate::error::Error;
 use crate::recording::{Content, Recording};
 use crate::warning::Warning;
@@ -61,9 +60,8 @@ impl Writer {
         // A scale overrules all but a unit that is given beside it.
         let mut unit = if self.scale.is_some() { self.unit } else { stated.or(self.unit) };
         let Written { bytes, warnings: own, .. } = match recording.content() {
-            Content::Gltf(asset) if recording.reader.fps.is_none() => {
-                warnings.extend(asset.warnings().iter().map(Warning::from));
-                copy_clips(recording, asset, &writer(unit))?
+            Content::Gltf(asset) => {
+                character::converted(recording, asset, &writer(unit), warnings)?
             }
             _ => {
                 let take = recording.grounded_take()?.add_to(warnings);
@@ -72,22 +70,13 @@ impl Writer {
                     unit = LengthUnit::nearest_to_a_person(size, LengthUnit::ALL);
                     warnings.extend(unit.map(|unit| unit_assumed(unit, size)));
                 }
-                writer(unit).write_take(&recording.clip_name(), &take)?
+                match recording.character.as_ref().filter(|_| take.frame_count() > 0) {
+                    Some(wearer) => character::animated(wearer, &take, &writer(unit), warnings)?,
+                    None => writer(unit).write_take(&recording.clip_name(), &take)?,
+                }
             }
         };
         warnings.extend(own.iter().map(Warning::from));
         Ok(bytes)
     }
-}
-
-/// With their own keys and interpolation.
-fn copy_clips(
-    Recording { reader, .. }: &Recording,
-    asset: &Asset,
-    writer: &osteon_gltf::Writer,
-) -> Result<Written, Error> {
-    let chosen = reader.clip.as_deref().map(|name| asset.clip(name)).transpose()?;
-    let axes = reader.up.map_or(asset.skeleton().axes(), Axes::from_up);
-    let skeleton = Skeleton::clone(asset.skeleton()).with_axes(axes);
-    Ok(writer.write(&skeleton, chosen.map_or(asset.clips(), std::slice::from_ref))?)
 }

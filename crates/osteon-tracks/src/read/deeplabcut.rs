@@ -29,12 +29,21 @@ fn header(sheet: &mut Sheet<'_>) -> Result<(HashMap<String, Vec<String>>, usize)
 }
 
 /// The number that ends an image's name, as in `img012.png`.
-fn image_number(name: &str) -> Option<f64> {
+pub(super) fn image_number(name: &str) -> Option<f64> {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     stem[stem.trim_end_matches(|character: char| character.is_ascii_digit()).len()..]
         .parse::<u32>()
         .ok()
         .map(f64::from)
+}
+
+/// Numbers the rows from 0, unless each has an image's number of its own.
+pub(super) fn number_rows_if_needed(frames: &mut [f64], warnings: &mut Vec<Warning>) {
+    let mut seen = HashSet::new();
+    if !frames.iter().all(|frame| !frame.is_nan() && seen.insert(frame.to_bits())) {
+        frames.iter_mut().enumerate().for_each(|(row, frame)| *frame = row as f64);
+        warnings.push(Warning::RowsNumbered);
+    }
 }
 
 pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error> {
@@ -87,12 +96,8 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         true => Ok(image_number(sheet.cells.label(index)).unwrap_or(f64::NAN)),
         false => sheet.frame(&columns, index),
     })?;
-    let mut seen = HashSet::new();
-    if by_image
-        && !records.times.iter().all(|frame| !frame.is_nan() && seen.insert(frame.to_bits()))
-    {
-        records.times.iter_mut().enumerate().for_each(|(row, frame)| *frame = row as f64);
-        sheet.warnings.push(Warning::RowsNumbered);
+    if by_image {
+        number_rows_if_needed(&mut records.times, &mut sheet.warnings);
     }
     let is_lightning = rows
         .get("scorer")

@@ -1,6 +1,7 @@
 //! Tells a file's format from its first bytes.
 
-use super::{long, named};
+use super::heading::Heading;
+use super::{labs, named};
 use crate::Error;
 use crate::text::{Cells, Lines, as_text, excerpt, is_blank};
 
@@ -21,6 +22,10 @@ pub(super) enum Layout {
     Long,
     Trc,
     Ntu,
+    SleapPoints,
+    Vicon,
+    Motive,
+    Qualisys,
 }
 
 pub(super) struct Found {
@@ -44,8 +49,16 @@ pub(super) fn binary(head: &[u8]) -> Option<Binary> {
 
 fn layout_of(headings: &[String]) -> Option<Layout> {
     let first = headings.iter().find(|heading| !heading.is_empty())?.to_lowercase();
-    let has = |name: &str| headings.iter().any(|heading| long::Heading::new(heading).name == name);
-    if has("x") && has("y") && !has("coords") {
+    let has = |name: &str| headings.iter().any(|heading| Heading::new(heading).name == name);
+    if first == "frame" && has("sub_frame") {
+        Some(Layout::Vicon)
+    } else if first == "format version" && headings.len() > 2 {
+        Some(Layout::Motive)
+    } else if first == "no_of_frames" && headings.len() > 1 {
+        Some(Layout::Qualisys)
+    } else if ["frame_idx", "node", "x", "y"].into_iter().all(has) && !has("individual") {
+        Some(Layout::SleapPoints)
+    } else if has("x") && has("y") && !has("coords") {
         Some(Layout::Long)
     } else if headings.len() > 2
         && ["scorer", "individuals", "bodyparts"]
@@ -70,6 +83,7 @@ pub(super) fn text(mut head: &[u8], whole: &[u8]) -> Result<Found, Error> {
     head = head.utf8_chunks().next().map_or(head, |chunk| chunk.valid().as_bytes());
     let (mut lines, mut splitters) = (Lines::new(&mut head), DELIMITERS.map(Cells::new));
     let (mut seen, mut count_at) = (Vec::new(), None);
+    let (mut spaced, mut section_at) = (Cells::new(b' '), None);
     while seen.len() <= LONGEST_TITLE && lines.advance()? {
         let line = as_text(lines.line())
             .trim_matches(|character| {
@@ -91,9 +105,20 @@ pub(super) fn text(mut head: &[u8], whole: &[u8]) -> Result<Found, Error> {
             Some((cells.len(), layout_of(&cells.labels())?, cells.delimiter))
         });
         if let Some((_, layout, delimiter)) = candidates.max_by_key(|(cells, ..)| *cells) {
-            return Ok(Found { layout, delimiter, title_lines: lines.number - 1 });
+            let section_at = section_at.filter(|_| matches!(layout, Layout::Vicon));
+            let title_lines = section_at.unwrap_or(lines.number - 1);
+            return Ok(Found { layout, delimiter, title_lines });
+        }
+        spaced.split(lines.line());
+        if let Some(layout @ Layout::Trc) = layout_of(&spaced.labels()) {
+            return Ok(Found { layout, delimiter: b' ', title_lines: lines.number - 1 });
+        } else if labs::vicon::is_section(line.trim_matches(|it: char| !it.is_alphabetic())) {
+            section_at = Some(lines.number - 1);
         }
         seen.push(line);
+    }
+    if section_at == Some(0) {
+        return Err(Error::truncated("it starts as a Vicon export does, but has no `Frame` row"));
     }
     let problem = match seen.first() {
         None => "the file is empty".to_owned(),
@@ -101,10 +126,11 @@ pub(super) fn text(mut head: &[u8], whole: &[u8]) -> Result<Found, Error> {
             "it is a workbook or an archive; save or unpack it as CSV".to_owned()
         }
         Some(_) if whole.starts_with(b"\x1f\x8b") => "it is compressed; unpack it first".to_owned(),
+        Some(_) if whole.starts_with(b"Kaydara FBX") => "it is FBX, which needs the `fbx` feature of osteon-io".to_owned(),
         Some(_) if whole.contains(&0) => "it is a binary file, but not C3D or HDF5; if it is UTF-16 text, save it with a byte order mark".to_owned(),
         Some(first) => format!(
             "no header was found in it, and it starts `{}`; a table of points needs the columns `x` and `y`, or such as `nose_x` and `nose_y`, \
-             or the header of a DeepLabCut, TRC or NTU file",
+             or the header of a DeepLabCut, TRC, Vicon, Motive, Qualisys or NTU file",
             excerpt(first)
         ),
     };

@@ -3,7 +3,8 @@
 use osteon_structure::PointTable;
 
 use super::ONLY_INDIVIDUAL;
-use super::clock::Index;
+use super::clock::Clock;
+use super::heading::Heading;
 use super::unit::{Units, symbol};
 use super::wide::role;
 use crate::text::{Columns, Sheet};
@@ -32,39 +33,12 @@ const KEYS: [(&str, &[&str]); 11] = [
     ("observation", &["observation"]),
     ("session", &["session"]),
     ("trial", &["trial"]),
-    ("video", &["video"]),
+    ("video", &["video", "video_path", "video_name", "video_idx", "video_id"]),
     ("camera", &["camera"]),
     ("view", &["view"]),
 ];
 
 const FIRST_CONTEXT: usize = 5;
-
-/// A heading in lower case, apart from any unit after it, as in `Time (s)`.
-pub(super) struct Heading {
-    pub(super) name: String,
-    unit: Option<String>,
-}
-
-impl Heading {
-    pub(super) fn new(text: &str) -> Self {
-        let text = text.to_lowercase();
-        let (name, unit) = text.split_once(['(', '[']).map_or((&*text, None), |(name, unit)| {
-            (name, Some(unit.trim_end_matches([')', ']']).trim()))
-        });
-        Self { name: name.trim().replace(' ', "_"), unit: unit.map(str::to_owned) }
-    }
-
-    /// The column that best orders the rows.
-    pub(super) fn index(headings: &[Self]) -> Option<(usize, Index)> {
-        let candidates = headings.iter().enumerate().filter_map(|(column, heading)| {
-            Some((column, Index::of(&heading.name, heading.unit.as_deref())?))
-        });
-        candidates
-            .rev()
-            .max_by_key(|(_, (preference, _))| *preference)
-            .map(|(column, (_, index))| (column, index))
-    }
-}
 
 /// Each key's name and column. `individual` and `keypoint` are there even if they have none.
 fn keys(headings: &[Heading]) -> Vec<(&'static str, Option<usize>)> {
@@ -82,24 +56,15 @@ fn keys(headings: &[Heading]) -> Vec<(&'static str, Option<usize>)> {
 pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error> {
     let names = sheet.heading("its header")?;
     let headings: Vec<_> = names.iter().map(|name| Heading::new(name)).collect();
-    let (keys, (time, index)) = (
+    let (keys, mut clock) = (
         keys(&headings),
-        Heading::index(&headings)
-            .ok_or_else(|| sheet.error("there is no `time` or `frame` column"))?,
+        Clock::of(&headings).ok_or_else(|| sheet.error("there is no `time` or `frame` column"))?,
     );
     let roles = [0, 1, 2, 3]
         .map(|wanted| headings.iter().position(|heading| role(&heading.name) == Some(wanted)));
     let (coordinates, confidence): (Vec<_>, _) =
         (roles[..3].iter().flatten().copied().collect(), roles[3]);
-    let frame = headings.iter().position(|heading| {
-        Index::of(&heading.name, None).is_some_and(|(_, index)| index == Index::Frames)
-    });
-    let numeric: Vec<_> = roles
-        .into_iter()
-        .flatten()
-        .chain([time])
-        .chain(frame.filter(|&frame| frame != time))
-        .collect();
+    let numeric: Vec<_> = roles.into_iter().flatten().chain(clock.columns()).collect();
     for &column in numeric.iter().chain(keys.iter().filter_map(|(_, column)| column.as_ref())) {
         if headings.iter().filter(|heading| heading.name == headings[column].name).nth(1).is_some()
         {
@@ -118,8 +83,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
     {
         builder.context(key)?;
     }
-    // The least and greatest frame numbers, where they stand beside the times.
-    let (mut first_empty, mut frames) = (vec![None; keys.len()], [f64::NAN; 2]);
+    let mut first_empty = vec![None; keys.len()];
     let unit_column = headings.iter().position(|it| matches!(it.name.as_str(), "unit" | "units"));
     let mut units = Units::default();
     while sheet.next_record(&columns)? {
@@ -140,12 +104,9 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
             }
             first_empty[key].get_or_insert(sheet.line());
         }
-        frames = frame.map_or(frames, |frame| {
-            [frames[0].min(sheet.values[frame]), frames[1].max(sheet.values[frame])]
-        });
         let position =
             [0, 1, 2].map(|axis| coordinates.get(axis).map_or(0.0, |&column| sheet.values[column]));
-        let time = index.time(sheet, &columns, time)?;
+        let time = clock.time(sheet, &columns)?;
         if let Some(unit) = unit_column.map(|column| sheet.cells.label(column)) {
             units.note(unit).map_err(|problem| sheet.error(problem))?;
         }
@@ -165,25 +126,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
                 .map(|line| Warning::EmptyLabels { key: (*key).to_owned(), line }),
         );
     }
-    let (times, frame_span) = (table.times(), frames[1] - frames[0]);
-    if index == Index::Unstated
-        && frame_span > 0.0
-        && times[times.len() - 1] - times[0] > 1.5 * frame_span
-    {
-        return Err(Error::invalid(
-            "the times are too far apart to be seconds; head the column `time (ms)` or `time (s)`, or remove it",
-        ));
-    }
-    let steps = || times.windows(2).map(|pair| pair[1] - pair[0]);
-    if index == Index::Unstated
-        && headings[time].name == "timestamp"
-        && steps().reduce(f64::min).is_some_and(|least| least > 1.0)
-    {
-        return Err(Error::invalid(
-            "the timestamps have no unit; head the column `time (ms)`, `time (s)` or `frame`",
-        ));
-    }
-    let table = index.apply(table, Some(frames[0]).filter(|first| !first.is_nan()))?;
+    let table = clock.apply(table)?;
     let unit = coordinates.first().and_then(|&x| headings[x].unit.as_deref()).map(symbol);
     let unit = unit.or(units.only());
     Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::LongCsv))

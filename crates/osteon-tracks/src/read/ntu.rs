@@ -118,5 +118,5 @@ pub(super) fn read(lines: Lines<'_>) -> Result<Tracks, Error> {
         declared: declared as f64,
         found: file.frame,
     });
-    Ok(Tracks { table, format: Format::Ntu, warnings: count.into_iter().collect() })
+    Ok(Tracks::new(table, Format::Ntu, count.into_iter().collect()))
 }

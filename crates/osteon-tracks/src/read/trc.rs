@@ -1,24 +1,12 @@
 //! TRC marker files.
 
-use std::collections::HashMap;
-
 use osteon_structure::PointTable;
 
-use super::unit::symbol;
+use super::facts::Facts;
 use super::wide::Points;
 use super::{ONLY_INDIVIDUAL, clock, renamed};
-use crate::text::{Numbers, Sheet};
+use crate::text::Sheet;
 use crate::{Error, Format, Warning};
-
-/// The header's values, by their keys in lower case.
-#[derive(Default)]
-struct Facts(HashMap<String, String>);
-
-impl Facts {
-    fn number(&self, key: &str) -> Option<f64> {
-        Numbers::default().read(self.0.get(key)?.as_bytes()).ok().filter(|value| !value.is_nan())
-    }
-}
 
 fn frame_column(row: &[String]) -> Option<usize> {
     row.iter()
@@ -30,11 +18,7 @@ fn frame_column(row: &[String]) -> Option<usize> {
 fn header(sheet: &mut Sheet<'_>) -> Result<(Facts, usize, Vec<String>), Error> {
     let (mut facts, mut row) = (Facts::default(), sheet.heading("its header")?);
     if frame_column(&row).is_none() {
-        facts.0 = row
-            .iter()
-            .map(|key| key.to_lowercase())
-            .zip(sheet.heading("the values of its header")?)
-            .collect();
+        facts = row.iter().zip(&sheet.heading("the values of its header")?).collect();
         row = sheet.heading("the markers' names")?;
     }
     let frame = frame_column(&row)
@@ -86,22 +70,8 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         }
     })?;
 
-    for (what, key, found) in
-        [("frames", "numframes", frames.len()), ("markers", "nummarkers", markers.len())]
-    {
-        match facts.number(key).filter(|&declared| declared != found as f64) {
-            Some(declared) if what == "frames" && declared > found as f64 && !sheet.ended => {
-                return Err(Error::truncated(format!(
-                    "it stops within frame {found} of {declared}"
-                )));
-            }
-            declared => sheet.warnings.extend(declared.map(|declared| Warning::Count {
-                what,
-                declared,
-                found,
-            })),
-        }
-    }
+    sheet.check_count("frames", facts.number("numframes"), frames.len())?;
+    sheet.check_count("markers", facts.number("nummarkers"), markers.len())?;
     let declared = facts.number("datarate").filter(|&rate| rate > 0.0);
     let fps = settle_times(&mut records.times, &frames, declared, &mut sheet.warnings)?;
     let mut table = points.table(records)?;
@@ -109,7 +79,7 @@ pub(super) fn read(sheet: &mut Sheet<'_>) -> Result<(PointTable, Format), Error>
         let first = frames.iter().copied().reduce(f64::min).filter(|first| !first.is_nan());
         table = table.with_clock(fps, first.map_or(1, |first| first as i64))?;
     }
-    let unit = facts.0.get("units").filter(|unit| !unit.is_empty()).map(|unit| symbol(unit));
+    let unit = facts.unit("units");
     Ok((unit.into_iter().fold(table, PointTable::with_unit), Format::Trc))
 }
 

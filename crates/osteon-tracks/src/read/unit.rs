@@ -17,7 +17,7 @@ fn known(text: &str) -> Option<&'static str> {
 }
 
 /// `m` for `Meters`, and so on. Any other unit stays as it is.
-pub(super) fn symbol(text: &str) -> String {
+pub(crate) fn symbol(text: &str) -> String {
     known(text).unwrap_or(text).to_owned()
 }
 

@@ -20,6 +20,11 @@ pub(super) fn role(heading: &str) -> Option<usize> {
     }
 }
 
+/// Which of x, y and z a heading is.
+pub(super) fn axis(heading: &str) -> Option<usize> {
+    role(heading).filter(|&role| role != CONFIDENCE)
+}
+
 pub(super) struct Point {
     pub(super) individual: String,
     pub(super) name: String,
@@ -101,6 +106,11 @@ impl Points {
         Ok(Columns { names, numeric, has_text, breaks })
     }
 
+    /// The columns that [`Records`] has.
+    pub(super) fn wanted(&self) -> Vec<usize> {
+        self.list.iter().flat_map(|point| point.roles).flatten().collect()
+    }
+
     /// Reads every record, each at the time that `time` gives it.
     pub(super) fn read(
         &self,
@@ -108,7 +118,7 @@ impl Points {
         columns: &Columns,
         mut time: impl FnMut(&Sheet<'_>) -> Result<f64, Error>,
     ) -> Result<Records, Error> {
-        let wanted: Vec<_> = self.list.iter().flat_map(|point| point.roles).flatten().collect();
+        let wanted = self.wanted();
         let mut records = Records { times: Vec::new(), columns: vec![Vec::new(); wanted.len()] };
         while sheet.next_record(columns)? {
             records.times.push(time(sheet)?);
@@ -147,5 +157,5 @@ impl Points {
 pub(super) struct Records {
     pub(super) times: Vec<f64>,
     /// Each point's coordinates and confidence in turn.
-    columns: Vec<Vec<f64>>,
+    pub(super) columns: Vec<Vec<f64>>,
 }

@@ -1,6 +1,6 @@
 //! Structure files.
 
-mod sleap;
+pub(crate) mod sleap;
 
 use std::collections::HashSet;
 use std::io::Write;

@@ -12,26 +12,37 @@ pub(crate) struct Cells {
     /// It is given a line at a time, because lines of plain numbers need no splitting.
     reader: Reader<Cursor<Vec<u8>>>,
     record: ByteRecord,
+    /// The cells that a row should have, which tells what a run of spaces between them is.
+    pub(crate) expected: usize,
 }
 
 impl Cells {
     pub(crate) fn new(delimiter: u8) -> Self {
-        let mut reader =
-            ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(Cursor::default());
+        let mut reader = ReaderBuilder::new()
+            .delimiter(if delimiter == b' ' { b'\t' } else { delimiter })
+            .flexible(true)
+            .from_reader(Cursor::default());
         reader.set_byte_headers(ByteRecord::new());
-        Self { delimiter, reader, record: ByteRecord::new() }
+        Self { delimiter, reader, record: ByteRecord::new(), expected: 0 }
     }
 
     /// Splits a line; false if it ends inside quotes.
     pub(crate) fn split(&mut self, line: &[u8]) -> bool {
         let text = self.reader.get_mut().get_mut();
         line.clone_into(text);
+        if self.delimiter == b' ' && !line.contains(&b'\t') {
+            let all = || line.split(|&byte| byte == b' ');
+            let words: Vec<_> = all().filter(|word| !word.is_empty()).collect();
+            // Spaces line the words up, unless some cells are missing: those are the empty ones.
+            let cells = if words.len() < self.expected { all().collect() } else { words };
+            *text = cells.join(&b'\t');
+        }
+        let len = text.len() as u64;
         // A row takes the first of these as its end, and an open quote takes both.
         text.extend(b"\n\n");
         let read = (self.reader.seek_raw(SeekFrom::Start(0), Position::new()))
             .and_then(|()| self.reader.read_byte_record(&mut self.record));
-        read.is_ok()
-            && (self.reader.position().byte() <= line.len() as u64 + 1 || self.record.is_empty())
+        read.is_ok() && (self.reader.position().byte() <= len + 1 || self.record.is_empty())
     }
 
     pub(crate) fn len(&self) -> usize {

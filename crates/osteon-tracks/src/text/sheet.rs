@@ -34,6 +34,8 @@ pub(crate) struct Sheet<'a> {
     padding: usize,
     /// Whether the last record had a line end.
     pub(crate) ended: bool,
+    /// Whether a row of one word is the title of another section, and so ends the records.
+    pub(crate) has_sections: bool,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Sheet<'a> {
             records: 0,
             padding: 0,
             ended: true,
+            has_sections: false,
             warnings: Vec::new(),
         }
     }
@@ -103,6 +106,7 @@ impl<'a> Sheet<'a> {
     pub(crate) fn next_record(&mut self, columns: &Columns) -> Result<bool, Error> {
         self.values.resize(columns.names.len(), f64::NAN);
         self.records += 1;
+        self.cells.expected = columns.names.len();
         while !std::mem::take(&mut self.held) {
             if !self.lines.advance()? {
                 // Between semicolons or tabs, a comma is the decimal mark that made them necessary.
@@ -116,6 +120,7 @@ impl<'a> Sheet<'a> {
                     Ok(false)
                 };
             } else if !columns.has_text
+                && self.cells.delimiter != b' '
                 && self.lines.is_ended()
                 && self.numbers.read_plain_line(
                     self.lines.line_onwards(),
@@ -127,6 +132,12 @@ impl<'a> Sheet<'a> {
             }
             self.split()?;
             self.held = !self.cells.all_blank();
+        }
+        if self.has_sections
+            && self.cells.label(0).starts_with(char::is_alphabetic)
+            && self.cells.labels().len() == 1
+        {
+            return Ok(false);
         }
         self.ended = self.lines.is_ended();
         self.check_width(columns)?;
@@ -212,6 +223,24 @@ impl<'a> Sheet<'a> {
                 excerpt(self.cells.label(0))
             )))
         }
+    }
+
+    /// Compares a count in the header with what was found. Too few frames, with no line end after
+    /// the last, are an error.
+    pub(crate) fn check_count(
+        &mut self,
+        what: &'static str,
+        declared: Option<f64>,
+        found: usize,
+    ) -> Result<(), Error> {
+        let Some(declared) = declared.filter(|&declared| declared != found as f64) else {
+            return Ok(());
+        };
+        if what == "frames" && declared > found as f64 && !self.ended {
+            return Err(Error::truncated(format!("it stops within frame {found} of {declared}")));
+        }
+        self.warnings.push(Warning::Count { what, declared, found });
+        Ok(())
     }
 
     /// The current record's number in a column that must have one.

@@ -25,7 +25,8 @@ fn leading_cells<'a>(names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>
 /// # Invariants
 ///
 /// - `long_csv_reads_back_exactly`: whatever the names, every label, time, number and gap of a
-///   point table comes back to the bit, with the unit, and no cell of text starts like a formula.
+///   point table comes back to the bit, with the unit, and no cell of text starts like a formula. Only a
+///   point at all 0 or all -1 with no confidence above 0 becomes a gap, as trackers mean it.
 ///
 /// # Errors
 ///

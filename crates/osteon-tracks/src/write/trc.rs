@@ -5,6 +5,8 @@ use std::io::{BufWriter, Write};
 use osteon_structure::{PointTable, distinct_names};
 
 use super::{unwritable, write_number};
+use crate::read::TRC_NAME;
+use crate::read::unit::symbol;
 use crate::text::guard::guarded_from_running;
 use crate::{Error, Warning};
 
@@ -20,10 +22,24 @@ fn plain(name: &str) -> String {
     )
 }
 
+/// One of the units that OpenSim knows, and how many of it are in `unit`.
+fn known_unit(unit: &str) -> Result<(&'static str, f64), Error> {
+    Ok(match symbol(unit).as_str() {
+        "m" => ("m", 1.0),
+        "cm" => ("cm", 1.0),
+        "mm" => ("mm", 1.0),
+        "dm" => ("mm", 100.0),
+        "in" => ("mm", 25.4),
+        "ft" => ("mm", 304.8),
+        _ => return Err(unwritable(format!("TRC needs a unit of length, and `{unit}` is none"))),
+    })
+}
+
 /// Writes 3D points as a TRC file that OpenSim accepts, with gaps as `NaN`. It needs no buffering.
 ///
 /// With several individuals or trials, a marker is named like `mouse1:nose`. Spaces, quotes, commas
 /// and semicolons in a name become `_`. Frame numbers that start below 1 are shifted to start at 1.
+/// Lengths in dm, inches or feet are converted to mm.
 /// Nothing is turned, though OpenSim expects y to be up, and confidence is left out.
 ///
 /// ```
@@ -43,7 +59,7 @@ fn plain(name: &str) -> String {
 ///
 /// # Errors
 ///
-/// If the table is 2D or empty, has no frame rate or no unit, or has an infinite value; or if `out`
+/// If the table is 2D or empty, has no frame rate or no unit of length, or has an infinite value; or if `out`
 /// cannot be written.
 pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Error> {
     if table.dimensions() != 3 {
@@ -54,6 +70,7 @@ pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Er
     let unit = table.unit().filter(|unit| !unit.is_empty()).ok_or_else(|| {
         unwritable("TRC needs a unit of length, such as mm or m, and the table has none")
     })?;
+    let (stated, (unit, factor)) = (unit, known_unit(unit)?);
     let times = table.times();
     let first =
         table.frame_at(*times.first().ok_or_else(|| unwritable("there are no points to write"))?);
@@ -74,17 +91,12 @@ pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Er
 
     let (mut out, frames, start) =
         (BufWriter::with_capacity(1 << 16, out), times.len(), first.max(1));
-    writeln!(out, "PathFileType\t4\t(X/Y/Z)\tmarkers.trc")?;
+    writeln!(out, "PathFileType\t4\t(X/Y/Z)\t{TRC_NAME}")?;
     writeln!(
         out,
         "DataRate\tCameraRate\tNumFrames\tNumMarkers\tUnits\tOrigDataRate\tOrigDataStartFrame\tOrigNumFrames"
     )?;
-    writeln!(
-        out,
-        "{fps}\t{fps}\t{frames}\t{}\t{}\t{fps}\t{start}\t{frames}",
-        names.len(),
-        guarded_from_running(&plain(unit))
-    )?;
+    writeln!(out, "{fps}\t{fps}\t{frames}\t{}\t{unit}\t{fps}\t{start}\t{frames}", names.len())?;
     writeln!(
         out,
         "Frame#\tTime{}",
@@ -115,7 +127,11 @@ pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Er
             let has_row = series.times().get(*row) == Some(&time);
             for column in series.columns() {
                 out.write_all(b"\t")?;
-                write_number(&mut out, if has_row { column[*row] } else { f64::NAN }, "NaN")?;
+                write_number(
+                    &mut out,
+                    if has_row { column[*row] * factor } else { f64::NAN },
+                    "NaN",
+                )?;
             }
             *row += usize::from(has_row);
         }
@@ -127,5 +143,6 @@ pub fn write_trc(table: &PointTable, out: impl Write) -> Result<Vec<Warning>, Er
         .zip(names)
         .filter(|(from, to)| from != to)
         .map(|(from, to)| Warning::Renamed { from, to })
+        .chain((factor != 1.0).then(|| Warning::UnitChanged { from: stated.to_owned(), to: unit }))
         .collect())
 }

@@ -1,6 +1,7 @@
 //! Where things are in a C3D file, checked against its size.
 
 use crate::Error;
+use crate::text::is_blank;
 
 const BLOCK: usize = 512;
 /// `c3dio` counts a frame's bytes in 16 bits.
@@ -13,6 +14,15 @@ const FLOAT: i8 = 4;
 
 fn damaged(problem: &str) -> Error {
     Error::invalid(format!("the C3D file is damaged: {problem}"))
+}
+
+fn text(bytes: &[u8]) -> String {
+    osteon_text::decode(bytes).trim_matches(is_blank).to_owned()
+}
+
+/// The shortest decimal of an `f32`, so that 59.94 is not 59.939998626708984.
+pub(super) fn shortest(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(f64::NAN)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -152,26 +162,7 @@ impl<'a> Layout<'a> {
             frames,
             first_frame,
         };
-        // The header's words cannot count further.
-        if last_frame == usize::from(u16::MAX) || frames == 0 {
-            let [start, end] =
-                ["ACTUAL_START_FIELD", "ACTUAL_END_FIELD"].map(|name| layout.count("TRIAL", name));
-            let stated = [
-                start.zip(end).and_then(|(start, end)| end.saturating_add(1).checked_sub(start)),
-                layout.count("POINT", "LONG_FRAMES"),
-                layout.count("POINT", "FRAMES"),
-            ];
-            (layout.first_frame, layout.frames) = (
-                start.unwrap_or(first_frame),
-                stated.into_iter().flatten().next().unwrap_or(frames),
-            );
-        }
-        if layout.frames + first_frame == usize::from(u16::MAX) + 1 {
-            // Some writers count no further anywhere, and go on writing frames.
-            let written =
-                data.iter().rposition(|&byte| byte != 0).map_or(0, |last| last / frame_bytes + 1);
-            layout.frames = layout.frames.max(written.min(data.len() / frame_bytes));
-        }
+        layout.count_past_the_header(last_frame);
         match data.len() / frame_bytes {
             whole if whole < layout.frames => {
                 Err(Error::truncated(format!("it has {whole} of its {} frames", layout.frames)))
@@ -184,13 +175,87 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// The header's words stop at 65,535, where writers either stay or start again from 0.
+    fn count_past_the_header(&mut self, last_frame: usize) {
+        const WORD: usize = 1 << 16;
+        let (first, is_full) = (self.first_frame, last_frame == WORD - 1 || self.frames == 0);
+        let [start, end] =
+            ["ACTUAL_START_FIELD", "ACTUAL_END_FIELD"].map(|name| self.count("TRIAL", name));
+        let stated = [
+            start.zip(end).and_then(|(start, end)| end.saturating_add(1).checked_sub(start)),
+            self.count("POINT", "LONG_FRAMES"),
+            self.count("POINT", "FRAMES"),
+        ];
+        self.first_frame = start.filter(|start| is_full || start % WORD == first).unwrap_or(first);
+        let agrees = |frames: &usize| is_full || (first + frames) % WORD == (last_frame + 1) % WORD;
+        let is_long = |frames: &usize| self.first_frame + frames > WORD && *frames != WORD - 1;
+        let whole = self.data.len() / self.frame_bytes;
+        if let Some(frames) = stated.into_iter().flatten().filter(agrees).find(is_long) {
+            self.frames = frames;
+        } else if is_full {
+            // Some writers count no further anywhere, and go on writing frames.
+            let last_byte = self.data.iter().rposition(|&byte| byte != 0);
+            let written = last_byte.map_or(0, |last| last / self.frame_bytes + 1).min(whole);
+            let stated = stated.into_iter().flatten().next().unwrap_or(0).max(self.frames);
+            self.frames = if first + written > WORD { stated.max(written) } else { stated };
+        } else if whole >= self.frames && (whole - self.frames) % WORD * self.frame_bytes <= BLOCK {
+            self.frames += (whole - self.frames) / WORD * WORD;
+        }
+    }
+
+    fn group(&self, group: &str) -> impl Iterator<Item = &Parameter<'a>> {
+        self.parameters.iter().filter(move |own| own.group.eq_ignore_ascii_case(group.as_bytes()))
+    }
+
+    fn parameter(&self, group: &str, name: &str) -> Option<&Parameter<'a>> {
+        self.group(group).find(|own| own.name.eq_ignore_ascii_case(name.as_bytes()))
+    }
+
+    /// The strings of a parameter, continued in `NAME2`, `NAME3` and so on.
+    pub(super) fn strings(&self, group: &str, name: &str) -> Vec<String> {
+        let names =
+            (1..256).map(|part| if part == 1 { name.into() } else { format!("{name}{part}") });
+        let parts =
+            names.map_while(|name| self.parameter(group, &name).filter(|it| it.kind == TEXT));
+        let cells = parts.flat_map(|part| {
+            part.data.chunks(part.dimensions.first().map_or(1, |&width| usize::from(width).max(1)))
+        });
+        cells.map(text).collect()
+    }
+
+    fn values(&self, Parameter { kind, data, .. }: &Parameter<'_>) -> Vec<f64> {
+        match *kind {
+            FLOAT => data.chunks(4).map(|it| shortest(self.processor.float(it))).collect(),
+            2 => data.chunks(2).map(|it| f64::from(self.processor.word(it) as i16)).collect(),
+            1 => data.iter().map(|&byte| byte.into()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn numbers(&self, group: &str, name: &str) -> Vec<f64> {
+        self.parameter(group, name).map(|own| self.values(own)).unwrap_or_default()
+    }
+
+    /// Each of a group's parameters that is one finite number.
+    pub(super) fn single_numbers(&self, group: &str) -> impl Iterator<Item = (String, f64)> {
+        self.group(group).filter_map(|own| match self.values(own)[..] {
+            [value] if value.is_finite() => Some((text(own.name), value)),
+            _ => None,
+        })
+    }
+
+    /// The labels and times of the up to 18 events that old files have in their header.
+    pub(super) fn header_events(&self) -> impl Iterator<Item = (String, f64)> {
+        let count = Some(self.processor.word(&self.header[300..])).filter(|&count| count <= 18);
+        (0..count.unwrap_or(0)).map(|event| {
+            let time = self.processor.float(&self.header[304 + 4 * event..]);
+            (text(&self.header[396 + 4 * event..][..4]), shortest(time))
+        })
+    }
+
     /// A float, a word, or two words with the low one first.
     fn count(&self, group: &str, name: &str) -> Option<usize> {
-        let is_it = |own: &&Parameter<'_>| {
-            own.group.eq_ignore_ascii_case(group.as_bytes())
-                && own.name.eq_ignore_ascii_case(name.as_bytes())
-        };
-        let Parameter { kind, data, .. } = self.parameters.iter().find(is_it)?;
+        let Parameter { kind, data, .. } = self.parameter(group, name)?;
         match (*kind, data.len()) {
             (FLOAT, 4) => Some((self.processor.float(data) as u32) as usize),
             (2, 2) => Some(self.processor.word(data)),
@@ -208,7 +273,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A file of the same points, with no analog data and only the `POINT` group's text.
+    /// A file of the same points, with no analog data or parameters but its length.
     pub(super) fn points_only(&self) -> Vec<u8> {
         let word = |value: usize| self.processor.word_bytes(value);
         let mut file = vec![0; BLOCK];
@@ -229,27 +294,6 @@ impl<'a> Layout<'a> {
             b"LONG_FRAMES",
             &[&[FLOAT as u8, 0][..], &self.processor.float_bytes(self.frames as f32)].concat(),
         );
-        let is_text = |own: &&Parameter<'_>| {
-            own.group.eq_ignore_ascii_case(b"POINT")
-                && own.kind == TEXT
-                && own.dimensions.len() <= 2
-                && !own.data.is_empty()
-        };
-        let is_counted = |own: &&Parameter<'_>| {
-            ["USED", "FRAMES", "LONG_FRAMES"]
-                .iter()
-                .any(|name| own.name.eq_ignore_ascii_case(name.as_bytes()))
-        };
-        for own in self
-            .parameters
-            .iter()
-            .filter(is_text)
-            .filter(|own| !is_counted(own) && own.name.len() < 128)
-            .take(255)
-        {
-            let dimensions = [0, 1].map(|axis| own.dimensions.get(axis).copied().unwrap_or(1));
-            record(1, own.name, &[&[TEXT as u8, 2], &dimensions, own.data].concat());
-        }
         file.resize((file.len() + 4).next_multiple_of(BLOCK), 0);
         let data_block = word(file.len() / BLOCK + 1);
         file[16..18].copy_from_slice(&data_block);

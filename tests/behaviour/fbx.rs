@@ -1,0 +1,92 @@
+//! FBX, on a file written by hand.
+
+use osteon::fbx::Scene;
+use osteon::io::Reader;
+use osteon::prelude::*;
+
+use crate::{assert_close, refused};
+
+/// In inches with z up. Under a node that doubles it, an arm turns 90° about z in the take's second.
+const ARM: &str = r#"; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+GlobalSettings: { Properties70: {
+    P: "UpAxis", "int", "Integer", "", 2
+    P: "FrontAxis", "int", "Integer", "", 1
+    P: "FrontAxisSign", "int", "Integer", "", -1
+    P: "UnitScaleFactor", "double", "Number", "", 2.54
+    P: "TimeMode", "enum", "", "", 11
+} }
+Objects: {
+    Model: 1, "Model::Armature", "Null" { Properties70: {
+        P: "Lcl Translation", "Lcl Translation", "", "A", 0, 0, 100
+        P: "Lcl Scaling", "Lcl Scaling", "", "A", 2, 2, 2
+    } }
+    Model: 2, "Model::rig:Épaule", "LimbNode" { }
+    Model: 3, "Model::rig:Hand", "LimbNode" { Properties70: {
+        P: "Lcl Translation", "Lcl Translation", "", "A", 50, 0, 0
+    } }
+    NodeAttribute: 4, "NodeAttribute::", "LimbNode" { TypeFlags: "Skeleton" }
+    NodeAttribute: 5, "NodeAttribute::", "LimbNode" { TypeFlags: "Skeleton" }
+    AnimationStack: 6, "AnimStack::Swing", "" { Properties70: {
+        P: "LocalStart", "KTime", "Time", "", 46186158000
+        P: "LocalStop", "KTime", "Time", "", 92372316000
+    } }
+    AnimationLayer: 7, "AnimLayer::Base", "" { }
+    AnimationCurveNode: 8, "AnimCurveNode::R", "" { }
+    AnimationCurve: 9, "AnimCurve::", "" {
+        KeyTime: *2 { a: 46186158000,92372316000 }
+        KeyValueFloat: *2 { a: 0,90 }
+        KeyAttrFlags: *1 { a: 4 }
+        KeyAttrDataFloat: *4 { a: 0,0,0,0 }
+        KeyAttrRefCount: *1 { a: 2 }
+    }
+}
+Connections: {
+    C: "OO", 1, 0
+    C: "OO", 2, 1
+    C: "OO", 3, 2
+    C: "OO", 4, 2
+    C: "OO", 5, 3
+    C: "OO", 7, 6
+    C: "OO", 8, 7
+    C: "OP", 8, 2, "Lcl Rotation"
+    C: "OP", 9, 8, "d|Z"
+}
+"#;
+
+#[test]
+fn bones_are_where_the_file_has_them_in_metres() {
+    let recording = Reader::new().parse("arm.fbx", ARM.as_bytes()).unwrap();
+    assert_eq!((recording.format(), recording.clip_names()), ("fbx", vec!["Swing"]));
+    assert_eq!((recording.fps(), recording.stated_up()), (Some(24.0), Some(SignedAxis::PosZ)));
+    let table = recording.points().unwrap().value;
+    assert_eq!(table.point_key().levels(), ["rig:Épaule", "rig:Hand"]);
+    let hand = table.find(&["rig:Hand"]).unwrap();
+    assert_eq!(hand.times().len(), 25);
+    for row in 0..25 {
+        let (sin, cos) = (row as f64 * 90.0 / 24.0).to_radians().sin_cos();
+        assert_close(hand.position(row).unwrap().as_slice(), &[2.54 * cos, 2.54 * sin, 2.54], 1e-6);
+    }
+}
+
+#[test]
+fn text_reads_alike_as_windows_saves_it() {
+    let (expected, text) = (Scene::from_bytes(ARM.as_bytes()).unwrap(), ARM.replace('\n', "\r\n"));
+    let marked = format!("\u{feff}{text}");
+    for bytes in [
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.chars().map(|letter| letter as u8).collect(),
+        marked.into_bytes(),
+    ] {
+        assert_eq!(Scene::from_bytes(&bytes).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_cut_or_endless_file_is_refused() {
+    for end in (30..ARM.len() - 2).filter(|&end| ARM.is_char_boundary(end)).step_by(7) {
+        refused(Scene::from_bytes(&ARM.as_bytes()[..end]), "cut short");
+    }
+    let endless = ARM.replacen("92372316000", "92372316000000000", 1);
+    refused(Scene::from_bytes(endless.as_bytes()), "too large");
+}

@@ -1,0 +1,114 @@
+//! Characters keep all that is not changed.
+
+use osteon::gltf::{Asset, Character, Sampling, Writer};
+use osteon::prelude::*;
+use serde_json::{Value, json};
+
+use super::assert_warned;
+use super::file::File;
+use crate::common::{gap, world};
+use crate::refused;
+
+const PNG: &[u8] = b"\x89PNG picture";
+
+/// The arm, under a node that turns and halves it, with a mesh whose morph weight rises to 1.
+fn character() -> File {
+    let mut file = File::arm();
+    let (corners, weights) = (file.floats(&[[7.0; 3]; 3]), file.floats(&[[0.0], [1.0]]));
+    file.animate(3, "weights", "LINEAR", &[0.0, 1.0], weights);
+    let matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1];
+    let nodes = json!([
+        { "name": "shoulder", "children": [1] },
+        { "name": "elbow", "matrix": matrix },
+        { "children": [0], "scale": [0.5, 0.5, 0.5], "rotation": [0, 0.6, 0, 0.8], "translation": [3, 0, 0] },
+        { "name": "skin", "mesh": 0, "skin": 0, "extensions": { "X_own": { "accessor": corners } } },
+    ]);
+    file.with("/nodes", nodes)
+        .with("/scenes", json!([{ "nodes": [2, 3] }]))
+        .with("/meshes", json!([{ "primitives": [{ "attributes": { "POSITION": corners } }] }]))
+        .with("/materials", json!([{ "name": "fur" }]))
+        .with("/animations/0/name", "Lift")
+}
+
+/// A GLB's JSON and binary chunk.
+fn parts(glb: &[u8]) -> (Value, &[u8]) {
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    (serde_json::from_slice(&glb[20..][..length]).unwrap(), &glb[28 + length..])
+}
+
+fn view<'a>((json, binary): &(Value, &'a [u8]), index: &Value) -> &'a [u8] {
+    let number = |value: &Value| value.as_u64().unwrap() as usize;
+    let view = &json["bufferViews"][number(index)];
+    &binary[number(&view["byteOffset"])..][..number(&view["byteLength"])]
+}
+
+fn take_of(asset: &Asset) -> Take {
+    asset.to_take(&Sampling::new()).unwrap().take
+}
+
+fn positions(asset: &Asset) -> Vec<f64> {
+    asset.positions(&Sampling::new(), Space::Joint).unwrap().positions.to_vec()
+}
+
+#[test]
+fn converting_keeps_everything_and_takes_in_the_files_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file =
+        character().with("/images", json!([{ "uri": "fur%201.png" }, { "uri": "../b.png" }]));
+    std::fs::write(folder.path().join("a.bin"), &file.binary).unwrap();
+    std::fs::write(folder.path().join("fur 1.png"), PNG).unwrap();
+    let asset = file.open_in(folder.path(), "a.bin").unwrap();
+    let written = Writer::new().write_character(&Character::new(&asset)).unwrap();
+    assert_warned(&written.warnings, &["`../b.png` are not in the file's folder"]);
+    let glb = parts(&written.bytes);
+    for key in ["nodes", "scenes", "meshes", "materials", "skins", "accessors", "animations"] {
+        assert_eq!(glb.0[key], file.json[key], "{key}");
+    }
+    assert!(glb.1.starts_with(&file.binary));
+    assert_eq!(view(&glb, &glb.0["images"][0]["bufferView"]), PNG);
+}
+
+#[test]
+fn a_slower_and_larger_take_replaces_its_clip_and_takes_the_mesh_along() {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) = (folder.path().join("in.glb"), folder.path().join("out.glb"));
+    std::fs::write(&input, character().glb()).unwrap();
+    let recording = osteon::io::open(&input).unwrap();
+    let take = recording.take().unwrap().value.scaled(3.0).unwrap();
+    let take = Take::new(take.skeleton().clone(), take.arrays().clone(), take.fps() / 2.0).unwrap();
+    recording.with_take(take.clone()).unwrap().save(&output).unwrap();
+
+    let (asset, bytes) = (Asset::open(&output).unwrap(), std::fs::read(&output).unwrap());
+    assert!(gap(&positions(&asset), &world(&take, Space::Joint)) < 1e-5);
+    let [clip] = asset.clips() else { panic!("the clip was not replaced") };
+    assert!((clip.tracks()[0].scale().unwrap().values()[0][0] - 1.5).abs() < 1e-6);
+    let glb = parts(&bytes);
+    let (json, animation) = (&glb.0, &glb.0["animations"][0]);
+    assert_eq!((clip.name(), &json["meshes"]), ("Lift", &character().json["meshes"]));
+    assert!(json["nodes"][1]["matrix"].is_null() && json["nodes"][1]["translation"][0] == 1.0);
+    let morph = animation["channels"].as_array().unwrap().last().unwrap();
+    let times = &animation["samplers"][morph["sampler"].as_u64().unwrap() as usize]["input"];
+    let times = view(&glb, &json["accessors"][times.as_u64().unwrap() as usize]["bufferView"]);
+    assert_eq!(morph["target"]["path"], "weights");
+    assert_eq!(times, [0f32, 2.0].map(f32::to_le_bytes).as_flattened());
+}
+
+#[test]
+fn a_turn_and_a_scale_move_the_whole_character() {
+    let asset = character().read().unwrap();
+    let lying = Character::new(&asset).up(SignedAxis::PosZ);
+    let glb = Writer::new().scale(2.0).write_character(&lying).unwrap().bytes;
+    let before = positions(&asset);
+    let expected = before.as_chunks().0.iter().flat_map(|[x, y, z]| [2.0 * x, 2.0 * z, -2.0 * y]);
+    assert!(
+        gap(&positions(&Asset::from_bytes(&glb).unwrap()), &expected.collect::<Vec<_>>()) < 1e-5
+    );
+    assert_eq!(parts(&glb).0["scenes"][0]["nodes"], json!([3, 4]));
+}
+
+#[test]
+fn a_take_of_another_rig_is_refused() {
+    let (asset, other) = (character().read().unwrap(), crate::common::sample("straight/adult"));
+    refused(Character::new(&asset).with_take("Walk", &other), "retarget it first");
+    assert!(Character::new(&asset).with_take("Walk", &take_of(&asset)).is_ok());
+}
