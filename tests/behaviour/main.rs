@@ -5,6 +5,7 @@ mod anim;
 mod api;
 mod augment;
 mod augment_pipelines;
+mod bodies;
 mod bvh_anim;
 mod bvh_errors;
 mod bvh_limits;

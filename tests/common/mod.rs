@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 pub mod fit;
+pub mod humanoid;
 pub mod tracks;
 
 use std::path::{Path, PathBuf};

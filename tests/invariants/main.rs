@@ -4,6 +4,7 @@ mod anim;
 mod augment;
 #[cfg(feature = "bevy")]
 mod bevy;
+mod bodies;
 mod bvh;
 #[path = "../common/mod.rs"]
 mod common;

@@ -2,63 +2,40 @@
 
 use std::collections::HashSet;
 
-use osteon_skeleton::{Node, Skeleton, Space};
+use osteon_skeleton::{Role, Roles, Side, Skeleton, Space};
 use osteon_structure::{distinct_names, match_names};
 
 use crate::Error;
 
-/// Most rigs name a joint after the bone that it starts, and trackers after the place where it is.
-/// Each entry has a bone's names, then its place's, where `+` joins points to take the mean of.
-const PLACES: [(&str, &str); 10] = [
-    ("hips hip pelvis", "pelvis mid_hip spine_base hip"),
-    ("*_up_leg *_upper_leg *_thigh", "*_hip"),
-    ("*_leg *_lower_leg *_lo_leg *_shin *_calf", "*_knee"),
-    ("*_foot", "*_ankle"),
-    ("*_toe_base *_toe *_toes *_ball", "*_foot *_big_toe *_foot_index"),
-    ("*_shoulder *_clavicle *_collar", "*_collar"),
-    ("*_arm *_upper_arm *_up_arm *_shldr", "*_shoulder"),
-    ("*_fore_arm *_lower_arm *_lo_arm", "*_elbow"),
-    ("*_hand", "*_wrist"),
-    ("head", "head left_ear+right_ear nose"),
-];
-/// The entries whose names are never places too.
-const TELLING: [usize; 2] = [1, 7];
-
-/// The first of these names, or sums of names, that is all there.
-fn find(names: &str, side: &str, among: &[impl AsRef<str>]) -> Option<Vec<usize>> {
-    let parts = |name: &str| {
-        name.split('+').map(|part| match_names(&[part.replace('*', side)], among)[0]).collect()
+/// The joints that their roles decide, if the rig and the points call a limb by other words.
+fn by_role(rig: &Skeleton, points: &[String]) -> Vec<(usize, Vec<usize>)> {
+    let (own, theirs) = (rig.roles(), Roles::of_points(points));
+    let by_name = match_names(&rig.names(Space::Joint), points);
+    let differs = |(joint, role): (usize, Role)| {
+        matches!(role, Role::Thigh(_) | Role::Shin(_) | Role::UpperArm(_) | Role::Forearm(_))
+            && theirs.find(role).is_some()
+            && by_name[joint].is_none()
     };
-    names.split(' ').find_map(parts)
-}
-
-/// The joints that [`PLACES`] decides, if the rig and the points are named in those two ways.
-fn by_place(rig: &Skeleton, points: &[String]) -> Vec<(usize, Vec<usize>)> {
-    let (joints, sides) = (rig.names(Space::Joint), ["left", "right"]);
-    let differs = |side: &str, (bone, place): (&str, &str)| {
-        find(bone, side, &joints).is_some()
-            && find(bone, side, points).is_none()
-            && find(place, side, points).is_some()
-    };
-    if !sides.iter().any(|side| TELLING.iter().any(|&entry| differs(side, PLACES[entry]))) {
+    if !own.iter().any(differs) {
         return Vec::new();
     }
-    let on = |side: &str, (bone, place): &(&str, &str)| {
-        Some((find(bone, side, &joints)?[0], find(place, side, points).unwrap_or_default()))
+    let all = |roles: &[Role]| roles.iter().map(|&role| theirs.find(role)).collect::<Option<_>>();
+    let ears = [Role::Ear(Side::Left), Role::Ear(Side::Right)];
+    let follow = |(joint, role): (usize, Role)| {
+        let node = &rig.nodes()[rig.joint_nodes()[joint].index()];
+        let points = match role {
+            Role::Head => all(&[role]).or_else(|| all(&ears)).or_else(|| all(&[Role::Nose])),
+            Role::Hips => all(&[role]),
+            // No two systems number the spine alike, and a joint that shares its parent's place is
+            // not where a tracker has its namesake.
+            Role::Spine => None,
+            _ if node.rest().translation.norm() == 0.0 => None,
+            _ if role.is_chain() => return None,
+            _ => all(&[role]),
+        };
+        Some((joint, points.unwrap_or_default()))
     };
-    // No two systems number the spine alike, and a joint that shares its parent's place is not
-    // where a tracker has its namesake.
-    let is_doubtful = |(joint, node): &(usize, &Node)| {
-        node.name().to_lowercase().contains("spine")
-            || (*joint > 0 && node.rest().translation.norm() == 0.0)
-    };
-    let doubtful =
-        rig.joints().enumerate().filter(is_doubtful).map(|(joint, _)| (joint, Vec::new()));
-    sides
-        .iter()
-        .flat_map(|side| PLACES.iter().filter_map(move |entry| on(side, entry)))
-        .chain(doubtful)
-        .collect()
+    own.iter().filter_map(follow).collect()
 }
 
 /// For each node, the points whose mean it follows.
@@ -68,7 +45,7 @@ pub(super) fn sources(
     mapping: &[(String, Vec<String>)],
 ) -> Result<Vec<Vec<String>>, Error> {
     let mut sources: Vec<Option<Vec<String>>> = vec![None; rig.node_count()];
-    for (joint, found) in by_place(rig, points) {
+    for (joint, found) in by_role(rig, points) {
         sources[rig.joint_nodes()[joint].index()] =
             Some(found.into_iter().map(|point| points[point].clone()).collect());
     }

@@ -1,12 +1,12 @@
 //! From tracked points to an animated rig.
 
+mod body;
 mod matching;
 mod report;
 mod rig;
 
 use osteon_ik::Limit;
-use osteon_motion::{Array, MotionArrays, Take};
-use osteon_rotation::{Representation, SignedAxis};
+use osteon_rotation::SignedAxis;
 use osteon_skeleton::{Skeleton, Space};
 use osteon_structure::{Figure, PointTable, Structure};
 pub use report::{Fitted, Residual};
@@ -44,8 +44,8 @@ pub enum Sizing {
 /// against all the points at once, by least squares weighted by confidence.
 ///
 /// Positions cannot show everything. A joint with no point below it, such as a head or a hand,
-/// keeps its rest rotation, and a bone that is not a limb has no twist. Across a gap, rotations are
-/// interpolated.
+/// keeps the rotation of the rig's [stance](Skeleton::stance), and a bone that is not a limb has no
+/// twist from that. Across a gap, rotations are interpolated. A node on the ground stays there.
 ///
 /// ```
 /// use osteon_fit::Fitter;
@@ -85,9 +85,9 @@ impl Fitter {
 
     /// Makes a rig's joint or end site follow the mean of these points, or none.
     ///
-    /// The others are matched by name, in [any usual spelling](Structure::respelled). Where the rig
-    /// names bones and the points name places, `LeftUpLeg` or `thigh_l` matches `left_hip`, and so
-    /// on; the spine's joints then follow no point, since no two systems number them alike.
+    /// The others are matched by name, in [any usual spelling](Structure::respelled). Where the two
+    /// use other words they match by [role](osteon_skeleton::Role), as `thigh_l` does `left_hip`;
+    /// the spine's joints then follow no point, since no two systems number them alike.
     pub fn map(
         mut self,
         joint: impl Into<String>,
@@ -153,7 +153,7 @@ impl Fitter {
         let figures = points.select(key.name(), &sources.concat())?.figures()?;
         let figure = self.figure(figures, &mut warnings)?;
         let mut targets = targets(&figure, &sources);
-        rig::drop_ground(rig, &mut targets);
+        body::drop_ground(rig, &mut targets)?;
         matching::check_count(
             rig,
             |node| targets[node].is_some(),
@@ -240,32 +240,15 @@ impl Fitter {
     ) -> Result<Fitted, Error> {
         let fps = points.row_rate().unwrap_or(USUAL_FPS);
         warnings.extend(points.fps().is_none().then_some(Warning::RateAssumed { fps }));
-        let model = Model::new(&rig, &self.limits)?;
-        let noise = solve::noise(&model, targets);
-        let solution =
-            solve::solve(&model, targets, if self.keep_jitter { 0.0 } else { noise }, fps)?;
-
-        let frames = solution.root.len();
-        let mut rotations: Vec<_> = solution
-            .rotations
-            .chunks(rig.node_count())
-            .flat_map(|frame| {
-                rig.joint_nodes()
-                    .iter()
-                    .flat_map(|node| osteon_rotation::to_wxyz(&frame[node.index()]))
-            })
-            .collect();
-        if !rotations.iter().chain(solution.root.iter().flatten()).all(|value| value.is_finite()) {
-            return Err(Error::TooLarge);
+        let (body, root) = body::of(&rig)?;
+        let model = Model::new(&body, root, &self.limits)?;
+        let own: Vec<_> = model.rig_nodes().map(|node| targets[node].clone()).collect();
+        if own.iter().all(Option::is_none) {
+            matching::check_count(&rig, |_| false, points.point_key().levels(), true)?;
         }
-        osteon_rotation::make_continuous(&mut rotations, rig.joint_count())
-            .map_err(osteon_motion::Error::from)?;
-        let root: Vec<[f64; 3]> = solution.root.into_iter().map(Into::into).collect();
-        let arrays = MotionArrays::builder().root_pos(root).joint_rot(
-            Array::new(rotations, [frames, rig.joint_count(), 4])?,
-            Representation::Quaternion,
-        );
-        let take = Take::new(rig, arrays.build()?, fps)?;
+        let noise = solve::noise(&model, &own);
+        let solution = solve::solve(&model, own, if self.keep_jitter { 0.0 } else { noise }, fps)?;
+        let take = body::take(body, &model, solution, fps)?.with_ground_of(&rig)?;
         let guess = take.guess_axes(self.up)?;
         warnings.extend(guess.up_assumed.then_some(Warning::UpAssumed));
         let positions = take.world_positions(Space::Node)?;

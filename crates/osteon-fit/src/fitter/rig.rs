@@ -10,7 +10,10 @@ use crate::solve::{Matrix, Target, Vector, best_rotation};
 const TIP: f64 = 0.2;
 
 /// From `from` to `to`, in each frame in which both are clearly seen.
-fn bones<'a>(from: &'a Target, to: &'a Target) -> impl Iterator<Item = (usize, Vector)> + 'a {
+pub(super) fn bones<'a>(
+    from: &'a Target,
+    to: &'a Target,
+) -> impl Iterator<Item = (usize, Vector)> + 'a {
     (0..from.weights.len()).filter_map(|frame| Some((frame, to.clear(frame)? - from.clear(frame)?)))
 }
 
@@ -22,8 +25,8 @@ fn median_length(from: &Target, to: &Target) -> Option<f64> {
 /// The rig's size over the points', along the bones from each node that has a point to the last one
 /// above it that has.
 pub(super) fn size_ratio(rig: &Skeleton, targets: &[Option<Target>]) -> f64 {
-    let (rest, mut above, mut sums) =
-        (rig.rest_positions(Space::Node), vec![None; targets.len()], [0.0; 2]);
+    let (mut above, mut sums) = (vec![None; targets.len()], [0.0; 2]);
+    let rest = rig.forward(&rig.stance()).unwrap_or_default();
     for (node, parent) in rig.parents(Space::Node).into_iter().enumerate() {
         above[node] = parent.and_then(|parent| {
             targets[parent].as_ref().map(|target| (parent, target)).or(above[parent])
@@ -31,40 +34,13 @@ pub(super) fn size_ratio(rig: &Skeleton, targets: &[Option<Target>]) -> f64 {
         let Some(((ancestor, from), to)) = above[node].zip(targets[node].as_ref()) else {
             continue;
         };
-        let length = (Vector::from(rest[node]) - Vector::from(rest[ancestor])).norm();
+        let length = (rest[node].translation - rest[ancestor].translation).norm();
         // Weighted by length, since noise lengthens short bones, and there are many in the hands.
         if let Some(measured) = median_length(from, to) {
             sums = [sums[0] + length * length, sums[1] + length * measured];
         }
     }
     Some(sums[0] / sums[1]).filter(|ratio| ratio.is_normal()).unwrap_or(1.0)
-}
-
-/// Forgets the points of the nodes that the body travels away from, such as a root that stays on
-/// the ground.
-pub(super) fn drop_ground(rig: &Skeleton, targets: &mut [Option<Target>]) {
-    const TIMES_USUAL: f64 = 5.0;
-    let parents = rig.parents(Space::Node);
-    let spread = |(node, parent): (usize, &Option<usize>)| {
-        let lengths: Vec<_> = bones(targets[(*parent)?].as_ref()?, targets[node].as_ref()?)
-            .map(|(_, bone)| bone.norm())
-            .collect();
-        Summary::of(&lengths).and_then(|lengths| Some((lengths.std?, lengths.median)))
-    };
-    let spreads: Vec<_> = parents.iter().enumerate().map(spread).collect();
-    let usual = Summary::of(&spreads.iter().flatten().map(|(sd, _)| *sd).collect::<Vec<_>>())
-        .map_or(0.0, |spreads| spreads.median);
-    let first_fork = (0..parents.len())
-        .find(|&node| {
-            parents.iter().filter(|parent| **parent == Some(node)).count() != 1 || node >= 4
-        })
-        .unwrap_or(0);
-    let stretches = |&node: &usize| {
-        spreads[node].is_some_and(|(sd, length)| sd > (TIMES_USUAL * usual).max(0.01 * length))
-    };
-    if let Some(body) = (1..=first_fork).rfind(stretches) {
-        targets[..body].fill(None);
-    }
 }
 
 /// The rig with the median length for each bone that has a point at both ends.

@@ -60,14 +60,14 @@ pub(crate) struct Solution {
 /// for `noise`.
 pub(crate) fn solve(
     model: &Model,
-    targets: &[Option<Target>],
+    targets: Vec<Option<Target>>,
     noise: f64,
     fps: f64,
 ) -> Result<Solution, Error> {
     let frames = targets.iter().flatten().next().map_or(0, |target| target.weights.len());
     osteon_motion::checked_len(&[frames, model.nodes.len(), 4])?;
-    let smoothed = denoise::smoothed(model, targets, noise, fps);
-    let targets = smoothed.as_deref().unwrap_or(targets);
+    let smoothed = denoise::smoothed(model, &targets, noise, fps);
+    let targets = smoothed.as_deref().unwrap_or(&targets);
     let (misfit, bridged) = (denoise::misfit(model, targets), bridge::bridged(model, targets));
     let mut solution =
         start::start(model, bridged.as_deref().unwrap_or(targets), frames, Quality { fps, misfit });

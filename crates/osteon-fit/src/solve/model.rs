@@ -1,12 +1,14 @@
 //! A rig, as the solver needs it.
 
 use osteon_ik::Limit;
-use osteon_skeleton::{Skeleton, Space};
+use osteon_skeleton::Skeleton;
 
 use super::{Rotation, Vector};
 use crate::Error;
 
 pub(super) struct Part {
+    /// Its index in the rig.
+    node: usize,
     /// The root's is itself.
     pub(super) parent: usize,
     pub(super) children: Vec<usize>,
@@ -25,10 +27,16 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(crate) fn new(rig: &Skeleton, limits: &[(String, Limit)]) -> Result<Self, Error> {
+    /// Of the nodes at and below `root`, from the rig's stance.
+    pub(crate) fn new(
+        rig: &Skeleton,
+        root: usize,
+        limits: &[(String, Limit)],
+    ) -> Result<Self, Error> {
         let (mut nodes, mut scales, sides) = (Vec::<Part>::new(), Vec::new(), rig.sides());
+        let (stance, mut parts) = (rig.stance(), Vec::<Option<usize>>::new());
         for (index, (node, joint)) in rig.nodes().iter().zip(rig.node_joints()).enumerate() {
-            let (rest, parent) = (node.rest(), node.parent().map(|parent| parent.index()));
+            let (rest, parent) = (&stance[index], node.parent().map(|parent| parent.index()));
             let unfit = |problem| Err(Error::Rig { joint: node.name().to_owned(), problem });
             if parent.is_none() && index > 0 {
                 return unfit("is a second root");
@@ -37,24 +45,34 @@ impl Model {
             }
             let above = parent.map_or(1.0, |parent| scales[parent]);
             scales.push(above * rest.scale.x);
-            parent.into_iter().for_each(|parent| nodes[parent].children.push(index));
-            let is_sided = joint.is_some_and(|joint| sides[joint.index()].is_some());
-            nodes.push(Part {
+            let (parent, own) = (parent.and_then(|parent| parts[parent]), nodes.len());
+            parts.push((parent.is_some() || index == root).then_some(own));
+            parent.into_iter().for_each(|parent| nodes[parent].children.push(own));
+            nodes.extend(parts[index].map(|_| Part {
+                node: index,
                 parent: parent.unwrap_or(0),
                 children: Vec::new(),
                 offset: rest.translation * above,
                 rest: rest.rotation,
                 limit: None,
-                is_sided,
-            });
+                is_sided: joint.is_some_and(|joint| sides[joint.index()].is_some()),
+            }));
         }
         for (joint, limit) in limits {
-            let part = &mut nodes[rig.joint_nodes()[rig.find_joint(joint)?.index()].index()];
-            part.limit = Some(limit.relative_to(&part.rest)?);
+            let node = rig.joint_nodes()[rig.find_joint(joint)?.index()].index();
+            if let Some(part) = parts[node] {
+                nodes[part].limit = Some(limit.relative_to(&rig.nodes()[node].rest().rotation)?);
+            }
         }
-        let size =
-            osteon_skeleton::body_size(rig.rest_positions(Space::Node).as_flattened(), nodes.len());
+        let world = rig.forward(&stance)?;
+        let points: Vec<_> = nodes.iter().flat_map(|part| world[part.node].position()).collect();
+        let size = osteon_skeleton::body_size(&points, nodes.len());
         Ok(Self { nodes, size: if size > 0.0 { size } else { 1.0 } })
+    }
+
+    /// The rig's node for each part.
+    pub(crate) fn rig_nodes(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().map(|part| part.node)
     }
 }
 
