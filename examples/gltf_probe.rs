@@ -27,7 +27,7 @@ enum Request {
 
 fn sample(asset: &Asset, fps: f64) -> Outcome<Value> {
     let clip = |clip: &Clip| -> Outcome<Value> {
-        let options = Sampling::new().clip(clip.name()).fps(fps);
+        let options = Sampling::new().clip(clip.name()).fps(fps).keep_ground(true);
         let (take, exact) =
             (asset.to_take(&options)?.take, asset.positions(&options, Space::Joint)?);
         Ok(json!({
@@ -70,7 +70,10 @@ fn main() -> Outcome<()> {
                 let asset = Asset::open(file)?;
                 writer.write(asset.skeleton(), asset.clips())?
             } else {
-                writer.write_take("take", &Document::open(file)?.extract(&Extract::new())?.take)?
+                writer.write_take(
+                    "take",
+                    &Document::open(file)?.extract(&Extract::new().keep_ground(true))?.take,
+                )?
             };
             fs::write(out, written.bytes).map(|()| Value::Null)?
         }

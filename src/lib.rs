@@ -32,6 +32,7 @@ pages! {
     osteon_io: "crates/osteon-io/README.md",
     osteon_motion: "crates/osteon-motion/README.md",
     osteon_pack: "crates/osteon-pack/README.md",
+    osteon_retarget: "crates/osteon-retarget/README.md",
     osteon_rotation: "crates/osteon-rotation/README.md",
     osteon_skeleton: "crates/osteon-skeleton/README.md",
     osteon_structure: "crates/osteon-structure/README.md",

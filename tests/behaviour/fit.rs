@@ -393,3 +393,43 @@ fn rest_rotations_and_scales_are_honoured() {
         "`Hips` has an uneven scale",
     );
 }
+
+#[test]
+fn points_nearly_in_line_and_a_tracker_s_slip_turn_no_joint_suddenly() {
+    use osteon::skeleton::{Role, Side};
+
+    use crate::common::humanoid::{Build, path_of, world_rotations};
+
+    // A tracker's pelvis is between its hips, where the rig's is 5 cm above them.
+    let take = Build::default().striding().resample(60.0).unwrap();
+    let between = |role: fn(Side) -> Role, frame: i64| {
+        [Side::Left, Side::Right]
+            .map(|side| path_of(&take, role(side))[frame as usize])
+            .iter()
+            .sum::<Vector3<f64>>()
+            / 2.0
+    };
+    let names = Build { naming: 5, ..Build::default() }.rig().0.names(Space::Joint).join(" ");
+    let names: Vec<_> = names.split(' ').collect();
+    let (mut rng, positions) =
+        (KeyedRng::from_seed(2), take.world_positions(Space::Joint).unwrap());
+    let table = point_table_from_positions("one", &names, &positions, Some(60.0)).unwrap();
+    let noise: Vec<_> = (0..997).map(|_| Vector3::from_fn(|_, _| 0.002 * rng.normal())).collect();
+    let tracked = moved(&table, |name, frame, point| {
+        let place = match name {
+            "pelvis" => between(Role::Thigh, frame),
+            "left_wrist" if frame == 70 => point + Vector3::x() * 0.3,
+            _ => point,
+        };
+        place
+            + noise
+                [(frame as usize * 31 + names.iter().position(|own| *own == name).unwrap()) % 997]
+    });
+    let fitted = Fitter::new().fit_rig(&tracked, take.skeleton()).unwrap().take;
+    assert!(largest(steps(&fitted)) < 20.0, "{}", largest(steps(&fitted)));
+    let pairs = world_rotations(&fitted).into_iter().zip(world_rotations(&take));
+    let hips = largest(
+        pairs.step_by(names.len()).map(|(ours, theirs)| ours.angle_to(&theirs).to_degrees()),
+    );
+    assert!(hips < 10.0, "{hips}");
+}

@@ -34,6 +34,7 @@ mod pack;
 mod pack_descriptors;
 mod pack_tensors;
 mod prepare;
+mod retarget;
 mod rotation;
 mod rotation_axes;
 mod samples;

@@ -1,5 +1,8 @@
 //! A person, in the many ways that rigs spell and build one.
 
+use std::f64::consts::TAU;
+
+use osteon::anim::{BoundClip, Controller, State, StateMachine, Transition};
 use osteon::nalgebra::{UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::rotation::{from_wxyz, to_wxyz};
@@ -97,7 +100,9 @@ impl Build {
         let neck = chain(chest, &names[2], self.neck, 0.18, Role::Neck);
         let head = chain(neck, &names[3], 1, 0.1, Role::Head);
         add(String::new(), head, [0.0, 0.16, 0.0], None);
-        for (side, word, x) in [(Side::Left, sides[0], 1.0), (Side::Right, sides[1], -1.0)] {
+        // Depth first, as in a BVH file.
+        let (left, right) = ((Side::Left, sides[0], 1.0), (Side::Right, sides[1], -1.0));
+        for (limb, (side, word, x)) in [(0, left), (0, right), (1, left), (1, right)] {
             let arm = [[0.04, 0.13, 0.0], [0.14, 0.0, 0.0], [0.29, 0.0, 0.0], [0.26, 0.0, 0.0]];
             let leg = [
                 [self.hip_width / 2.0, -0.05, 0.0],
@@ -109,7 +114,11 @@ impl Build {
             for (from, first, offsets, roles, tip) in [
                 (chest, 4, arm, [Role::Collar(side), upper, fore, hand], [0.17 * x, 0.0, 0.0]),
                 (hips, 8, leg, [thigh, shin, foot, Role::Toes(side)], [0.0, 0.0, 0.07]),
-            ] {
+            ]
+            .into_iter()
+            .skip(limb)
+            .take(1)
+            {
                 let mut above = from;
                 for (link, ([a, b, c], role)) in offsets.into_iter().zip(roles).enumerate() {
                     let (name, mut offset) =
@@ -123,7 +132,7 @@ impl Build {
                 }
                 add(String::new(), above, tip, None);
             }
-            if self.helpers && self.ground {
+            if self.helpers && self.ground && limb == 1 {
                 add(names[10].replace('*', word) + "_IK", ground, [0.1 * x, 0.08, 0.0], None);
             }
         }
@@ -164,7 +173,7 @@ impl Build {
     pub fn striding(&self) -> Take {
         let pose = |time: f64, role: Role| {
             let x = if role.side() == Some(Side::Right) { -1.0 } else { 1.0 };
-            let swing = (std::f64::consts::TAU * time).sin() * x;
+            let swing = (TAU * time).sin() * x;
             match role {
                 Role::Hips => [0.05, 0.3 + 0.1 * swing, 0.03 * swing],
                 Role::Spine => [0.1, -0.2 * swing, 0.0],
@@ -181,6 +190,70 @@ impl Build {
         let height = self.thigh + self.shin + 0.1;
         self.moving(61, 30.0, pose, |time| [1.0 + 0.4 * time, height, 1.3 * time - 4.0])
     }
+
+    /// Two strides of a second each along +z. Each foot is flat and still on a floor at this height
+    /// for half of a stride, while the hips turn and sway.
+    pub fn walking(&self, floor: f64) -> Take {
+        let leg = self.thigh + self.shin;
+        let path = |time: f64| {
+            Vector3::new(0.03 * (TAU * time).sin(), floor + 0.13 + 0.9 * leg, leg * time)
+        };
+        let pose = |time: f64, role: Role| {
+            let hips = Rotation::new(Vector3::y() * 0.2 * (TAU * time).cos());
+            let (x, time_of_foot) =
+                if role.side() == Some(Side::Right) { (-1.0, time + 0.5) } else { (1.0, time) };
+            let swing = (2.0 * time_of_foot.fract() - 1.0).max(0.0);
+            let ahead = 0.25 + time - time_of_foot.fract() + swing * swing * (3.0 - 2.0 * swing);
+            let ankle =
+                Vector3::new(0.1 * x, floor + 0.08 + 0.1 * (TAU * swing / 2.0).sin(), leg * ahead);
+            let span =
+                ankle - path(time) - hips * Vector3::new(self.hip_width / 2.0 * x, -0.05, 0.0);
+            let bend = ((span.norm_squared() - self.thigh.powi(2) - self.shin.powi(2))
+                / (2.0 * self.thigh * self.shin))
+                .acos();
+            let knee = Rotation::new(Vector3::x() * bend);
+            let chord = -Vector3::y() * self.thigh - knee * Vector3::y() * self.shin;
+            let thigh = Rotation::rotation_between(&chord, &span).unwrap();
+            let turn = match role {
+                Role::Hips => hips,
+                Role::Thigh(_) => hips.inverse() * thigh,
+                Role::Shin(_) => knee,
+                Role::Foot(_) => (thigh * knee).inverse(),
+                _ => Rotation::identity(),
+            };
+            turn.scaled_axis().into()
+        };
+        self.moving(61, 30.0, pose, |time| path(time).into())
+    }
+}
+
+/// One cycle in which the thighs swing by this many radians, and the head nods.
+pub fn gait(name: &str, seconds: f64, swing: f64) -> BoundClip {
+    let pose = |time: f64, role| match role {
+        Role::Thigh(_) => [swing * (TAU * time / seconds).sin(), 0.0, 0.0],
+        Role::Head => [0.2 * (TAU * time / seconds).sin(), 0.0, 0.0],
+        _ => [0.0; 3],
+    };
+    let take = Build::default().moving(21, 20.0 / seconds, pose, |time| [0.0, 1.0, swing * time]);
+    Clip::from_take(name, &take).unwrap().bind(take.skeleton()).unwrap()
+}
+
+/// It idles, walks and runs by `speed`, and jumps for a second on `jump`.
+pub fn character() -> Controller {
+    let clips = [
+        gait("idle", 3.0, 0.0),
+        gait("walk", 1.0, 0.5),
+        gait("run", 0.6, 0.8),
+        gait("jump", 1.0, 0.3),
+    ];
+    let machine = StateMachine::new()
+        .parameter("speed", 0.0)
+        .trigger("jump")
+        .state(State::blend("move", "speed", [(0.0, "idle"), (1.0, "walk"), (3.0, "run")]))
+        .state(State::clip("jump", "jump").wrap(Wrap::Clamp))
+        .transition(Transition::from_any("jump").on("jump"))
+        .transition(Transition::new("jump", "move").exit_time(0.9));
+    machine.bind(&clips).unwrap()
 }
 
 /// Each joint's world rotation, (F, J).

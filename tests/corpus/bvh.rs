@@ -28,7 +28,7 @@ fn axes_offsets_and_warnings_are_the_known_ones() {
         warned.extend(extracted.warnings.into_iter().map(|warning| (name.clone(), warning)));
     }
     assert_eq!(z_up, Z_UP);
-    assert_eq!(moving, ["bandai1_bow", "neuron_milad", "vicon_pelvis_mixed"]);
+    assert_eq!(moving, ["neuron_milad", "vicon_pelvis_mixed"]);
     assert!(
         matches!(&warned[..], [(a, Warning::FrameCount { declared: Some(3069), found: 3070, .. }), (b, Warning::PositionsAdded), (c, Warning::ResizedBones { joints, .. })]
             if a == "assimp_boxing_toes" && b == "makehuman_tpose"

@@ -64,7 +64,7 @@ fn every_clip_keeps_its_positions_as_bvh_and_lost_scale_is_reported() {
     for name in ["Fox.glb", "InterpolationTest.gltf", "RiggedSimple.gltf", "SimpleSkin.gltf"] {
         let asset = open(name);
         for clip in asset.clips() {
-            let options = Sampling::new().clip(clip.name()).even_scales(true);
+            let options = Sampling::new().clip(clip.name()).even_scales(true).keep_ground(true);
             let (sampled, exact) = (
                 asset.to_take(&options).unwrap(),
                 asset.positions(&options, Space::Joint).unwrap(),

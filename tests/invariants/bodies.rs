@@ -79,6 +79,6 @@ proptest! {
             gap(&found, &frames.iter().map(|&frame| kept * wave(frame)).collect::<Vec<_>>())
         };
         prop_assert!(left(0.52 + share * (ratio / 2.0 - 0.52), 0.0) < 0.1);
-        prop_assert!(left(0.2 * share, 1.0) < 0.01);
+        prop_assert!(left(share / 6.0, 1.0) < 0.01);
     }
 }

@@ -16,6 +16,7 @@ mod measure;
 mod motion;
 mod pack;
 mod quality;
+mod retarget;
 mod rotation;
 mod sequence;
 mod skeleton;

@@ -89,8 +89,28 @@ pub enum Error {
     /// A blend space has no clips.
     #[error("a blend space needs at least one clip")]
     NoClips,
+    /// A state machine has nothing of this name.
+    #[error("there is no {what} `{name}`; there are {}", if .known.is_empty() { "none".to_owned() } else { listed(.known) })]
+    #[non_exhaustive]
+    UnknownName {
+        /// `state`, `clip`, `parameter` or `trigger`.
+        what: &'static str,
+        /// The name asked for.
+        name: String,
+        /// Those that there are.
+        known: Vec<String>,
+    },
+    /// A state machine has several things of this name.
+    #[error("more than one {what} is named `{name}`; give each its own name")]
+    #[non_exhaustive]
+    RepeatedName {
+        /// `state`, `clip` or `trigger`.
+        what: &'static str,
+        /// The name.
+        name: String,
+    },
     /// There is no parameter to set.
-    #[error("no blend is playing; play a blend tree or a blend space before setting its parameter")]
+    #[error("no blend is playing that has these parameters; play one before setting them")]
     NoBlend,
     /// A name, an index or a buffer's length does not suit the skeleton.
     #[error(transparent)]

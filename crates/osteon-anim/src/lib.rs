@@ -3,6 +3,7 @@
 //! A [`Clip`] is editable `f64` data that names its nodes. [Binding](Clip::bind) it to a skeleton
 //! looks the names up once and lays the keys out for `f32` or `f64`. A [`Player`] plays bound
 //! clips, [`BlendTree`]s and [`BlendSpace`]s, and gives a [`Pose`] each frame without allocating.
+//! A [`StateMachine`] chooses among them.
 //!
 //! Times are `f64` seconds. Quaternions in arrays are `[w, x, y, z]`, and a local matrix is `T·R·S`
 //! on column vectors. A number that is not finite is an error. Nothing here reads files.
@@ -32,16 +33,19 @@
 //!
 //! # Features
 //!
-//! `serde` for clips, poses and masks, and `proptest` (the `strategy` module).
+//! `serde` for clips, poses, masks, options and state machines, and `proptest` (the `strategy` module).
 #![forbid(unsafe_code)]
 
 mod blend;
 mod bound;
 mod clip;
 mod error;
+mod ground;
 mod kernel;
+mod machine;
 mod player;
 mod pose;
+mod reuse;
 #[cfg(feature = "serde")]
 mod serde_impl;
 mod skin;
@@ -50,11 +54,13 @@ pub mod strategy;
 mod take;
 mod wrap;
 
-pub use blend::{BlendSpace, BlendTree, Source};
+pub use blend::{BlendPlane, BlendSpace, BlendTree, Source};
 pub use bound::BoundClip;
 pub use clip::{Clip, Curve, Event, Interpolation, Track};
 pub use error::Error;
-pub use player::{Fired, Layer, Player, RootMotion};
+pub use ground::RootMotion;
+pub use machine::{Condition, Controller, Play, State, StateMachine, Transition};
+pub use player::{Fired, Layer, Player};
 pub use pose::{Mask, Pose};
 pub use skin::Skin;
 pub use take::{Bake, Baked, Warning};

@@ -1,15 +1,14 @@
 //! Pointing one bone at a target.
 
-use nalgebra::Vector3;
 use osteon_rotation::Real;
-use osteon_skeleton::{NodeId, Skeleton, Transform};
+use osteon_skeleton::{LocalPose, NodeId, Skeleton, Transform};
 
-use crate::bones::{Ancestors, carry, check_line, read};
+use crate::bones::{Ancestors, carry, check_line, read, turn};
 use crate::error::{check_axis, require};
 use crate::geometry::{
     Rotation, Vector, across, arc, blend, cast, normalized, swivel, unit, widen,
 };
-use crate::{Error, Limit, Report, SolvedPose, Target};
+use crate::{Error, Limit, Pole, Report, SolvedPose, Target};
 
 /// Turns one bone so that an axis of it points at a target: a head, an eye or a turret.
 ///
@@ -112,11 +111,12 @@ impl Aim {
     /// [`Chain::solve_in_place`](crate::Chain::solve_in_place).
     pub fn solve_in_place<T: Real>(
         &self,
-        pose: &mut [Transform<T>],
+        pose: &mut (impl LocalPose<T> + ?Sized),
         target: &Target<T>,
-        pole: Option<Vector3<T>>,
+        pole: impl Into<Pole<T>>,
     ) -> Result<Report, Error> {
-        let (target, weight, pole) = target.checked_with(pole, self.tolerance)?;
+        require(target.rotation().is_none(), "the target of an aim", "a position alone")?;
+        let (target, weight, pole) = target.checked_with(pole.into().0, self.tolerance)?;
         require(pole.is_none() || self.up.is_some(), "the up axis", "set with `up` to use a pole")?;
         let frame = self.ancestors.frame(pose)?;
         let mut bone = read(pose, self.node)?;
@@ -125,11 +125,12 @@ impl Aim {
         if let Some(goal) = goal {
             let pole = pole.and_then(|pole| inward(&pole)).map(|pole| pole - bone.translation);
             let solved = self.turned(&bone, &(goal - bone.translation), pole);
-            pose[self.node.index()].rotation = cast(&match &self.limit {
+            let turned = cast(&match &self.limit {
                 Some(limit) => limit.blend(&bone.rotation, &solved, weight),
                 None => blend(&bone.rotation, &solved, weight),
             });
-            bone.rotation = cast(&pose[self.node.index()].rotation);
+            turn(pose, self.node, turned);
+            bone.rotation = cast(&turned);
         }
         let facing = unit(frame.outward(&carry(&bone, &self.forward)));
         let residual = match (facing, unit(frame.offset(&bone.translation, &target))) {
@@ -150,7 +151,7 @@ impl Aim {
         &self,
         pose: &[Transform<T>],
         target: &Target<T>,
-        pole: Option<Vector3<T>>,
+        pole: impl Into<Pole<T>>,
     ) -> Result<SolvedPose<T>, Error> {
         SolvedPose::from_copy(pose, |pose| self.solve_in_place(pose, target, pole))
     }

@@ -1,11 +1,11 @@
 //! Bones bound to indices, and the frame in which they are solved.
 
-use nalgebra::Matrix3;
+use nalgebra::{Matrix3, UnitQuaternion};
 use osteon_rotation::Real;
-use osteon_skeleton::{Affine, NodeId, Skeleton, Transform, check_index, check_length};
+use osteon_skeleton::{Affine, LocalPose, NodeId, Skeleton, Transform, check_index, check_length};
 
 use crate::Error;
-use crate::geometry::{Rotation, Vector, cast, compose, is_unit, is_usable, rotate, widen};
+use crate::geometry::{Rotation, Vector, blend, cast, compose, is_unit, is_usable, rotate, widen};
 
 /// Checks that `nodes` exist, and that each is the child of the one before.
 pub(crate) fn check_line(skeleton: &Skeleton, nodes: &[NodeId]) -> Result<(), Error> {
@@ -27,8 +27,11 @@ pub(crate) fn upwards(skeleton: &Skeleton, node: NodeId) -> impl Iterator<Item =
 
 /// One local transform, widened and checked.
 #[inline(always)]
-pub(crate) fn read<T: Real>(pose: &[Transform<T>], node: NodeId) -> Result<Transform, Error> {
-    let local = &pose[node.index()];
+pub(crate) fn read<T: Real>(
+    pose: &(impl LocalPose<T> + ?Sized),
+    node: NodeId,
+) -> Result<Transform, Error> {
+    let local = pose.local(node);
     let (translation, scale) = (widen(local.translation), widen(local.scale));
     let rotation = cast(&local.rotation);
     if is_usable(&translation) & is_usable(&scale) & is_unit(&rotation) {
@@ -36,6 +39,32 @@ pub(crate) fn read<T: Real>(pose: &[Transform<T>], node: NodeId) -> Result<Trans
     } else {
         Err(Error::Pose { node: node.index() })
     }
+}
+
+/// Sets one node's local rotation.
+#[inline(always)]
+pub(crate) fn turn<T: Real>(
+    pose: &mut (impl LocalPose<T> + ?Sized),
+    node: NodeId,
+    to: UnitQuaternion<T>,
+) {
+    pose.edit_local(node, |local| local.rotation = to);
+}
+
+/// Turns the last of `nodes`, each the child of the one before, this share of the way to a world
+/// rotation. `above` is that of the first one's parent.
+#[cold]
+pub(crate) fn orient<T: Real>(
+    pose: &mut (impl LocalPose<T> + ?Sized),
+    above: Rotation,
+    nodes: &[NodeId],
+    wanted: &Rotation,
+    weight: f64,
+) {
+    let Some((&tip, before)) = nodes.split_last().filter(|_| weight > 0.0) else { return };
+    let parent = before.iter().fold(above, |above, &node| above * cast(&pose.local(node).rotation));
+    let turned = blend(&cast(&pose.local(tip).rotation), &(parent.inverse() * wanted), weight);
+    turn(pose, tip, cast(&Rotation::new_normalize(*turned)));
 }
 
 /// Where `local` puts a point of its own frame, relative to its origin.
@@ -64,13 +93,13 @@ impl Ancestors {
     #[inline(always)]
     pub fn descend<T: Real>(
         &self,
-        pose: &[Transform<T>],
+        pose: &(impl LocalPose<T> + ?Sized),
         [first, second]: [Vector; 2],
     ) -> Option<([Vector; 2], f64)> {
-        let pose = (pose.len() == self.node_count).then_some(pose)?;
+        let pose = (pose.node_count() == self.node_count).then_some(pose)?;
         let (mut origin, mut turn, mut size) = (Vector::zeros(), Rotation::identity(), 1.0);
         for (depth, node) in self.nodes.iter().enumerate() {
-            let Transform { translation, rotation, scale } = &pose[node.index()];
+            let Transform { translation, rotation, scale } = &pose.local(*node);
             if (scale.x != scale.y) | (scale.x != scale.z) {
                 return None;
             }
@@ -91,13 +120,20 @@ impl Ancestors {
     }
 
     #[inline(always)]
-    pub fn check_length<T: Real>(&self, pose: &[Transform<T>]) -> Result<(), Error> {
-        Ok(check_length("pose", pose.len(), self.node_count, "one per node")?)
+    pub fn check_length<T: Real>(&self, pose: &(impl LocalPose<T> + ?Sized)) -> Result<(), Error> {
+        Ok(check_length("pose", pose.node_count(), self.node_count, "one per node")?)
+    }
+
+    /// The world rotation of the first bone's parent, in a pose of the right length.
+    pub fn rotation<T: Real>(&self, pose: &(impl LocalPose<T> + ?Sized)) -> Rotation {
+        self.nodes
+            .iter()
+            .fold(Rotation::identity(), |above, &node| above * cast(&pose.local(node).rotation))
     }
 
     /// Checks the length of `pose`, and gives the frame of the first bone's parent.
     #[inline]
-    pub fn frame<T: Real>(&self, pose: &[Transform<T>]) -> Result<Frame, Error> {
+    pub fn frame<T: Real>(&self, pose: &(impl LocalPose<T> + ?Sized)) -> Result<Frame, Error> {
         self.check_length(pose)?;
         let Some((&root, below)) = self.nodes.split_first() else {
             return Ok(Frame(Affine::identity()));

@@ -34,6 +34,15 @@ pub enum Error {
         /// The tip.
         tip: String,
     },
+    /// A skeleton lacks a joint that a solver finds by its role.
+    #[error(
+        "no joint of the skeleton is the {role}; name the legs with `FootPlacement::with_legs`"
+    )]
+    #[non_exhaustive]
+    NoRole {
+        /// The role.
+        role: osteon_skeleton::Role,
+    },
     /// A limit was given for a bone that the solver does not turn.
     #[error("`{bone}` is not turned by this chain; limit one of its bones other than the tip")]
     #[non_exhaustive]

@@ -6,9 +6,11 @@
 //! | [`Chain`] | any number of bones, within their [`Limit`]s | the tip is on a target |
 //! | [`TwoBone`] | an arm or a leg | the tip is on a target, and the middle joint faces a pole |
 //! | [`Aim`] | one bone | an axis of it points at a target |
+//! | [`Leg`] | a leg that may have twist bones | the ankle is on a target, and the foot does not turn |
+//! | [`FootPlacement`] | the pelvis and the legs | the feet are on uneven ground |
 //!
-//! A pose is a slice with one local [`Transform`](osteon_skeleton::Transform) per node, in `f32`
-//! or `f64`; the arithmetic is always `f64`. Targets are in the space that
+//! A [pose](osteon_skeleton::LocalPose) is a player's, or a slice with one local transform per
+//! node, in `f32` or `f64`; the arithmetic is always `f64`. Targets are in the space that
 //! [`Skeleton::forward`](osteon_skeleton::Skeleton::forward) gives, and angles are radians. A
 //! solver looks its names up once, and its `solve_in_place` then allocates nothing. Missing a
 //! target is no error: every solve gives a [`Report`].
@@ -38,7 +40,9 @@ mod bones;
 mod chain;
 mod error;
 mod fabrik;
+mod foot_placement;
 mod geometry;
+mod leg;
 mod limit;
 mod report;
 #[cfg(feature = "serde")]
@@ -52,9 +56,11 @@ pub use aim::Aim;
 pub use chain::Chain;
 pub use error::Error;
 pub use fabrik::Fabrik;
+pub use foot_placement::{FootPlacement, Ground};
+pub use leg::Leg;
 pub use limit::Limit;
 pub use report::{Report, SolvedPoints, SolvedPose};
-pub use target::Target;
+pub use target::{Pole, Target};
 pub use two_bone::TwoBone;
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]

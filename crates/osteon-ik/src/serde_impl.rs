@@ -65,20 +65,27 @@ impl<'de> Deserialize<'de> for Limit {
 struct RawTarget<T> {
     position: [T; 3],
     weight: Option<T>,
+    /// `[w, x, y, z]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<[T; 4]>,
 }
 
 impl<T: Real + Serialize> Serialize for Target<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawTarget { position: self.position().into(), weight: Some(self.weight()) }
+        let rotation = self.rotation().map(|q| [q.w, q.i, q.j, q.k]);
+        RawTarget { position: self.position().into(), weight: Some(self.weight()), rotation }
             .serialize(serializer)
     }
 }
 
 impl<'de, T: Real + Deserialize<'de>> Deserialize<'de> for Target<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let RawTarget::<T> { position, weight } = Deserialize::deserialize(deserializer)?;
-        let target = Self::new(position).with_weight(weight.unwrap_or(T::one()));
-        target.checked().map(|_| target).map_err(D::Error::custom)
+        let RawTarget::<T> { position, weight, rotation } = Deserialize::deserialize(deserializer)?;
+        let rotation =
+            rotation.map(|[w, x, y, z]| UnitQuaternion::new_unchecked(Quaternion::new(w, x, y, z)));
+        let target =
+            Self::new(position).with_weight(weight.unwrap_or(T::one())).with_rotation(rotation);
+        target.checked().and(target.checked_rotation()).map(|_| target).map_err(D::Error::custom)
     }
 }
 

@@ -1,14 +1,14 @@
 //! Where a tip should go, and how much.
 
 use approx::{AbsDiffEq, RelativeEq, UlpsEq};
-use nalgebra::{Vector3, Vector4};
+use nalgebra::{Quaternion, SVector, UnitQuaternion, Vector3};
 use osteon_rotation::Real;
 
 use crate::Error;
 use crate::error::{check_point, check_tolerance, require};
-use crate::geometry::{Vector, widen};
+use crate::geometry::{Rotation, Vector, cast, is_unit, widen};
 
-/// A position in the skeleton's world space, and a weight.
+/// A position in the skeleton's world space, a weight, and perhaps a rotation.
 ///
 /// # Invariants
 ///
@@ -18,13 +18,14 @@ use crate::geometry::{Vector, widen};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Target<T: Real = f64> {
     position: Vector3<T>,
+    rotation: Option<UnitQuaternion<T>>,
     weight: T,
 }
 
 impl<T: Real> Target<T> {
     /// A target of weight 1, from an array or a vector.
     pub fn new(position: impl Into<[T; 3]>) -> Self {
-        Self { position: position.into().into(), weight: T::one() }
+        Self { position: position.into().into(), rotation: None, weight: T::one() }
     }
 
     /// Sets how far the pose goes towards the solution. Solvers clamp it to between 0 and 1.
@@ -32,6 +33,26 @@ impl<T: Real> Target<T> {
     pub fn with_weight(mut self, weight: T) -> Self {
         self.weight = weight;
         self
+    }
+
+    /// Also turns the tip to this rotation in the world, as for a hand on a handle (default none).
+    /// An [`Aim`](crate::Aim) refuses it.
+    #[must_use]
+    pub fn with_rotation(mut self, rotation: impl Into<Option<UnitQuaternion<T>>>) -> Self {
+        self.rotation = rotation.into();
+        self
+    }
+
+    /// The rotation, if it has one.
+    pub fn rotation(&self) -> Option<UnitQuaternion<T>> {
+        self.rotation
+    }
+
+    #[inline]
+    pub(crate) fn checked_rotation(&self) -> Result<Option<Rotation>, Error> {
+        let rotation = self.rotation.as_ref().map(cast);
+        require(rotation.as_ref().is_none_or(is_unit), "the target's rotation", "unit")
+            .map(|()| rotation)
     }
 
     /// The position.
@@ -52,8 +73,37 @@ impl<T: Real> Target<T> {
         Ok((check_point("the target", widen(self.position))?, weight.clamp(0.0, 1.0)))
     }
 
-    fn numbers(&self) -> Vector4<T> {
-        self.position.push(self.weight)
+    fn numbers(&self) -> SVector<T, 8> {
+        let rotation = self.rotation.map_or(Quaternion::default(), |it| *it * it.w.signum());
+        SVector::from_iterator(
+            self.position.push(self.weight).iter().chain(&rotation.coords).copied(),
+        )
+    }
+}
+
+/// A world position for a joint to face, or none. An array, a vector and an `Option` of a vector
+/// each convert to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pole<T: Real = f64>(pub(crate) Option<Vector3<T>>);
+
+impl<T: Real> From<Option<Vector3<T>>> for Pole<T> {
+    #[inline]
+    fn from(position: Option<Vector3<T>>) -> Self {
+        Self(position)
+    }
+}
+
+impl<T: Real> From<Vector3<T>> for Pole<T> {
+    #[inline]
+    fn from(position: Vector3<T>) -> Self {
+        Self(Some(position))
+    }
+}
+
+impl<T: Real> From<[T; 3]> for Pole<T> {
+    #[inline]
+    fn from(position: [T; 3]) -> Self {
+        Self(Some(position.into()))
     }
 }
 

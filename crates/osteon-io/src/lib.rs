@@ -21,7 +21,7 @@
 //! # Features
 //!
 //! `c3d` and `hdf5`, both on by default, read those formats. `fbx` reads FBX, and needs a C
-//! compiler. `fit` adds `Fitting`.
+//! compiler. `fit` adds `Fitting`, and `retarget` adds `Recording::retargeted`.
 #![forbid(unsafe_code)]
 
 mod error;
@@ -30,6 +30,8 @@ mod fitting;
 mod open;
 mod reader;
 mod recording;
+#[cfg(feature = "retarget")]
+mod retargeting;
 mod save;
 mod settings;
 mod summary;
@@ -46,6 +48,8 @@ pub use open::{EXTENSIONS, open};
 pub use osteon_fit as fit;
 pub use reader::Reader;
 pub use recording::{Content, Recording};
+#[cfg(feature = "retarget")]
+pub use retargeting::{Retargeted, open_retarget_map};
 pub use save::{Encoded, Format, Writer};
 pub use settings::{open_settings, open_structure};
 pub use summary::{ClipSummary, PointSummary, RigSummary, Summary};

@@ -22,7 +22,7 @@ const SHORTEST_RUN: usize = 4;
 /// Reads evenly spaced frames at a lower rate, without what that rate cannot hold. Picking every
 /// fourth frame of 120 a second would turn a 29 Hz tremor into a 1 Hz sway.
 ///
-/// It is a windowed sinc with no delay. Waves under a fifth of the new rate keep their size within
+/// It is a windowed sinc with no delay. Waves under a sixth of the new rate keep their size within
 /// 1%, and under a tenth is left of those over 0.52 of it. The clip is continued past each end by
 /// point reflection, so the first and last frames stay as they are. A gap (NaN) and a cut, such as
 /// the one after a calibration pose, are ends too, so nothing is smeared across them.

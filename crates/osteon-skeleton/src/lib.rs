@@ -24,6 +24,7 @@
 //! `serde`, and `proptest` (the `strategy` module).
 #![forbid(unsafe_code)]
 
+mod access;
 mod axes;
 mod error;
 mod frames;
@@ -44,6 +45,7 @@ pub mod strategy;
 mod symmetry;
 mod transform;
 
+pub use access::{IntoShared, LocalPose};
 pub use axes::{Axes, AxesGuess};
 pub use error::Error;
 pub use error::{check_index, check_length};

@@ -30,7 +30,8 @@ id! {
     JointId
 }
 id! {
-    /// An index among all nodes, end sites included.
+    /// An index among all nodes, end sites included. It indexes a slice or a `Vec` of one entry per
+    /// node, as in `world[hand]`.
     NodeId
 }
 

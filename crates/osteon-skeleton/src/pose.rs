@@ -3,7 +3,7 @@
 use osteon_rotation::Real;
 
 use crate::error::check_length;
-use crate::{Affine, Error, Skeleton, Space, Transform};
+use crate::{Affine, Error, LocalPose, NodeId, Skeleton, Space, Transform};
 
 impl Skeleton {
     /// Writes each node's world transform from its local one, without allocating.
@@ -13,13 +13,13 @@ impl Skeleton {
     /// [`Error::Length`] unless both slices have one entry per node; `out` stays untouched.
     pub fn forward_into<T: Real>(
         &self,
-        pose: &[Transform<T>],
+        pose: &(impl LocalPose<T> + ?Sized),
         out: &mut [Affine<T>],
     ) -> Result<(), Error> {
-        check_length("pose", pose.len(), self.node_count(), "one per node")?;
+        check_length("pose", pose.node_count(), self.node_count(), "one per node")?;
         check_length("out", out.len(), self.node_count(), "one per node")?;
-        for (index, (node, local)) in self.nodes().iter().zip(pose).enumerate() {
-            let parent_from_node = local.to_affine();
+        for (index, node) in self.nodes().iter().enumerate() {
+            let parent_from_node = pose.local(NodeId::new(index)).to_affine();
             out[index] = node
                 .parent()
                 .map_or(parent_from_node, |parent| out[parent.index()] * parent_from_node);

@@ -150,7 +150,7 @@ impl Skeleton {
             let (down, forward) = (-Vector::y(), Vector::z());
             let standing = match role {
                 Some(Role::Hips) => Some(nearest_axis_turn(body.inverse() * mean_world[index])),
-                Some(Role::Spine | Role::Neck | Role::Head | Role::Hand(_) | Role::Toes(_)) => {
+                Some(Role::Spine | Role::Neck | Role::Head | Role::Hand(_)) => {
                     Some(nearest_axis_turn(carried))
                 }
                 Some(Role::Collar(side)) => aim(Role::UpperArm(side), outward(side), None),

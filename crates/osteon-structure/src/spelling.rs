@@ -54,6 +54,11 @@ pub(crate) fn match_points(
     let (own, theirs) = (Roles::of_points(wanted), Roles::of_points(found));
     let by_role: Vec<_> = (own.iter().filter(|(_, role)| !role.is_chain()))
         .filter_map(|(index, role)| Some((index, theirs.find(role)?)))
+        // What is spelled alike and yet unmatched is ambiguous.
+        .filter(|&(index, other)| {
+            matches[index].is_some()
+                || normal_form(wanted[index].as_ref()) != normal_form(found[other].as_ref())
+        })
         .collect();
     if by_role.iter().any(|&(index, _)| matches[index].is_none()) {
         for (index, other) in by_role {

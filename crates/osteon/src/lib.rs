@@ -75,6 +75,9 @@ pub use osteon_npy as npy;
 #[cfg(feature = "pack")]
 #[doc(inline)]
 pub use osteon_pack as pack;
+#[cfg(feature = "retarget")]
+#[doc(inline)]
+pub use osteon_retarget as retarget;
 #[doc(inline)]
 pub use osteon_rotation as rotation;
 pub use osteon_rotation::nalgebra;
@@ -109,6 +112,8 @@ pub mod prelude {
     };
     #[cfg(feature = "pack")]
     pub use osteon_pack::{Feature, Layout, Packer, Resize, Statistics, Tensor};
+    #[cfg(feature = "retarget")]
+    pub use osteon_retarget::Retarget;
     pub use osteon_rotation::{EulerOrder, Representation, SignedAxis};
     #[cfg(feature = "skeleton")]
     pub use osteon_skeleton::{Axes, Skeleton, Space};

@@ -39,7 +39,7 @@ fn numbers_that_are_not_finite_are_refused_and_change_nothing() {
 
 #[test]
 fn things_for_another_skeleton_are_refused() {
-    let other = Arc::new(Skeleton::chain(&[[0.0; 3]; 2]).unwrap());
+    let other = Arc::new(Skeleton::named_chain(&[[0.0; 3]; 2], &["root", "tip"]).unwrap());
     let (foreign, small) = (slide(1.0, 1.0).bind(other.clone()).unwrap(), Pose::rest(&other));
     let (own, mut player) = (on_torso(slide(1.0, 1.0)), Player::<f64>::new(torso()));
     let layer = || Layer::new(&own, Wrap::Loop);
@@ -156,6 +156,6 @@ fn binding_refuses_what_memory_or_the_float_type_cannot_hold() {
         let clip = Clip::from_tracks("", (0..count).map(track)).unwrap();
         refused(clip.bind::<f32>(rig.clone()), "beyond the limit");
     }
-    let vast = Skeleton::chain(&[[1e39; 3]]).unwrap();
-    refused(slide(1.0, 1.0).bind::<f32>(vast), "node 0 is not finite");
+    let vast = Skeleton::named_chain(&[[0.0; 3], [1e39; 3]], &["root", "tip"]).unwrap();
+    refused(slide(1.0, 1.0).bind::<f32>(vast), "node 1 is not finite");
 }

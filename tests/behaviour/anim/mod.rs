@@ -4,6 +4,7 @@ mod allocation;
 #[cfg(feature = "bevy")]
 mod bevy;
 mod clips;
+mod controller;
 mod examples;
 mod limits;
 mod pitfalls;

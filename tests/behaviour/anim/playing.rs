@@ -32,7 +32,7 @@ fn changing_the_parameter_keeps_the_phase() {
     player.set_parameter(4.5).unwrap();
     close(root_x(&player.current_pose().unwrap()), 0.25);
     close(root_x(player.advance(0.375).unwrap()), 0.75);
-    assert_eq!(player.time(), 20.875);
+    close(player.time(), 10.75 * 0.75);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod blend;
 mod clip;
+mod controller;
 mod player;
 mod root_motion;
 mod skeleton;

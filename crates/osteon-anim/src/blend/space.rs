@@ -5,14 +5,15 @@ use std::sync::Arc;
 use osteon_rotation::Real;
 use osteon_skeleton::Skeleton;
 
-use super::Mix;
+use super::mix::{Member, Mix, members};
 use crate::error::{check_number, finite};
 use crate::{BoundClip, Error, Pose, Wrap};
 
 /// Clips placed along a parameter, such as speed. The two on either side of it are blended.
 ///
 /// Their phases are in step unless that is [switched off](Self::with_phase_sync), so cycles of
-/// different lengths put their feet down together. Clones share the clips.
+/// different lengths put their feet down together. An idle, in which the [thighs](osteon_skeleton::Role)
+/// hardly move, has no steps to match and keeps its own pace. Clones share the clips.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -34,7 +35,7 @@ use crate::{BoundClip, Error, Pose, Wrap};
 #[derive(Clone, Debug)]
 pub struct BlendSpace<T: Real = f64> {
     /// In increasing order, and never empty.
-    points: Arc<[(f64, BoundClip<T>)]>,
+    points: Arc<[(f64, Member<T>)]>,
     longest: f64,
     parameter: f64,
     synced: bool,
@@ -58,7 +59,14 @@ impl<T: Real> BlendSpace<T> {
             clip.check_skeleton(first.skeleton())?;
             (longest, previous) = (clip.duration().max(longest), Some(position));
         }
-        Ok(Self { points: points.into(), longest, parameter, synced: true })
+        let (positions, clips): (Vec<_>, Vec<_>) = points.into_iter().unzip();
+        let members = members(clips, |a, b| (positions[a] - positions[b]).abs());
+        Ok(Self {
+            points: positions.into_iter().zip(members).collect(),
+            longest,
+            parameter,
+            synced: true,
+        })
     }
 
     /// Whether the clips share a phase (default on).
@@ -72,6 +80,24 @@ impl<T: Real> BlendSpace<T> {
         self
     }
 
+    /// Says how many cycles the clip at `position` holds, such as 3 for a walk of three strides
+    /// (default 1, or for an idle as many of the nearest gait's as fit in it).
+    ///
+    /// # Errors
+    ///
+    /// If no clip is there, or the number is not positive.
+    pub fn with_cycles(mut self, position: f64, cycles: f64) -> Result<Self, Error> {
+        check_number(
+            "the number of cycles",
+            cycles,
+            cycles > 0.0 && cycles.is_normal(),
+            "a positive number",
+        )?;
+        let found = Arc::make_mut(&mut self.points).iter_mut().find(|(own, _)| *own == position);
+        let is_there = found.map(|(_, member)| member.cycles = cycles).is_some();
+        check_number("the position", position, is_there, "that of a clip").map(|_| self)
+    }
+
     /// Whether the clips share a phase.
     pub fn phase_sync(&self) -> bool {
         self.synced
@@ -79,12 +105,12 @@ impl<T: Real> BlendSpace<T> {
 
     /// The clips with their positions, lowest first.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = (f64, &BoundClip<T>)> {
-        self.points.iter().map(|(position, clip)| (*position, clip))
+        self.points.iter().map(|(position, member)| (*position, &member.clip))
     }
 
     /// The skeleton that the clips are bound to.
     pub fn skeleton(&self) -> &Arc<Skeleton> {
-        self.points[0].1.skeleton()
+        self.points[0].1.clip.skeleton()
     }
 
     /// The parameter.
@@ -106,7 +132,7 @@ impl<T: Real> BlendSpace<T> {
     /// Seconds to the end: of one cycle at this parameter, or without phase sync of the longest
     /// clip.
     pub fn duration(&self) -> f64 {
-        if self.synced { self.mix().period() } else { self.longest }
+        if self.synced { self.mix().period() * self.mix().cycles() } else { self.longest }
     }
 
     pub(crate) fn mix(&self) -> Mix<'_, T> {
@@ -114,7 +140,7 @@ impl<T: Real> BlendSpace<T> {
         let (low, first) = &self.points[below];
         let above = self.points.get(below + 1).filter(|_| self.parameter > *low);
         let second = above.map(|(high, clip)| (clip, (self.parameter - low) / (high - low)));
-        Mix { first, second, synced: self.synced }
+        Mix::new(first, [second, None], self.synced)
     }
 
     /// Writes the blend at `time`, without allocating. `scratch` is overwritten.

@@ -1,13 +1,15 @@
 //! Clips made ready to play on one skeleton.
 
+mod course;
 mod layout;
 
 use std::fmt;
 use std::sync::Arc;
 
 use osteon_rotation::Real;
-use osteon_skeleton::{Skeleton, Transform};
+use osteon_skeleton::{IntoShared, Skeleton, Transform};
 
+use self::course::Course;
 use crate::error::finite;
 use crate::kernel::{Sheet, kernels};
 use crate::{Clip, Error, Pose, Wrap};
@@ -27,10 +29,18 @@ struct Bound<T: Real> {
     /// Whatever no sheet animates.
     still: Pose<T>,
     sheets: Vec<Sheet<T>>,
+    course: Option<Course>,
+}
+
+impl<T: Real> Bound<T> {
+    fn node_at(&self, node: usize, time: f64) -> Transform {
+        let rest = self.skeleton.nodes()[node].rest();
+        self.tracks[node].map_or(*rest, |track| self.clip.tracks()[track].at(time, rest))
+    }
 }
 
 impl Clip {
-    /// Makes the clip ready to play on `skeleton`. Pass clones of one `Arc<Skeleton>` to share it.
+    /// Makes the clip ready to play on `skeleton`. An `Arc<Skeleton>`, or a reference to one, is shared.
     ///
     /// Every track must find its node. To play a clip on a rig that lacks some, such as one with no
     /// fingers, [leave those out](Self::only_tracks_of) first.
@@ -45,8 +55,8 @@ impl Clip {
     ///
     /// [`Error::UnmatchedTracks`], those of [`Self::nodes`], or if the rest pose is not finite in `T`, a spline goes beyond
     /// 1e18, or the keys would take over [`MAX_VALUES`](osteon_motion::MAX_VALUES) numbers.
-    pub fn bind<T: Real>(&self, skeleton: impl Into<Arc<Skeleton>>) -> Result<BoundClip<T>, Error> {
-        let skeleton: Arc<Skeleton> = skeleton.into();
+    pub fn bind<T: Real>(&self, skeleton: impl IntoShared) -> Result<BoundClip<T>, Error> {
+        let skeleton: Arc<Skeleton> = skeleton.into_shared();
         let (mut tracks, mut still) = (vec![None; skeleton.node_count()], Pose::rest(&skeleton));
         let (mut found, mut unmatched) = (Vec::new(), Vec::new());
         for (index, (track, node)) in self.tracks().iter().zip(self.nodes(&skeleton)?).enumerate() {
@@ -64,7 +74,11 @@ impl Clip {
         }
         still.check_finite()?;
         let sheets = layout::lay_out(&found)?;
-        Ok(BoundClip(Arc::new(Bound { clip: self.clone(), skeleton, tracks, still, sheets })))
+        let mut bound = Bound { clip: self.clone(), skeleton, tracks, still, sheets, course: None };
+        bound.course = Course::of(&bound.skeleton, self.duration(), self.fps(), |node, time| {
+            bound.node_at(node, time)
+        });
+        Ok(BoundClip(Arc::new(bound)))
     }
 }
 
@@ -114,8 +128,16 @@ impl<T: Real> BoundClip<T> {
 
     /// One node's transform at a time within the clip, in full precision.
     pub(crate) fn node_at(&self, node: usize, time: f64) -> Transform {
-        let rest = self.0.skeleton.nodes()[node].rest();
-        self.0.tracks[node].map_or(*rest, |track| self.0.clip.tracks()[track].at(time, rest))
+        self.0.node_at(node, time)
+    }
+
+    pub(crate) fn moves(&self, node: usize) -> bool {
+        self.0.tracks[node].is_some()
+    }
+
+    /// The heading without its sway, if `node` is the hips.
+    pub(crate) fn heading(&self, node: usize, time: f64) -> Option<f64> {
+        self.0.course.as_ref().filter(|course| course.node == node).map(|course| course.at(time))
     }
 
     pub(crate) fn check_skeleton(&self, expected: &Arc<Skeleton>) -> Result<(), Error> {

@@ -7,9 +7,10 @@ use osteon_rotation::Real;
 use osteon_skeleton::Skeleton;
 
 use super::events::Passed;
-use super::playhead::Playhead;
-use super::root_motion::{Ground, Travel};
-use crate::error::seconds;
+use super::playhead::{Entry, Playhead};
+use crate::error::{finite, seconds};
+use crate::ground::{Ground, Travel};
+use crate::reuse::clone_by_field;
 use crate::{Error, Pose, Source, Wrap};
 
 /// Room for this many sources at once is kept, so that a crossfade does not allocate.
@@ -24,6 +25,10 @@ impl<V: Clone> Clone for Roomy<V> {
         let mut items = Vec::with_capacity(self.0.capacity());
         items.extend_from_slice(&self.0);
         Self(items)
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
     }
 }
 
@@ -41,13 +46,17 @@ impl<V> DerefMut for Roomy<V> {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Deck<T: Real> {
+#[derive(Debug)]
+pub(crate) struct Deck<T: Real> {
     pub(super) skeleton: Arc<Skeleton>,
     /// Oldest first. If the oldest is still fading in, it does so over the rest pose.
     pub(super) playheads: Roomy<Playhead<T>>,
     pub(super) speed: f64,
+    /// Whether it has played a blend of one parameter, and of two.
+    has_blended: [bool; 2],
 }
+
+clone_by_field!(Deck: skeleton, playheads, speed, has_blended);
 
 /// Where a deck's step reports to.
 pub(super) struct Listener<'a, T: Real> {
@@ -59,24 +68,81 @@ pub(super) struct Listener<'a, T: Real> {
 
 impl<T: Real> Deck<T> {
     pub(super) fn new(skeleton: Arc<Skeleton>) -> Self {
-        Self { skeleton, playheads: Roomy(Vec::with_capacity(ROOM)), speed: 1.0 }
+        Self {
+            skeleton,
+            playheads: Roomy(Vec::with_capacity(ROOM)),
+            speed: 1.0,
+            has_blended: [false; 2],
+        }
     }
 
     pub(super) fn playing(source: Source<T>, wrap: Wrap) -> Self {
-        let mut deck = Self::new(source.mix().first.skeleton().clone());
-        deck.playheads.push(Playhead::new(source, wrap, 0.0));
+        let mut deck = Self::new(source.mix().first.clip.skeleton().clone());
+        deck.push(Playhead::new(source, wrap, Entry::default()));
         deck
     }
 
-    pub(super) fn start(&mut self, source: Source<T>, wrap: Wrap, fade: f64) -> Result<(), Error> {
-        source.mix().first.check_skeleton(&self.skeleton)?;
-        let playhead = Playhead::new(source, wrap, seconds("the fade", fade)?);
+    fn push(&mut self, playhead: Playhead<T>) {
+        playhead
+            .source
+            .dimensions()
+            .checked_sub(1)
+            .into_iter()
+            .for_each(|at| self.has_blended[at] = true);
+        self.playheads.push(playhead);
+    }
+
+    pub(crate) fn start(
+        &mut self,
+        source: Source<T>,
+        wrap: Wrap,
+        entry: Entry,
+    ) -> Result<(), Error> {
+        source.mix().first.clip.check_skeleton(&self.skeleton)?;
+        seconds("the fade", entry.fade)?;
+        let mut playhead = Playhead::new(source, wrap, entry);
         self.playheads.pop_if(|last| last.fade.value == 0.0);
-        if fade == 0.0 {
+        if let Some(last) = self.playheads.last().filter(|_| entry.in_phase) {
+            playhead.start_at_phase_of(last);
+        }
+        if entry.fade == 0.0 {
             self.playheads.clear();
         }
-        self.playheads.push(playhead);
+        self.push(playhead);
         Ok(())
+    }
+
+    /// Sets the parameters of the newest blend that has this many, if one still shows.
+    pub(super) fn steer(&mut self, dimensions: usize, parameters: [f64; 2]) -> Result<(), Error> {
+        parameters
+            .iter()
+            .try_for_each(|&parameter| finite("the parameter", parameter).map(drop))?;
+        match self.playheads.iter_mut().rfind(|playhead| playhead.source.dimensions() == dimensions)
+        {
+            Some(playhead) => playhead.source.steer(parameters),
+            None => self.has_blended[dimensions - 1].then_some(()).ok_or(Error::NoBlend),
+        }
+    }
+
+    /// The sources that a machine started, each after its state.
+    pub(crate) fn tagged(&mut self) -> impl Iterator<Item = (usize, &mut Source<T>)> {
+        self.playheads
+            .iter_mut()
+            .filter_map(|playhead| Some((playhead.entry.tag?, &mut playhead.source)))
+    }
+
+    /// The cycles that the newest source has played.
+    pub(crate) fn progress(&self) -> f64 {
+        self.playheads.last().map_or(0.0, Playhead::progress)
+    }
+
+    pub(crate) fn is_fading(&self) -> bool {
+        self.playheads.last().is_some_and(|playhead| playhead.fade.value < 1.0)
+    }
+
+    /// Whether another crossfade would not allocate.
+    pub(crate) fn has_room(&self) -> bool {
+        self.playheads.len() < ROOM
     }
 
     /// Moves on by `seconds`, which already include the speed.
@@ -85,8 +151,18 @@ impl<T: Real> Deck<T> {
         if seconds == 0.0 {
             return travel;
         }
-        for playhead in self.playheads.iter_mut().rev() {
+        // The length of the cycle that this playhead shares with the one above it.
+        let mut shared = None;
+        for index in (0..self.playheads.len()).rev() {
+            let joins = index.checked_sub(1).filter(|_| self.playheads[index].entry.in_phase);
+            let below =
+                joins.map(|below| self.playheads[below].period()).filter(|&period| period > 0.0);
+            let playhead = &mut self.playheads[index];
             let cover = playhead.fade.step(seconds.abs());
+            let own = shared.or(below).map(|_| playhead.period()).filter(|&period| period > 0.0);
+            let cycle = shared.or(below.zip(own).map(|(below, own)| below + (own - below) * cover));
+            let seconds = own.zip(cycle).map_or(seconds, |(own, cycle)| seconds * own / cycle);
+            shared = below.and(cycle);
             playhead.step(seconds, listener.ground.is_some(), |clip, sweep, share| {
                 let weight = share * cover * uncovered;
                 if weight * listener.weight > 0.0 {
@@ -133,7 +209,7 @@ macro_rules! controls {
         ///
         /// If it is bound to another skeleton.
         pub fn play(&mut self, source: impl Into<Source<T>>, wrap: Wrap) -> Result<(), Error> {
-            self.deck.start(source.into(), wrap, 0.0)
+            self.deck.start(source.into(), wrap, Entry::default())
         }
 
         /// Plays `source` from time 0, fading it in at a steady rate over `seconds` of playback in
@@ -149,7 +225,23 @@ macro_rules! controls {
             wrap: Wrap,
             seconds: f64,
         ) -> Result<(), Error> {
-            self.deck.start(source.into(), wrap, seconds)
+            self.deck.start(source.into(), wrap, Entry { fade: seconds, ..Entry::default() })
+        }
+
+        /// [`Self::crossfade`] between gaits: `source` starts at the share of its cycle that the
+        /// present source is at, and the two keep in step until the fade ends.
+        ///
+        /// # Errors
+        ///
+        /// Those of [`Self::crossfade`].
+        pub fn crossfade_in_phase(
+            &mut self,
+            source: impl Into<Source<T>>,
+            wrap: Wrap,
+            seconds: f64,
+        ) -> Result<(), Error> {
+            let entry = Entry { fade: seconds, in_phase: true, ..Entry::default() };
+            self.deck.start(source.into(), wrap, entry)
         }
 
         /// What was last played or faded to.
@@ -170,7 +262,8 @@ macro_rules! controls {
         }
 
         /// Seconds into the source. Looping, it runs on past the duration and below zero; clamped,
-        /// it stops at both.
+        /// it stops at both. For a blend that keeps its clips in phase, it is the cycles played
+        /// times their present length, so seeking to it changes nothing.
         pub fn time(&self) -> f64 {
             self.deck.playheads.last().map_or(0.0, |playhead| playhead.time())
         }
@@ -211,14 +304,23 @@ macro_rules! controls {
             Ok(())
         }
 
-        /// Sets the parameter of the blend tree or blend space that is playing. The phase is kept.
+        /// Sets the parameter of the newest blend tree or blend space, even one that is fading out.
+        /// The phase is kept. Once the last has faded away, it does nothing.
         ///
         /// # Errors
         ///
-        /// If none is playing, or the parameter is not finite.
+        /// If none was ever played, or the parameter is not finite.
         pub fn set_parameter(&mut self, parameter: f64) -> Result<(), Error> {
-            let source = self.deck.playheads.last_mut().map(|playhead| &mut playhead.source);
-            source.and_then(Source::as_blend_mut).ok_or(Error::NoBlend)?.set_parameter(parameter)
+            self.deck.steer(1, [parameter; 2])
+        }
+
+        /// [`Self::set_parameter`] for a [`BlendPlane`](crate::BlendPlane).
+        ///
+        /// # Errors
+        ///
+        /// The same.
+        pub fn set_parameters(&mut self, parameters: [f64; 2]) -> Result<(), Error> {
+            self.deck.steer(2, parameters)
         }
     };
 }

@@ -6,7 +6,9 @@ use osteon_rotation::Real;
 use osteon_skeleton::Skeleton;
 
 use super::deck::{Deck, controls};
-use super::playhead::Ramp;
+use super::playhead::{Entry, Ramp};
+use crate::reuse::clone_by_field;
+
 use crate::bound::same_nodes;
 use crate::error::{seconds, weight};
 use crate::{Error, Mask, Pose, Source, Wrap};
@@ -36,13 +38,15 @@ use crate::{Error, Mask, Pose, Source, Wrap};
 /// assert_eq!([pose[0].translation.x, pose[1].translation.x], [1.0, 2.0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Layer<T: Real = f64> {
     pub(super) deck: Deck<T>,
     pub(super) weight: Ramp,
     pub(super) mask: Option<Mask<T>>,
     pub(super) reference: Option<Pose<T>>,
 }
+
+clone_by_field!(Layer: deck, weight, mask, reference);
 
 impl<T: Real> Layer<T> {
     /// A layer of weight 1 that replaces what is below it.
@@ -105,7 +109,7 @@ impl<T: Real> Layer<T> {
         if same_nodes(&self.deck.skeleton, expected) {
             return Ok(());
         }
-        let clip = self.source().map_or("", |source| source.mix().first.clip().name());
+        let clip = self.source().map_or("", |source| source.mix().first.clip.clip().name());
         Err(Error::OtherSkeleton { clip: clip.to_owned() })
     }
 }

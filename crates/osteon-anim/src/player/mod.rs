@@ -4,7 +4,6 @@ mod deck;
 mod events;
 mod layer;
 mod playhead;
-mod root_motion;
 
 use std::sync::Arc;
 
@@ -12,18 +11,21 @@ pub use events::Fired;
 pub use layer::Layer;
 use osteon_rotation::Real;
 use osteon_rotation::nalgebra::{Isometry3, Matrix4};
-use osteon_skeleton::Skeleton;
-pub(crate) use root_motion::Ground;
-pub use root_motion::RootMotion;
+use osteon_skeleton::{IntoShared, Skeleton};
+pub(crate) use playhead::Entry;
 
 use self::deck::{Deck, Listener, ROOM, Roomy, controls};
 use self::events::Passed;
-use self::root_motion::{Travel, compose};
 use crate::error::finite;
+use crate::ground::{Ground, RootMotion, Travel, compose};
+use crate::reuse::clone_by_field;
 use crate::wrap::saturate;
 use crate::{Error, Pose, Source, Wrap};
 
 /// Plays clips and blends on one skeleton, with crossfades, layers, events and root motion.
+///
+/// A clone is a saved state, as for rollback: it shares the clips, and `clone_from` restores it
+/// exactly, without allocating.
 ///
 /// ```
 /// use osteon_anim::{Clip, Curve, Event, Player, Track, Wrap};
@@ -40,9 +42,9 @@ use crate::{Error, Pose, Source, Wrap};
 /// assert!(player.events().map(|fired| fired.event.name()).eq(["top"]));
 /// # Ok::<(), osteon_anim::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Player<T: Real = f64> {
-    deck: Deck<T>,
+    pub(crate) deck: Deck<T>,
     layers: Vec<Layer<T>>,
     ground: Option<Ground>,
     root_delta: Isometry3<f64>,
@@ -51,12 +53,15 @@ pub struct Player<T: Real = f64> {
     buffers: Buffers<T>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Buffers<T: Real> {
     pose: Pose<T>,
     layer: Pose<T>,
     scratch: [Pose<T>; 2],
 }
+
+clone_by_field!(Player: deck, layers, ground, root_delta, root_total, passed, buffers);
+clone_by_field!(Buffers: pose, layer, scratch);
 
 impl<T: Real> Buffers<T> {
     fn fill(&mut self, deck: &Deck<T>, layers: &[Layer<T>], ground: Option<&Ground>) {
@@ -79,14 +84,14 @@ impl<T: Real> Player<T> {
             ground: None,
             root_delta: Isometry3::identity(),
             root_total: Isometry3::identity(),
-            passed: Roomy(Vec::with_capacity(2 * ROOM)),
+            passed: Roomy(Vec::with_capacity(3 * ROOM)),
             buffers: Buffers { layer: pose.clone(), scratch: [pose.clone(), pose.clone()], pose },
         }
     }
 
     /// A player in the rest pose, with nothing to play.
-    pub fn new(skeleton: impl Into<Arc<Skeleton>>) -> Self {
-        Self::with_deck(Deck::new(skeleton.into()))
+    pub fn new(skeleton: impl IntoShared) -> Self {
+        Self::with_deck(Deck::new(skeleton.into_shared()))
     }
 
     /// A player of `source`, on the skeleton that it is bound to.
@@ -120,7 +125,7 @@ impl<T: Real> Player<T> {
         layer.check_skeleton(self.skeleton())?;
         layer.deck.skeleton = self.skeleton().clone();
         self.layers.push(layer);
-        self.passed.reserve(2 * ROOM * (1 + self.layers.len()));
+        self.passed.reserve(3 * ROOM * (1 + self.layers.len()));
         Ok(self.layers.len() - 1)
     }
 
@@ -179,8 +184,8 @@ impl<T: Real> Player<T> {
         self.root_total
     }
 
-    /// Moves time on by `dt` seconds times the speed, and returns the pose. It does not allocate,
-    /// unless over four sources are fading at once and fire events.
+    /// Moves time on by `dt` seconds times the speed, and returns the pose, for IK to work on. It
+    /// does not allocate, unless over four sources are fading at once and fire events.
     ///
     /// # Invariants
     ///
@@ -193,7 +198,7 @@ impl<T: Real> Player<T> {
     /// # Errors
     ///
     /// If `dt` is not finite, or a layer was swapped for one of another skeleton. Nothing changes.
-    pub fn advance(&mut self, dt: f64) -> Result<&Pose<T>, Error> {
+    pub fn advance(&mut self, dt: f64) -> Result<&mut Pose<T>, Error> {
         let seconds = saturate(finite("dt", dt)? * self.deck.speed);
         self.check_layers()?;
         let (passed, ground) = (&mut *self.passed, self.ground.as_ref());
@@ -215,7 +220,7 @@ impl<T: Real> Player<T> {
             self.root_total = compose(&self.root_total, &self.root_delta);
         }
         self.buffers.fill(&self.deck, &self.layers, ground);
-        Ok(&self.buffers.pose)
+        Ok(&mut self.buffers.pose)
     }
 
     /// The events that the last advance reached, clip by clip, in the order reached.

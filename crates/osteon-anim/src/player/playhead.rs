@@ -2,8 +2,8 @@
 
 use osteon_rotation::Real;
 
-use super::Ground;
 use super::events::Sweep;
+use crate::ground::Ground;
 use crate::wrap::{Place, saturate};
 use crate::{BoundClip, Pose, Source, Wrap};
 
@@ -40,22 +40,59 @@ pub(super) struct Playhead<T: Real> {
     pub(super) wrap: Wrap,
     /// How much it covers what was playing before.
     pub(super) fade: Ramp,
-    /// As [`Mix`](crate::blend::Mix) counts it.
+    pub(super) entry: Entry,
+    /// In cycles if the source's clips are synced, and otherwise in seconds.
     position: f64,
-    /// Seconds played, which a synced position does not tell once the parameter has changed.
-    elapsed: f64,
     fresh: bool,
 }
 
+/// How a source starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    /// Seconds.
+    pub(crate) fade: f64,
+    /// Whether it starts at the phase of the source before, and keeps in step while it fades in.
+    pub(crate) in_phase: bool,
+    /// Its own speed.
+    pub(crate) rate: f64,
+    /// The state of a machine that it plays.
+    pub(crate) tag: Option<usize>,
+}
+
+impl Default for Entry {
+    fn default() -> Self {
+        Self { fade: 0.0, in_phase: false, rate: 1.0, tag: None }
+    }
+}
+
 impl<T: Real> Playhead<T> {
-    pub(super) fn new(source: Source<T>, wrap: Wrap, fade_seconds: f64) -> Self {
-        let fade = Ramp::new(0.0, 1.0, fade_seconds);
-        Self { source, wrap, fade, position: 0.0, elapsed: 0.0, fresh: true }
+    pub(super) fn new(source: Source<T>, wrap: Wrap, entry: Entry) -> Self {
+        let fade = Ramp::new(0.0, 1.0, entry.fade);
+        Self { source, wrap, fade, entry, position: 0.0, fresh: true }
     }
 
     /// The last position of a source that does not loop.
     fn end(&self) -> f64 {
-        if self.source.mix().synced { 1.0 } else { self.source.duration() }
+        if self.source.mix().synced { self.source.mix().cycles() } else { self.source.duration() }
+    }
+
+    /// The position that one cycle takes.
+    fn cycle(&self) -> f64 {
+        if self.source.mix().synced && self.wrap == Wrap::Loop { 1.0 } else { self.end() }
+    }
+
+    /// The seconds that one cycle takes.
+    pub(super) fn period(&self) -> f64 {
+        self.cycle() * self.source.mix().period() / self.entry.rate
+    }
+
+    /// The cycles that have been played. A source of no length has played its one.
+    pub(super) fn progress(&self) -> f64 {
+        if self.period() > 0.0 { saturate(self.position / self.cycle()) } else { 1.0 }
+    }
+
+    pub(super) fn start_at_phase_of(&mut self, other: &Self) {
+        self.position = other.progress().rem_euclid(1.0) * self.cycle();
     }
 
     fn limited(&self, position: f64) -> f64 {
@@ -66,16 +103,15 @@ impl<T: Real> Playhead<T> {
     }
 
     pub(super) fn time(&self) -> f64 {
-        match self.wrap {
-            Wrap::Loop => self.elapsed,
-            Wrap::Clamp if self.source.mix().synced => self.position * self.source.duration(),
-            Wrap::Clamp => self.position,
-        }
+        saturate(self.position * self.source.mix().period())
     }
 
     pub(super) fn seek(&mut self, time: f64) {
-        self.position = self.limited(self.source.mix().distance(time));
-        (self.elapsed, self.fresh) = (time, true);
+        // Dividing by the period again could change the last digit.
+        if time != self.time() {
+            self.position = self.limited(self.source.mix().distance(time));
+        }
+        self.fresh = true;
     }
 
     pub(super) fn set_wrap(&mut self, wrap: Wrap) {
@@ -85,7 +121,8 @@ impl<T: Real> Playhead<T> {
         let Place { cycle, time: position } = Wrap::Loop.place(self.position, self.end());
         // From the end of a clamped source, looping starts it again.
         self.fresh |= wrap == Wrap::Loop && cycle > 0;
-        (self.elapsed, self.position, self.wrap) = (self.time(), position, wrap);
+        self.position = if wrap == Wrap::Loop { self.position } else { position };
+        self.wrap = wrap;
     }
 
     pub(super) fn is_finished(&self, forward: bool) -> bool {
@@ -102,14 +139,16 @@ impl<T: Real> Playhead<T> {
         mut moved: impl FnMut(&BoundClip<T>, Sweep, f64),
     ) {
         let (mix, start, wrap) = (self.source.mix(), self.position, self.wrap);
-        let (end, forward) = (self.limited(start + mix.distance(seconds)), seconds > 0.0);
-        for (clip, weight) in mix.clips() {
+        let (end, forward) =
+            (self.limited(start + mix.distance(seconds * self.entry.rate)), seconds > 0.0);
+        for share in mix.shares() {
+            let (clip, weight) = (share.clip, share.weight);
             if every_clip || !clip.clip().events().is_empty() {
-                let (from, to) = (mix.place(clip, start, wrap), mix.place(clip, end, wrap));
+                let (from, to) = (mix.place(share, start, wrap), mix.place(share, end, wrap));
                 moved(clip, Sweep { from, to, wrap, forward, fresh: self.fresh }, weight);
             }
         }
-        (self.position, self.elapsed, self.fresh) = (end, saturate(self.elapsed + seconds), false);
+        (self.position, self.fresh) = (end, false);
     }
 
     pub(super) fn write(&self, ground: Option<&Ground>, scratch: &mut Pose<T>, out: &mut Pose<T>) {

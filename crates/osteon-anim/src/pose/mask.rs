@@ -6,6 +6,7 @@ use osteon_skeleton::{NodeId, Skeleton};
 
 use crate::Error;
 use crate::error::{check_length, check_node, weight};
+use crate::reuse::clone_by_field;
 
 /// How much each node takes of a blend or a layer, from 0 to 1.
 ///
@@ -20,11 +21,13 @@ use crate::error::{check_length, check_node, weight};
 /// assert!(nodding_less.inverted().weights().eq([1.0, 0.0, 0.75]));
 /// # Ok::<(), osteon_anim::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Mask<T: Real = f64> {
     count: usize,
     pub(super) rows: Vec<Row<T>>,
 }
+
+clone_by_field!(Mask: count, rows);
 
 impl<T: Real> Mask<T> {
     fn zeros(count: usize) -> Self {

@@ -9,17 +9,17 @@ pub use mask::Mask;
 use osteon_rotation::Real;
 use osteon_rotation::nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 use osteon_simd::wide::{Row, WIDTH};
-use osteon_skeleton::{NodeId, Skeleton, Transform};
+use osteon_skeleton::{LocalPose, NodeId, Skeleton, Transform};
 
 use crate::Error;
 use crate::error::{check_length, check_node, weight};
 use crate::kernel::{Group, Weights, kernels};
+use crate::reuse::clone_by_field;
 
 /// The local [`Transform`] of every node of a skeleton, stored so that eight are worked on at once.
 ///
-/// IK and [`Skeleton::forward`] take a slice of transforms: [`Self::transforms_into`] and
-/// [`Self::set_transforms`] go there and back. Only constructors, and methods that return a `Vec`,
-/// allocate.
+/// IK and retargeting work on it in place, as a [`LocalPose`]. Only constructors, `clone` and
+/// methods that return a `Vec` allocate.
 pub struct Pose<T: Real = f64> {
     count: usize,
     pub(crate) groups: Vec<Group<T>>,
@@ -254,15 +254,23 @@ impl<T: Real> Pose<T> {
     }
 }
 
-impl<T: Real> Clone for Pose<T> {
-    fn clone(&self) -> Self {
-        Self { count: self.count, groups: self.groups.clone() }
+clone_by_field!(Pose: count, groups);
+
+impl<T: Real> LocalPose<T> for Pose<T> {
+    fn node_count(&self) -> usize {
+        self.count
     }
 
-    /// Does not allocate between poses of one size.
-    fn clone_from(&mut self, source: &Self) {
-        self.count = source.count;
-        self.groups.clone_from(&source.groups);
+    #[inline]
+    fn local(&self, node: NodeId) -> Transform<T> {
+        self.read(node.index())
+    }
+
+    #[inline]
+    fn edit_local(&mut self, node: NodeId, change: impl FnOnce(&mut Transform<T>)) {
+        let mut local = self.read(node.index());
+        change(&mut local);
+        self.write(node.index(), &local);
     }
 }
 

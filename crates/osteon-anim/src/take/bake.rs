@@ -5,7 +5,9 @@ use std::sync::Arc;
 use osteon_motion::{Array, MotionArrays, Take, checked_len};
 use osteon_rotation::Representation;
 use osteon_rotation::nalgebra::{Matrix3, Vector3};
-use osteon_skeleton::{Affine, JointId, Node, NodeId, Skeleton, Space, Transform, body_size};
+use osteon_skeleton::{
+    Affine, IntoShared, JointId, Node, NodeId, Skeleton, Space, Transform, body_size,
+};
 
 use super::{Warning, scale};
 use crate::error::frame_rate;
@@ -75,12 +77,8 @@ impl Clip {
     /// # Errors
     ///
     /// If the rate is not positive or makes the take too large, and those of [`Self::nodes`].
-    pub fn to_take(
-        &self,
-        skeleton: impl Into<Arc<Skeleton>>,
-        options: &Bake,
-    ) -> Result<Baked, Error> {
-        let given: Arc<Skeleton> = skeleton.into();
+    pub fn to_take(&self, skeleton: impl IntoShared, options: &Bake) -> Result<Baked, Error> {
+        let given: Arc<Skeleton> = skeleton.into_shared();
         let fps = frame_rate(options.fps.or(self.fps()).unwrap_or(30.0))?;
         let frames = self.frames_at(fps)?;
         osteon_motion::check_growth(self.most_keys(), frames, given.node_count())?;

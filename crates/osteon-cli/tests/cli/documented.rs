@@ -53,6 +53,7 @@ fn run(scratch: &Scratch, step: &str) {
 fn documented_command_lines_work() {
     let scratch = Scratch(TempDir::new().unwrap());
     copy(&data("../compat/samples/0.1/sources"), &scratch.path(""));
+    fs::write(scratch.path("retarget.toml"), "Head = []\nLeftHand = \"LeftForeArm\"").unwrap();
     SCRIPT.split("\nosteon ").skip(1).for_each(|step| run(&scratch, step));
 }
 

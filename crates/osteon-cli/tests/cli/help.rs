@@ -18,7 +18,15 @@ pub fn commands(scratch: &Scratch) -> Vec<String> {
 #[test]
 fn every_command_has_examples_and_they_run() {
     // An example that reads one of these, which the samples cannot stand in for, is only parsed.
-    let absent = ["trial.", "mouse.", "fox.glb", "S001.skeleton", "generated.npy"];
+    let absent = [
+        "character.glb",
+        "joints.toml",
+        "trial.",
+        "mouse.",
+        "fox.glb",
+        "S001.skeleton",
+        "generated.npy",
+    ];
     let scratch = Scratch::with_samples();
     fs::rename(scratch.path("in"), scratch.path("captures")).unwrap();
     for name in ["walk.bvh", "actor.bvh", "mirrored.bvh"] {

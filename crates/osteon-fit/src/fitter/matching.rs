@@ -28,7 +28,7 @@ fn by_role(rig: &Skeleton, points: &[String]) -> Vec<(usize, Vec<usize>)> {
             Role::Hips => all(&[role]),
             // No two systems number the spine alike, and a joint that shares its parent's place is
             // not where a tracker has its namesake.
-            Role::Spine => None,
+            Role::Spine if node.name().to_lowercase().contains("spine") => None,
             _ if node.rest().translation.norm() == 0.0 => None,
             _ if role.is_chain() => return None,
             _ => all(&[role]),
@@ -88,7 +88,8 @@ pub(super) fn check_count(
         .map(|node| rig.nodes()[node].name().to_owned())
         .collect();
     // Two vocabularies share a few words, such as `Neck` and `Head`, by chance.
-    let by_chance = if is_mapped { 0 } else { rig.joint_count().min(points.len()).div_ceil(4) };
+    let by_chance =
+        if is_mapped { 0 } else { rig.joint_count().min(points.len()).div_ceil(4).min(8) };
     if matched.len() >= rig.joint_count().min(3).max(by_chance) {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 
 mod bridge;
 mod denoise;
+mod leaps;
 mod model;
 mod refine;
 mod start;
@@ -60,12 +61,13 @@ pub(crate) struct Solution {
 /// for `noise`.
 pub(crate) fn solve(
     model: &Model,
-    targets: Vec<Option<Target>>,
+    mut targets: Vec<Option<Target>>,
     noise: f64,
     fps: f64,
 ) -> Result<Solution, Error> {
     let frames = targets.iter().flatten().next().map_or(0, |target| target.weights.len());
     osteon_motion::checked_len(&[frames, model.nodes.len(), 4])?;
+    start::drop_doubtful_forks(model, &mut targets);
     let smoothed = denoise::smoothed(model, &targets, noise, fps);
     let targets = smoothed.as_deref().unwrap_or(&targets);
     let (misfit, bridged) = (denoise::misfit(model, targets), bridge::bridged(model, targets));
@@ -78,6 +80,7 @@ pub(crate) fn solve(
     {
         refiner.refine(frame, root, rotations);
     }
+    leaps::spread(model, &mut solution.rotations, noise, fps);
     Ok(solution)
 }
 

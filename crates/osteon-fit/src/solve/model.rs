@@ -1,7 +1,7 @@
 //! A rig, as the solver needs it.
 
 use osteon_ik::Limit;
-use osteon_skeleton::Skeleton;
+use osteon_skeleton::{Affine, Role, Side, Skeleton};
 
 use super::{Rotation, Vector};
 use crate::Error;
@@ -18,12 +18,29 @@ pub(super) struct Part {
     pub(super) limit: Option<Limit>,
     /// Whether it is on the left or the right.
     pub(super) is_sided: bool,
+    /// For a person's upper arm or thigh, the way that the limb bends, in its own frame.
+    pub(super) bends: Option<Vector>,
 }
 
 pub(crate) struct Model {
     pub(super) nodes: Vec<Part>,
     /// The body size at rest.
     pub(super) size: f64,
+}
+
+/// Elbows bend forward and knees back. `world` is the rig's stance.
+fn bends(rig: &Skeleton, world: &[Affine]) -> Option<Vec<(usize, Vector)>> {
+    let node = |role| Some(rig.joint_nodes()[rig.roles().find(role)?].index());
+    let between = |from, to| Some(world[node(to)?].translation - world[node(from)?].translation);
+    let up = between(Role::Foot(Side::Left), Role::UpperArm(Side::Left))?;
+    let forward = between(Role::Thigh(Side::Right), Role::Thigh(Side::Left))?.cross(&up);
+    let limbs = Side::ALL
+        .iter()
+        .flat_map(|&side| [(Role::UpperArm(side), forward), (Role::Thigh(side), -forward)]);
+    let local = |(role, way): (Role, Vector)| {
+        Some((node(role)?, world[node(role)?].linear.tr_mul(&way).try_normalize(0.0)?))
+    };
+    rig.stands_upright()?.then(|| limbs.filter_map(local).collect())
 }
 
 impl Model {
@@ -55,6 +72,7 @@ impl Model {
                 offset: rest.translation * above,
                 rest: rest.rotation,
                 limit: None,
+                bends: None,
                 is_sided: joint.is_some_and(|joint| sides[joint.index()].is_some()),
             }));
         }
@@ -65,6 +83,9 @@ impl Model {
             }
         }
         let world = rig.forward(&stance)?;
+        for (node, way) in bends(rig, &world).into_iter().flatten() {
+            parts[node].into_iter().for_each(|part| nodes[part].bends = Some(way));
+        }
         let points: Vec<_> = nodes.iter().flat_map(|part| world[part.node].position()).collect();
         let size = osteon_skeleton::body_size(&points, nodes.len());
         Ok(Self { nodes, size: if size > 0.0 { size } else { 1.0 } })

@@ -1,5 +1,7 @@
 //! A first rotation for each joint, from the root outward and over the whole clip at once.
 
+use osteon_structure::Summary;
+
 use super::twist::{self, Bend, Swing};
 use super::{Matrix, Model, Quality, Rotation, Solution, Target, Vector, best_rotation};
 
@@ -8,11 +10,18 @@ const NO_LENGTH: f64 = 1e-5;
 /// Points this near one line say too little about the twist around it: twice the misfit, held
 /// between these parts of body size.
 const ON_A_LINE: [f64; 2] = [1e-3, 0.015];
+/// So do those within this part of the line's length, or this many times the misfit.
+const SLENDER: [f64; 2] = [0.2, 10.0];
+/// A fork whose point is off the line of its two children by this part of body size more or less
+/// than the rig has it is not the same place in the flesh.
+const OTHER_PLACE: f64 = 0.004;
 /// A rotation that its points leave uncertain by a radian is averaged over this many seconds.
 const SECONDS_A_RADIAN: f64 = 0.25;
 /// How much a joint leans to its rest rotation against a loose aim, as a part of the aim's own
 /// pull.
 const LEAN: f64 = 0.25;
+/// A limb that rests with less bend than this, in radians, does not show its hinge.
+const STRAIGHT: f64 = 0.4;
 /// How far below a joint to look for points, in nodes.
 const FURTHEST_SEARCH: usize = 64;
 
@@ -143,9 +152,11 @@ impl<'a> Joint<'a> {
         let covariance =
             |frame: usize| self.covariance(origins[frame], |aim| aim.target.clear(frame));
         let Some((axis, width)) = self.line(has_origin) else { return vec![None; parents.len()] };
-        if width
-            >= (2.0 * misfit).clamp(ON_A_LINE[0] * self.model.size, ON_A_LINE[1] * self.model.size)
-        {
+        let [least, most] = ON_A_LINE.map(|part| part * self.model.size);
+        let length = self.aims.iter().map(|aim| aim.local.norm()).fold(0.0, f64::max);
+        let is_loose = self.aims.iter().any(|aim| aim.is_loose);
+        let slender = if is_loose { 0.0 } else { (SLENDER[0] * length).min(SLENDER[1] * misfit) };
+        if width >= (2.0 * misfit).clamp(least, most).max(slender) {
             let (_, whole) = best_rotation(
                 &self.covariance(has_origin.then(Vector::zeros), |aim| Some(aim.local)),
             );
@@ -198,7 +209,10 @@ impl<'a> Joint<'a> {
                         if hinge.twist().start() + hinge.twist().end() < 0.0 { -1.0 } else { 1.0 };
                     Bend::Toward(hinge.neutral() * hinge.axis().cross(&lower) * way)
                 }
-                None => Bend::AtRest(middle.rest * lower),
+                None => part
+                    .bends
+                    .filter(|_| (middle.rest * lower).angle(&axis) < STRAIGHT)
+                    .map_or(Bend::AtRest(middle.rest * lower), Bend::Toward),
             }
         });
         // A bend is the difference of two bones, which share a point.
@@ -222,6 +236,29 @@ impl<'a> Joint<'a> {
         });
         (total > 0.0).then(|| sum / total)
     }
+}
+
+/// Forgets the point of a fork, such as the pelvis, that lies otherwise beside its two children's
+/// than the rig has it. The fork's pitch would hang on those few
+/// centimetres, where the trunk beyond shows it well.
+pub(super) fn drop_doubtful_forks(model: &Model, targets: &mut [Option<Target>]) {
+    let height = |a: Vector, b: Vector| a.cross(&b).norm() / (a - b).norm();
+    let is_doubtful = |node: usize| {
+        let (own, joint) = (targets[node].as_ref()?, Joint::new(model, targets, node));
+        let (near, loose): (Vec<_>, Vec<_>) = joint.aims.iter().partition(|aim| !aim.is_loose);
+        let (&[a, b], [_, ..]) = (&near[..], &loose[..]) else { return None };
+        let seen = |frame| {
+            Some(height(
+                a.target.clear(frame)? - own.clear(frame)?,
+                b.target.clear(frame)? - own.clear(frame)?,
+            ))
+        };
+        let seen = Summary::of(&(0..own.weights.len()).filter_map(seen).collect::<Vec<_>>())?;
+        Some((seen.median - height(a.local, b.local)).abs() > OTHER_PLACE * model.size)
+    };
+    let doubtful: Vec<_> =
+        (0..targets.len()).filter(|&node| is_doubtful(node) == Some(true)).collect();
+    doubtful.into_iter().for_each(|node| targets[node] = None);
 }
 
 /// The rotations with their twist about `axis` averaged over about this many `frames` on each side.

@@ -4,10 +4,10 @@ mod descent;
 
 use nalgebra::Matrix3;
 use osteon_rotation::Real;
-use osteon_skeleton::{NodeId, Skeleton, Transform};
+use osteon_skeleton::{LocalPose, NodeId, Skeleton, Transform};
 
 use self::descent::Descent;
-use crate::bones::{Ancestors, carry, check_line, read, upwards};
+use crate::bones::{Ancestors, carry, check_line, orient, read, turn, upwards};
 use crate::error::check_tolerance;
 use crate::fabrik::{Link, reach_for};
 use crate::geometry::{Rotation, Vector, arc, blend, cast, is_usable, normalized};
@@ -184,7 +184,7 @@ impl Chain {
     /// - `chain_matches_the_point_solution`: at weight 1, without limits and with even scales, the
     ///   joints are where [`Fabrik`] puts them, within 1e-6 at unit scale.
     /// - `solvers_change_only_their_own_rotations`: of the whole pose, only the rotations of the
-    ///   solver's bones change, and not that of a tip.
+    ///   solver's bones change, and not that of a tip unless the target has a rotation.
     ///
     /// # Errors
     ///
@@ -192,11 +192,11 @@ impl Chain {
     /// or is beyond 1e30, or the tolerance is negative. The pose then stays untouched.
     pub fn solve_in_place<T: Real>(
         &mut self,
-        pose: &mut [Transform<T>],
+        pose: &mut (impl LocalPose<T> + ?Sized),
         target: &Target<T>,
     ) -> Result<Report, Error> {
         check_tolerance(self.settings.tolerance)?;
-        let (target, weight) = target.checked()?;
+        let (wanted, (target, weight)) = (target.checked_rotation()?, target.checked()?);
         let frame = self.ancestors.frame(pose)?;
         for (local, &node) in self.locals.iter_mut().zip(&self.nodes) {
             *local = read(pose, node)?;
@@ -207,14 +207,18 @@ impl Chain {
             let settings = self.settings.tolerance(self.settings.tolerance / frame.stretch());
             iterations = self.turn_towards(goal, reach, settings);
             for ((local, bone), node) in self.locals.iter_mut().zip(&self.bones).zip(&self.nodes) {
-                let rotation = &mut pose[node.index()].rotation;
+                let rotation = &mut pose.local(*node).rotation;
                 *rotation = match &bone.limit {
                     _ if iterations == 0 => bone.limit.map_or(*rotation, |it| it.clamp(rotation)),
                     Some(limit) => cast(&limit.blend(&cast(rotation), &local.rotation, weight)),
                     None => cast(&blend(&cast(rotation), &local.rotation, weight)),
                 };
                 local.rotation = cast(rotation);
+                turn(pose, *node, *rotation);
             }
+        }
+        if let Some(wanted) = wanted {
+            orient(pose, self.ancestors.rotation(pose), &self.nodes, &wanted, weight);
         }
         let residual = frame.offset(&tip_of(&self.locals), &target).norm();
         Ok(Report::new(residual, self.settings.tolerance, iterations))

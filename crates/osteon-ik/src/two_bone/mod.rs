@@ -2,18 +2,17 @@
 
 mod limb;
 
-use nalgebra::Vector3;
 use osteon_rotation::Real;
-use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
+use osteon_skeleton::{Affine, LocalPose, NodeId, Skeleton, Transform};
 
 use self::limb::{Hinge, Limb};
-use crate::bones::{Ancestors, carry, check_line, read};
+use crate::bones::{Ancestors, carry, check_line, orient, read, turn};
 use crate::error::{check_axis, check_tolerance, require};
 use crate::geometry::{
     Rotation, TINY, Vector, across, blend, cast, compose, is_usable, normalized, perpendicular,
     rotate, unit, widen,
 };
-use crate::{Error, Report, SolvedPose, Target};
+use crate::{Error, Pole, Report, SolvedPose, Target};
 
 /// The closed form for an arm or a leg: the middle joint opens until the tip is as far away as
 /// the target, and the base turns the limb onto it. For limits, use a [`Chain`](crate::Chain).
@@ -26,8 +25,8 @@ use crate::{Error, Report, SolvedPose, Target};
 /// let leg = Skeleton::named_chain(&[[0.0, 1.0, 0.0], [0.0, 0.5, 0.0], [0.0; 3]], &names)?;
 /// let solver = TwoBone::new(&leg, names)?;
 ///
-/// let ahead = [0.0, 0.5, 1.0].into();
-/// let solved = solver.solve(&leg.rest_pose::<f64>(), &Target::new([0.0, 0.2, 0.0]), Some(ahead))?;
+/// let ahead = [0.0, 0.5, 1.0];
+/// let solved = solver.solve(&leg.rest_pose::<f64>(), &Target::new([0.0, 0.2, 0.0]), ahead)?;
 /// assert!(solved.report.reached);
 /// assert!((leg.forward(&solved.pose)?[1].translation.z - 0.3).abs() < 1e-12);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -111,11 +110,27 @@ impl TwoBone {
     /// As [`Chain::solve_in_place`](crate::Chain::solve_in_place).
     pub fn solve_in_place<T: Real>(
         &self,
-        pose: &mut [Transform<T>],
+        pose: &mut (impl LocalPose<T> + ?Sized),
         target: &Target<T>,
-        pole: Option<Vector3<T>>,
+        pole: impl Into<Pole<T>>,
     ) -> Result<Report, Error> {
-        let (target, weight, pole) = target.checked_with(pole, self.tolerance)?;
+        let wanted = target.checked_rotation()?;
+        let (position, weight, pole) = target.checked_with(pole.into().0, self.tolerance)?;
+        let report = self.reach_in_world(pose, position, weight, pole)?;
+        if let Some(wanted) = wanted {
+            orient(pose, self.ancestors.rotation(pose), &self.nodes, &wanted, weight);
+        }
+        Ok(report)
+    }
+
+    #[inline(always)]
+    fn reach_in_world<T: Real>(
+        &self,
+        pose: &mut (impl LocalPose<T> + ?Sized),
+        target: Vector,
+        weight: f64,
+        pole: Option<Vector>,
+    ) -> Result<Report, Error> {
         if let Some(([goal, local_pole], size)) =
             self.ancestors.descend(pose, [target, pole.unwrap_or(target)])
         {
@@ -147,13 +162,16 @@ impl TwoBone {
     pub fn solve_under<T: Real>(
         &self,
         parent: &Affine<T>,
-        pose: &mut [Transform<T>],
+        pose: &mut (impl LocalPose<T> + ?Sized),
         target: &Target<T>,
-        pole: Option<Vector3<T>>,
+        pole: impl Into<Pole<T>>,
     ) -> Result<Report, Error> {
         check_tolerance(self.tolerance)?;
         self.ancestors.check_length(pose)?;
-        let (target, weight) = target.checked()?;
+        let wanted = target
+            .checked_rotation()?
+            .map(|wanted| parent.to_transform().map(|it| (cast(&it.rotation), wanted)));
+        let (wanted, (target, weight)) = (wanted.transpose()?, target.checked()?);
         let [x, y, z] = [0, 1, 2].map(|axis| widen(parent.linear.column(axis).into_owned()));
         let (origin, rows) = (widen(parent.translation), [y.cross(&z), z.cross(&x), x.cross(&y)]);
         let shrink = x.dot(&rows[0]).recip();
@@ -161,10 +179,13 @@ impl TwoBone {
             let offset = point - origin;
             Vector::new(rows[0].dot(&offset), rows[1].dot(&offset), rows[2].dot(&offset)) * shrink
         };
-        let (goal, pole) = (inward(target), pole.map(|pole| inward(widen(pole))));
+        let (goal, pole) = (inward(target), pole.into().0.map(|pole| inward(widen(pole))));
         let usable = is_usable(&goal) & pole.as_ref().is_none_or(is_usable);
         require(usable, "the parent's transform and the pole", "finite, with no scale of zero")?;
         let miss = goal - self.reach_for(pose, goal, pole, weight)?;
+        if let Some((above, wanted)) = wanted {
+            orient(pose, above, &self.nodes, &wanted, weight);
+        }
         Ok(Report::new(
             (x * miss.x + y * miss.y + z * miss.z).norm(),
             self.tolerance,
@@ -181,7 +202,7 @@ impl TwoBone {
         &self,
         pose: &[Transform<T>],
         target: &Target<T>,
-        pole: Option<Vector3<T>>,
+        pole: impl Into<Pole<T>>,
     ) -> Result<SolvedPose<T>, Error> {
         SolvedPose::from_copy(pose, |pose| self.solve_in_place(pose, target, pole))
     }
@@ -190,13 +211,13 @@ impl TwoBone {
     #[inline(always)]
     fn reach_for<T: Real>(
         &self,
-        pose: &mut [Transform<T>],
+        pose: &mut (impl LocalPose<T> + ?Sized),
         goal: Vector,
         pole: Option<Vector>,
         weight: f64,
     ) -> Result<Vector, Error> {
         let (mut base, mut middle) = (read(pose, self.nodes[0])?, read(pose, self.nodes[1])?);
-        let tip = widen(pose[self.nodes[2].index()].translation);
+        let tip = widen(pose.local(self.nodes[2]).translation);
         if !is_usable(&tip) {
             return Err(Error::Pose { node: self.nodes[2].index() });
         }
@@ -210,8 +231,8 @@ impl TwoBone {
                 ];
             }
             let (upper, lower) = (cast(&solved[0]), cast(&solved[1]));
-            pose[self.nodes[0].index()].rotation = upper;
-            pose[self.nodes[1].index()].rotation = lower;
+            turn(pose, self.nodes[0], upper);
+            turn(pose, self.nodes[1], lower);
             (base.rotation, middle.rotation) = (cast(&upper), cast(&lower));
         }
         Ok(base.translation + carry(&base, &(middle.translation + carry(&middle, &tip))))

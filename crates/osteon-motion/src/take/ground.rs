@@ -162,15 +162,7 @@ impl Take {
         if moves {
             arrays = arrays.joint_offset(Array::narrowed(offsets, [frames, count, 3], dtype));
         }
-        let mut take = Self::new(self.skeleton.with_rest_pose(&rest)?, arrays.build()?, self.fps)?;
-        for &space in
-            Space::ALL.iter().filter(|&&space| self.arrays.get(Stream::positions(space)).is_some())
-        {
-            let (stream, centering) = (Stream::positions(space), self.arrays.position_centering());
-            let placed = take.with_positions(space, centering.unwrap_or_default())?;
-            take.arrays =
-                take.arrays.to_builder().set(stream, placed.arrays.require(stream, "")?).build()?;
-        }
-        Ok(take)
+        Self::new(self.skeleton.with_rest_pose(&rest)?, arrays.build()?, self.fps)?
+            .with_new_positions()
     }
 }

@@ -3,6 +3,7 @@
 mod calibration;
 mod contacts;
 mod ground;
+mod looping;
 mod mirror;
 mod orient;
 mod positions;
@@ -13,7 +14,7 @@ mod time;
 use std::sync::Arc;
 
 use osteon_rotation::Representation;
-use osteon_skeleton::{Skeleton, Space};
+use osteon_skeleton::{IntoShared, Skeleton, Space};
 
 use crate::{Array, Dtype, Error, MotionArrays, checked_len};
 
@@ -53,12 +54,8 @@ impl Take {
     ///
     /// If the skeleton has several roots, a stream has another number of joints or nodes, or
     /// `fps` is not positive.
-    pub fn new(
-        skeleton: impl Into<Arc<Skeleton>>,
-        arrays: MotionArrays,
-        fps: f64,
-    ) -> Result<Self, Error> {
-        let skeleton = skeleton.into();
+    pub fn new(skeleton: impl IntoShared, arrays: MotionArrays, fps: f64) -> Result<Self, Error> {
+        let skeleton = skeleton.into_shared();
         if skeleton.roots().nth(1).is_some() {
             let names =
                 skeleton.roots().map(|root| skeleton.nodes()[root.index()].name().to_owned());
@@ -120,7 +117,7 @@ impl Take {
     /// # Errors
     ///
     /// Those of [`Self::new`].
-    pub fn with_skeleton(&self, skeleton: impl Into<Arc<Skeleton>>) -> Result<Self, Error> {
+    pub fn with_skeleton(&self, skeleton: impl IntoShared) -> Result<Self, Error> {
         Self::new(skeleton, self.arrays.clone(), self.fps)
     }
 

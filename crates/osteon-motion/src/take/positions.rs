@@ -129,6 +129,19 @@ impl Take {
         Ok(self.replaced(moved.to_builder().position_centering(centering).build()?))
     }
 
+    /// Recomputes positions by FK, in their centering or else the world's.
+    pub(super) fn with_new_positions(self) -> Result<Self, Error> {
+        let centering = self.arrays.position_centering().unwrap_or_default();
+        let arrays = self.arrays.try_map(|stream, array| match stream.space() {
+            Some(space) if stream.is_position() => Ok::<_, Error>(
+                self.recentered(&self.world_positions(space)?, Centering::World, centering)?
+                    .cast(array.dtype()),
+            ),
+            _ => Ok(array.clone()),
+        })?;
+        Ok(Self { arrays, ..self })
+    }
+
     /// Recomputes positions by FK, leaving each frame's root vertex where it is, so that whatever
     /// frame they were in is kept.
     pub(super) fn refreshed(self) -> Result<Self, Error> {

@@ -37,6 +37,7 @@ impl Take {
     /// The same rotations on the rest pose of `bones`, which must be the same tree with its joint
     /// frames pointing the same way. The root's path is scaled by the ratio of leg lengths, so that
     /// feet do not slide, and raised or lowered so that the [floor](Self::floor_height) stays.
+    /// For any other rig, see `osteon-retarget`.
     ///
     /// # Errors
     ///
@@ -51,11 +52,9 @@ impl Take {
             return Err(Error::RestPose { bone: name.to_owned() });
         }
         self.arrays.require_joint_rot("retargeting")?;
-        let centering = self
-            .arrays
-            .has_positions()
-            .then(|| self.arrays.require_position_centering("retargeting"))
-            .transpose()?;
+        if self.arrays.has_positions() {
+            self.arrays.require_position_centering("retargeting")?;
+        }
         let mut ends: Vec<_> = bones.feet().iter().map(|foot| foot.index()).collect();
         if ends.is_empty() {
             ends.extend(0..bones.joint_count());
@@ -85,17 +84,6 @@ impl Take {
                 .root_pos(take.arrays.root_pos().shifted(|_| sunk))
                 .build()?;
         }
-        for &space in
-            Space::ALL.iter().filter(|&&space| self.arrays.get(Stream::positions(space)).is_some())
-        {
-            let positions = take.with_positions(space, centering.unwrap_or_default())?;
-            let stream = Stream::positions(space);
-            take.arrays = take
-                .arrays
-                .to_builder()
-                .set(stream, positions.arrays.require(stream, "retargeting")?)
-                .build()?;
-        }
-        take.with_fitted_mirror()
+        take.with_new_positions()?.with_fitted_mirror()
     }
 }

@@ -18,6 +18,22 @@ impl Take {
         self.replaced(self.arrays.slice(frames)?).on_new_first_frame()
     }
 
+    /// The frames from `start` to `end` seconds, both included. The end may be past the take's.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if no frame lies between them.
+    pub fn trim(&self, start: f64, end: f64) -> Result<Self, Error> {
+        // A frame time that was written with few digits must not lose a frame at either end.
+        const SLACK: f64 = 0.05;
+        let (first, last) = ((start * self.fps - SLACK).ceil(), (end * self.fps + SLACK).floor());
+        if first <= last && last >= 0.0 && first < self.frame_count() as f64 {
+            return self.slice(first as usize..=(last as usize).min(self.frame_count().max(1) - 1));
+        }
+        let what = format!("the span from {start} s to {end} s");
+        Err(Error::OutOfRange { what, frames: self.frame_count() })
+    }
+
     /// The takes one after another, with nothing blended at the seams.
     ///
     /// # Errors

@@ -99,8 +99,8 @@ impl Rig<'_> {
         joints.into_iter().for_each(|joint| self.roles[joint] = Some(role));
     }
 
-    /// How well three joints of one branch make a limb, by their names and proportions.
-    fn score(&self, limb: Limb, joints: [usize; 3], skipped: usize) -> Option<f64> {
+    /// How well three joints of the branch from `top` make a limb, by names and proportions.
+    fn score(&self, limb: Limb, joints: [usize; 3], top: usize, skipped: usize) -> Option<f64> {
         let [upper, middle, end] = joints.map(|joint| self.tree.reach[joint]);
         let (short, long) =
             ((middle - upper).min(end - middle), (middle - upper).max(end - middle));
@@ -108,6 +108,8 @@ impl Rig<'_> {
         if score < LEAST_BALANCE {
             return None;
         }
+        // A finger's bones are as alike as an arm's, but far from the trunk for their length.
+        score += if long > 0.0 { short / (end - self.tree.reach[top]) } else { 0.0 };
         for (place, joint) in joints.into_iter().enumerate() {
             let (own, parent) = (&self.readings[joint], self.tree.parents[joint]);
             score += suits(limb, own.term)[place];
@@ -115,11 +117,11 @@ impl Rig<'_> {
             // The second half of a split bone, such as `upperarm02`.
             let repeats = parent.is_some_and(|parent| {
                 let above = &self.readings[parent];
-                above.link() == own.term && above.side == own.side && above.digit != own.digit
+                above.link() == own.term && above.side == own.side && above.number != own.number
             });
             score -= f64::from(repeats && (place == 0 || parent != Some(joints[place - 1])));
         }
-        Some(score - 0.1 * skipped as f64).filter(|&score| score >= 3.5)
+        Some(score - 0.5 * skipped as f64).filter(|&score| score >= 3.5)
     }
 
     fn best_limb(&self, limb: Limb, side: Side) -> Option<[usize; 3]> {
@@ -134,7 +136,10 @@ impl Rig<'_> {
             for (between, &middle) in above.iter().enumerate() {
                 for (further, &upper) in above[between + 1..].iter().enumerate() {
                     let joints = [upper, middle, end];
-                    let score = self.score(limb, joints, between + further);
+                    let passed = above[..=between + further].iter();
+                    let skipped =
+                        passed.filter(|&&at| at != middle && !self.readings[at].is_helper).count();
+                    let score = self.score(limb, joints, above[above.len() - 1], skipped);
                     if score > best.map(|(score, _)| score) {
                         best = score.map(|score| (score, joints));
                     }

@@ -5,6 +5,7 @@ mod by_shape;
 mod feet;
 mod parts;
 mod role;
+mod unnamed;
 mod words;
 
 use by_shape::Tree;
@@ -66,7 +67,8 @@ impl Skeleton {
     /// Each joint's role. Names give the first guess, and the tree checks it: a limb is three
     /// joints of one branch with two bones of like length, the hips are where the limbs meet, and
     /// the spine and neck are what lies between the hips and the head. Twist bones, IK controls
-    /// and joints that only mark a tip have no role.
+    /// and joints that only mark a tip have no role. Where no name tells a limb, a rig that stands
+    /// on two legs gets its roles from its rest pose alone.
     ///
     /// # Invariants
     ///
@@ -76,7 +78,14 @@ impl Skeleton {
     pub fn roles(&self) -> &Roles {
         self.roles.get_or_init(|| {
             let readings: Vec<_> = self.joints().map(|joint| Reading::of(joint.name())).collect();
-            Roles { roles: by_shape::roles(&Tree::new(self), &readings), readings }
+            let tree = Tree::new(self);
+            let mut roles = by_shape::roles(&tree, &readings);
+            if readings.iter().all(|own| own.side.is_none() || own.term.is_none())
+                && let Some(guessed) = unnamed::readings(self, &tree)
+            {
+                roles = by_shape::roles(&tree, &guessed);
+            }
+            Roles { roles, readings }
         })
     }
 

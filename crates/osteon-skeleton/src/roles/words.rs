@@ -170,8 +170,9 @@ pub(crate) struct Reading {
     pub(crate) term: Option<Term>,
     pub(crate) is_helper: bool,
     pub(crate) is_tip: bool,
-    /// The first digit after the term, as in `Finger21`.
+    /// The first digit after the term, as in `Finger21`, and the number that it starts.
     pub(crate) digit: Option<u32>,
+    pub(crate) number: Option<u32>,
     /// How many words it has beside its side and term. `left_eye` is plainer than `left_eye_inner`.
     pub(crate) extras: usize,
 }
@@ -181,11 +182,11 @@ impl Reading {
         if name.len() > LONGEST_NAME {
             return Self::default();
         }
-        let (words, mut pieces, mut digit) = (name_words(name), Vec::new(), None);
+        let (words, mut pieces, mut digit, mut number) = (name_words(name), Vec::new(), None, None);
         for word in &words {
             match word.chars().next().and_then(|first| first.to_digit(10)) {
                 Some(first) if matches!(pieces.last(), Some(Piece::Term(_))) => {
-                    digit = digit.or(Some(first));
+                    (digit, number) = (digit.or(Some(first)), number.or(word.parse().ok()));
                 }
                 Some(_) => {}
                 None => split(word, &mut pieces),
@@ -231,6 +232,7 @@ impl Reading {
             is_helper: has(Piece::Helper) || name.starts_with("__"),
             is_tip: has(Piece::Tip) || is_bone_tail,
             digit,
+            number,
             extras: pieces.iter().filter(|piece| **piece == Piece::Other).count(),
         }
     }

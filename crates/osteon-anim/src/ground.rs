@@ -1,5 +1,7 @@
 //! Taking a character's travel out of its pose.
 
+use std::sync::Arc;
+
 use osteon_rotation::Real;
 use osteon_rotation::nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use osteon_skeleton::{Affine, NodeId, Skeleton, Transform};
@@ -12,6 +14,11 @@ use crate::{BoundClip, Error, Pose};
 /// the pose: by default, its travel over the ground and its turning about the skeleton's
 /// [up axis](Skeleton::axes).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[must_use]
 pub struct RootMotion {
     node: NodeId,
@@ -20,16 +27,17 @@ pub struct RootMotion {
 }
 
 impl RootMotion {
-    /// Follows `node`, usually the hips. Its ancestors are taken to rest, so pass the highest node
-    /// that travels.
+    /// Follows `node`, usually the [hips](Skeleton::body_root), whether the clips move it or a node
+    /// above it.
     pub fn new(node: NodeId) -> Self {
         Self { node, turning: true, vertical: false }
     }
 
     /// Whether turning about the up axis moves the character (default on).
     ///
-    /// The character then faces as the node does, sway included. Switch it off for gaits that
-    /// should hold a straight course.
+    /// The sway of [hips](osteon_skeleton::Role::Hips) stays in the pose: the character turns with
+    /// their heading over a whole stride, and not at all in a clip that goes straight. It faces
+    /// exactly as any other node does.
     pub fn turning(mut self, turning: bool) -> Self {
         self.turning = turning;
         self
@@ -51,17 +59,17 @@ pub(crate) struct Travel {
 }
 
 impl Travel {
-    pub(super) fn plus(self, other: Self, weight: f64) -> Self {
+    pub(crate) fn plus(self, other: Self, weight: f64) -> Self {
         Self { shift: self.shift + other.shift * weight, turn: self.turn + other.turn * weight }
     }
 
-    pub(super) fn to_isometry(self) -> Isometry3<f64> {
+    pub(crate) fn to_isometry(self) -> Isometry3<f64> {
         Isometry3::new(self.shift, self.turn)
     }
 }
 
 /// `a * b`, with no drift from unit length however often it is repeated.
-pub(super) fn compose(a: &Isometry3<f64>, b: &Isometry3<f64>) -> Isometry3<f64> {
+pub(crate) fn compose(a: &Isometry3<f64>, b: &Isometry3<f64>) -> Isometry3<f64> {
     let mut product = a * b;
     product.rotation.renormalize_fast();
     product
@@ -71,6 +79,8 @@ pub(super) fn compose(a: &Isometry3<f64>, b: &Isometry3<f64>) -> Isometry3<f64> 
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
     options: RootMotion,
+    /// From the parent up, each with its rest transform.
+    ancestors: Arc<[(usize, Transform)]>,
     model_from_parent: Affine,
     parent_from_model: Affine,
     up: Vector3<f64>,
@@ -81,7 +91,7 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
-    pub(super) fn new(skeleton: &Skeleton, options: RootMotion) -> Result<Self, Error> {
+    pub(crate) fn new(skeleton: &Skeleton, options: RootMotion) -> Result<Self, Error> {
         let index = check_node(options.node, skeleton.node_count())?;
         let (node, world) = (&skeleton.nodes()[index], skeleton.forward(&skeleton.rest_pose())?);
         let model_from_parent = node.parent().map_or(Affine::identity(), |up| world[up.index()]);
@@ -95,8 +105,10 @@ impl Ground {
             })?;
         let up = skeleton.axes().up().vector();
         let handedness = model_from_parent.linear.determinant().signum();
+        let ancestors = std::iter::successors(node.parent(), |&up| skeleton.nodes()[up].parent());
         Ok(Self {
             options,
+            ancestors: ancestors.map(|up| (up.index(), *skeleton.nodes()[up].rest())).collect(),
             model_from_parent,
             parent_from_model,
             up,
@@ -106,15 +118,43 @@ impl Ground {
         })
     }
 
-    pub(super) fn node(&self) -> usize {
+    pub(crate) fn node(&self) -> usize {
         self.options.node.index()
+    }
+
+    /// The transform that puts the node where `local` has it, once its ancestors rest.
+    fn under_rest(&self, local: impl Fn(usize) -> Transform) -> Transform {
+        let mut own = local(self.node());
+        let Some(highest) = self.ancestors.iter().rposition(|(node, rest)| local(*node) != *rest)
+        else {
+            return own;
+        };
+        for (node, _) in &self.ancestors[..=highest] {
+            let above = local(*node);
+            (own.translation, own.rotation) =
+                (above.to_affine().apply(&own.translation), above.rotation * own.rotation);
+            own.scale.component_mul_assign(&above.scale);
+        }
+        for (_, rest) in self.ancestors[..=highest].iter().rev() {
+            let back = rest.rotation.inverse();
+            own.translation =
+                (back * (own.translation - rest.translation)).component_div(&rest.scale);
+            own.rotation = back * own.rotation;
+            own.scale.component_div_assign(&rest.scale);
+        }
+        own
     }
 
     /// Where the character stands when the node has this transform, and the same turn in the
     /// parent's frame. In the rest pose it stands at the origin.
-    fn stance(&self, local: &Transform) -> (Isometry3<f64>, UnitQuaternion<f64>) {
+    fn stance(
+        &self,
+        local: &Transform,
+        course: Option<f64>,
+    ) -> (Isometry3<f64>, UnitQuaternion<f64>) {
         let turned = local.rotation * self.rest_rotation.inverse();
-        let (cosine, sine) = (turned.w, turned.vector().dot(&self.pivot));
+        let own = (turned.vector().dot(&self.pivot), turned.w);
+        let (sine, cosine) = course.map_or(own, |heading| (heading / 2.0).sin_cos());
         // Upside down, no heading is nearer than any other.
         let has_heading = self.options.turning && cosine * cosine + sine * sine > 1e-12;
         let about = |axis: Vector3<f64>| match has_heading {
@@ -130,10 +170,22 @@ impl Ground {
         (Isometry3::from_parts(shift.into(), heading), about(self.pivot))
     }
 
-    /// Takes the stance out of the pose.
-    pub(crate) fn hold_in_place<T: Real>(&self, pose: &mut Pose<T>) {
-        let mut local = pose.read(self.node()).cast::<f64>();
-        let (stance, turn) = self.stance(&local);
+    /// Takes the stance out of the pose, which is the clip's at `time`.
+    pub(crate) fn hold_in_place<T: Real>(
+        &self,
+        clip: &BoundClip<T>,
+        time: f64,
+        pose: &mut Pose<T>,
+    ) {
+        let mut local = self.under_rest(|node| {
+            if clip.moves(node) || node == self.node() {
+                pose.read(node).cast()
+            } else {
+                clip.node_at(node, time)
+            }
+        });
+        self.ancestors.iter().for_each(|(node, rest)| pose.write(*node, &rest.cast()));
+        let (stance, turn) = self.stance(&local, clip.heading(self.node(), time));
         let position = Point3::from(self.model_from_parent.apply(&local.translation));
         local.translation =
             self.parent_from_model.apply(&stance.inverse_transform_point(&position).coords);
@@ -142,8 +194,11 @@ impl Ground {
     }
 
     /// The move between two places in a clip. Each loop starts where the last one ended.
-    pub(super) fn travel<T: Real>(&self, clip: &BoundClip<T>, from: Place, to: Place) -> Travel {
-        let stance = |time| self.stance(&clip.node_at(self.node(), time)).0;
+    pub(crate) fn travel<T: Real>(&self, clip: &BoundClip<T>, from: Place, to: Place) -> Travel {
+        let stance = |time| {
+            let local = self.under_rest(|node| clip.node_at(node, time));
+            self.stance(&local, clip.heading(self.node(), time)).0
+        };
         let mut moved = stance(from.time).inverse();
         let mut loops = to.cycle.abs_diff(from.cycle);
         if loops > 0 {
