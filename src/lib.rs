@@ -27,6 +27,7 @@ pages! {
     osteon_bvh: "crates/osteon-bvh/README.md",
     osteon_dataset: "crates/osteon-dataset/README.md",
     osteon_fit: "crates/osteon-fit/README.md",
+    osteon_gait: "crates/osteon-gait/README.md",
     osteon_gltf: "crates/osteon-gltf/README.md",
     osteon_ik: "crates/osteon-ik/README.md",
     osteon_io: "crates/osteon-io/README.md",

@@ -17,6 +17,7 @@ mod cases;
 mod common;
 mod fbx;
 mod fit;
+mod gait;
 mod gltf;
 mod ik;
 mod keypoints;

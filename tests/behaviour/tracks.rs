@@ -375,7 +375,7 @@ fn structure_files_name_their_faults() {
         "no point `hop` (did you mean `hip`?)",
     );
     refused(open(" \n"), "is empty");
-    refused(open("version = 2"), "upgrade Osteon");
+    refused(open("version = 3"), "upgrade Osteon");
 
     let node = |name: &str| {
         format!(

@@ -3,6 +3,7 @@
 
 pub mod fit;
 pub mod humanoid;
+pub mod markers;
 pub mod tracks;
 
 use std::path::{Path, PathBuf};

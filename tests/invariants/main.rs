@@ -10,6 +10,7 @@ mod bvh;
 mod common;
 mod dataset;
 mod fit;
+mod gait;
 mod gltf;
 mod ik;
 mod measure;

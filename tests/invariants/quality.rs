@@ -40,6 +40,8 @@ proptest! {
         }
         let cleaned = path(samples).clean(&Cleaning::new().fill(longest))?;
         prop_assert!(approx::abs_diff_eq!(cleaned.table, path(expected), epsilon = 1e-12));
+        let series = cleaned.table.series().next().unwrap();
+        prop_assert_eq!((0..series.times().len()).filter(|&row| series.is_filled(row)).count(), count);
         prop_assert_eq!(cleaned.filled, count);
     }
 

@@ -81,7 +81,11 @@ proptest! {
             .joints(plain.structure().joints().iter().map(|joint| joint.clone().with_limits(rest - 0.1, rest + 0.1).with_rest(rest)));
         let mut other = table.clone();
         other.attach(expecting.build()?)?;
-        prop_assert!(same_rows(&table.segments()?, &other.segments()?, 0.0) && same_rows(&table.angles()?, &other.angles()?, 0.0));
+        let mut expected = table.angles()?;
+        for mut series in expected.series_mut() {
+            series.columns_mut().flatten().for_each(|angle| *angle -= rest);
+        }
+        prop_assert!(same_rows(&table.segments()?, &other.segments()?, 0.0) && same_rows(&expected, &other.angles()?, 0.0));
     }
 
     #[test]

@@ -54,7 +54,7 @@ def test_segments_and_angles(file, tmp_path):
     }
     (tmp_path / "structure.json").write_text(json.dumps(structure))
     segments, angles = (
-        long(osteon(command, file, "--structure", tmp_path / "structure.json"))
+        long(osteon(command, file, "--structure", tmp_path / "structure.json", "--min-confidence", 0))
         for command in ("segments", "angles")
     )
 
@@ -115,12 +115,15 @@ def test_hampel():
     spikes = np.abs(x - median) > 3 * 1.4826 * np.nanmedian(
         np.abs(windows - median[:, None]), axis=1
     )
+    points = np.stack([rows[:, 1:3] for rows in plain_tracks.read(file).values()], axis=1)
+    size = np.median(np.linalg.norm(points[:, :, None] - points[:, None], axis=3).max(axis=(1, 2)))
+    spikes &= np.abs(x - median) > 0.02 * size
     assert spikes.any()
     check("Hampel", ours[:, 1], np.where(spikes, median, x), 1e-12)
 
 
 def test_trc_keeps_a_c3d_file(tmp_path):
-    osteon("convert", FOLDER / "opensim_walking.c3d", "-o", tmp_path / "out.trc")
+    osteon("convert", FOLDER / "opensim_walking.c3d", "-o", tmp_path / "out.trc", "--up", "+y")
     ours, theirs = (
         plain_tracks.trc(tmp_path / "out.trc"),
         plain_tracks.read(FOLDER / "opensim_walking.c3d"),

@@ -47,6 +47,19 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("write it as LEFT=RIGHT")
 }
 
+/// The flag that puts points in the individual's own frame.
+#[derive(clap::Args)]
+pub struct Egocentric {
+    /// Give points about each individual: the first of these two at zero, and the second toward +x
+    #[arg(long = "egocentric", value_name = "ORIGIN,AHEAD", value_parser = two_names)]
+    pub points: Option<[String; 2]>,
+}
+
+fn two_names(text: &str) -> Result<[String; 2], &'static str> {
+    let (origin, ahead) = text.split_once(',').ok_or("write it as ORIGIN,AHEAD")?;
+    Ok([origin, ahead].map(str::to_owned))
+}
+
 /// Parses a flag that must be a positive number.
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse()

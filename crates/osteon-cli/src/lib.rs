@@ -4,6 +4,7 @@
 mod commands;
 mod folder;
 mod input;
+mod measured;
 mod output;
 mod packing;
 mod progress;
@@ -47,6 +48,8 @@ enum Command {
     Trim(commands::trim::Args),
     Segments(commands::segments::Args),
     Angles(commands::angles::Args),
+    Gait(commands::gait::Args),
+    Speeds(commands::speeds::Args),
     Check(commands::check::Args),
     Clean(commands::clean::Args),
     Structure(commands::structure::Args),
@@ -76,6 +79,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Trim(args) => commands::trim::run(&args),
         Command::Segments(args) => commands::segments::run(&args),
         Command::Angles(args) => commands::angles::run(&args),
+        Command::Gait(args) => commands::gait::run(&args),
+        Command::Speeds(args) => commands::speeds::run(&args),
         Command::Check(args) => commands::check::run(&args),
         Command::Clean(args) => commands::clean::run(&args),
         Command::Structure(args) => commands::structure::run(&args),

@@ -52,5 +52,9 @@ pub fn write(
     contents: impl FnOnce(&mut Draft) -> Result<()>,
 ) -> Result<()> {
     spare(path, input)?;
-    Ok(write_whole(path, |out| Ok(contents(out)?))?)
+    // Unwrapped, so that the remedy or the system's error in it is still found.
+    let cause = |error: anyhow::Error| {
+        error.downcast::<osteon::io::Error>().map_or_else(Into::into, Into::into)
+    };
+    Ok(write_whole(path, |out| contents(out).map_err(cause))?)
 }

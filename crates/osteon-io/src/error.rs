@@ -66,6 +66,9 @@ pub enum Problem {
     /// From a point table.
     #[error(transparent)]
     Structure(#[from] osteon_structure::Error),
+    /// From calibrating, or from finding steps.
+    #[error(transparent)]
+    Gait(#[from] osteon_gait::Error),
     /// From a take.
     #[error(transparent)]
     Motion(#[from] osteon_motion::Error),
@@ -120,10 +123,20 @@ impl Error {
         match self.problem() {
             Problem::Usage { option, .. } | Problem::Unfit { option, .. } => *option,
             Problem::Bvh(osteon_bvh::Error::SeveralRoots { .. }) => Some("root"),
-            Problem::Structure(osteon_structure::Error::NoFrameRate { .. }) => Some("fps"),
+            Problem::Structure(error) | Problem::Gait(osteon_gait::Error::Structure(error))
+                if matches!(error, osteon_structure::Error::NoFrameRate { .. }) =>
+            {
+                Some("fps")
+            }
+            Problem::Gait(osteon_gait::Error::SeveralSubjects { .. }) => Some("individual"),
+            Problem::Gait(
+                osteon_gait::Error::MeasurementsMissing { option, .. }
+                | osteon_gait::Error::Measurement { option, .. },
+            ) => Some(option),
             Problem::Structure(osteon_structure::Error::Gaps { .. }) => Some("fill"),
             #[cfg(feature = "fit")]
             Problem::Fit(osteon_fit::Error::TooFewMatches { .. }) => Some("map"),
+            Problem::Write(cause) => cause.downcast_ref::<Self>()?.option(),
             _ => None,
         }
     }
@@ -131,6 +144,11 @@ impl Error {
     /// Whether the file is no kind of motion file, as against a damaged one.
     pub fn is_unrecognized(&self) -> bool {
         matches!(self.problem(), Problem::Tracks(osteon_tracks::Error::Unrecognized { .. }))
+    }
+
+    /// Whether the trial was read and has no walking in it.
+    pub fn is_no_walking(&self) -> bool {
+        matches!(self.problem(), Problem::Gait(osteon_gait::Error::NoWalking))
     }
 
     /// The system's error behind it, whichever reader or writer met it.

@@ -27,39 +27,46 @@
 mod error;
 #[cfg(feature = "fit")]
 mod fitting;
+mod measure;
+mod mot;
 mod open;
 mod reader;
 mod recording;
+mod report;
 #[cfg(feature = "retarget")]
 mod retargeting;
 mod save;
 mod settings;
+mod sheet;
 mod summary;
-mod tables;
+mod trials;
 mod warning;
 mod whole;
 
 pub use error::{Cause, Error, Problem};
 #[cfg(feature = "fit")]
 pub use fitting::{Animated, Fitting};
+pub use mot::write_mot;
 pub use open::{EXTENSIONS, open};
 #[cfg(feature = "fit")]
 #[doc(no_inline)]
 pub use osteon_fit as fit;
 pub use reader::Reader;
-pub use recording::{Content, Recording};
+pub use recording::{Content, Lab, Recording};
+pub use report::{report_json, stack_reports};
 #[cfg(feature = "retarget")]
 pub use retargeting::{Retargeted, open_retarget_map};
 pub use save::{Encoded, Format, Writer};
 pub use settings::{open_settings, open_structure};
+pub use sheet::{Column, Sheet};
 pub use summary::{ClipSummary, PointSummary, RigSummary, Summary};
-pub use tables::{report_json, write_findings, write_ranges};
+pub use trials::trials;
 pub use warning::{Warned, Warning};
 pub use whole::{Draft, extension, spare, write_whole};
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]
 pub use {
-    osteon_anim as anim, osteon_bvh as bvh, osteon_gltf as gltf, osteon_motion as motion,
-    osteon_motion::nalgebra, osteon_motion::rotation, osteon_motion::skeleton,
-    osteon_structure as structure, osteon_tracks as tracks,
+    osteon_anim as anim, osteon_bvh as bvh, osteon_gait as gait, osteon_gltf as gltf,
+    osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
+    osteon_motion::skeleton, osteon_structure as structure, osteon_tracks as tracks,
 };

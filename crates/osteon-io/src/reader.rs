@@ -1,6 +1,9 @@
 //! How to read a file.
 
+use std::path::PathBuf;
+
 use osteon_bvh::{Document, Extract, PositionChannels};
+use osteon_gait::Measurements;
 use osteon_gltf::Sampling;
 use osteon_rotation::SignedAxis;
 use osteon_structure::Structure;
@@ -22,6 +25,9 @@ pub struct Reader {
     pub(crate) structure: Option<Structure>,
     pub(crate) end_sites: bool,
     pub(crate) min_confidence: Option<f64>,
+    pub(crate) measurements: Measurements,
+    pub(crate) standing: Option<PathBuf>,
+    pub(crate) egocentric: Option<[String; 2]>,
     pub(crate) lenient: bool,
     bvh: Extract,
 }
@@ -82,9 +88,26 @@ impl Reader {
         Self { end_sites, ..self }
     }
 
-    /// Makes points missing where their confidence is below this (default none).
+    /// Makes points missing where their confidence is below this (default none, but 0.1 where they
+    /// are measured).
     pub fn min_confidence(self, least: impl Into<Option<f64>>) -> Self {
         Self { min_confidence: least.into(), ..self }
+    }
+
+    /// The subject's measurements for Plug-in Gait, in place of those that a C3D file states.
+    pub fn measurements(self, measurements: Measurements) -> Self {
+        Self { measurements, ..self }
+    }
+
+    /// A trial in which the subject stands, to [calibrate](osteon_gait::Calibration) the structure.
+    pub fn standing(self, path: impl Into<Option<PathBuf>>) -> Self {
+        Self { standing: path.into(), ..self }
+    }
+
+    /// Gives points [about the individual](osteon_structure::PointTable::egocentric): the first of
+    /// these is at zero, and the second toward +x.
+    pub fn egocentric(self, points: impl Into<Option<[String; 2]>>) -> Self {
+        Self { egocentric: points.into(), ..self }
     }
 
     /// Passes over options that a file's format has no use for, as in a folder of mixed files

@@ -31,6 +31,9 @@ impl Warning {
             "turned_upright" => "target_up",
             "others_left_out" => "individual",
             "calibration_pose_hidden" => "keep_calibration",
+            "foot_slope_estimated" => "static",
+            "low_confidence" => "min_confidence",
+            "no_structure" => "structure",
             "frames_thinned" => "start",
             _ => return None,
         })
@@ -53,7 +56,7 @@ macro_rules! from_crates {
     )*};
 }
 
-from_crates!(osteon_bvh osteon_gltf osteon_tracks osteon_structure);
+from_crates!(osteon_bvh osteon_gait osteon_gltf osteon_tracks osteon_structure);
 #[cfg(feature = "fit")]
 from_crates!(osteon_fit);
 
@@ -77,6 +80,11 @@ impl<T> Warned<T> {
     pub fn without(mut self, kind: &str) -> Self {
         self.warnings.retain(|warning| warning.kind != kind);
         self
+    }
+
+    /// Another result, with the same warnings.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Warned<U> {
+        Warned { value: change(self.value), warnings: self.warnings }
     }
 
     /// The result, after adding its warnings to `all`.

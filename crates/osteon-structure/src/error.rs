@@ -131,7 +131,6 @@ pub enum Error {
     },
     /// Times are frame numbers, and a rate is needed.
     #[error("{what} needs a frame rate, and the data has none")]
-    #[non_exhaustive]
     NoFrameRate {
         /// What needs one.
         what: &'static str,

@@ -3,34 +3,13 @@
 use std::f64::consts::TAU;
 
 use crate::angle::{length_and_direction, signed, unsigned};
-use crate::angle_kernel::{self, About};
-use crate::kind::{Angles, Points, Velocities};
+use crate::angle_kernel::{self, About, Ends};
+use crate::kind::Points;
 use crate::nalgebra::Vector3;
-use crate::statistics::present;
-use crate::table::{Attachment, Header, Track, runs};
+use crate::table::{Attachment, Header, Track};
 use crate::{
-    AngleTable, Attached, Error, Joint, JointAxis, PointTable, SegmentTable, Series, Structure,
-    Summary, Table, VelocityTable,
+    AngleTable, Attached, Error, Joint, JointAxis, PointTable, SegmentTable, Structure, Table,
 };
-
-/// The unit of an [`AngleTable`]. Limits in a structure are always radians.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum AngleUnit {
-    /// 2π to the turn.
-    #[default]
-    Radians,
-    /// 360 to the turn.
-    Degrees,
-}
-
-osteon_rotation::named_enum!(AngleUnit, "angle unit", { Radians => "radians" | "rad", Degrees => "degrees" | "deg", });
-
-impl AngleUnit {
-    fn turn(self) -> f64 {
-        if self == Self::Degrees { 360.0 } else { TAU }
-    }
-}
 
 /// The world axis that a joint turns about, if it has one.
 fn world_axis(joint: &Joint, dimensions: usize) -> Option<Vector3<f64>> {
@@ -51,10 +30,26 @@ fn angle(joint: &Joint, dimensions: usize, direction: impl Fn(usize) -> Vector3<
     }
 }
 
+/// Gives angles the joint's sign, and measures them from its rest.
+fn from_rest(joint: &Joint, dimensions: usize, angles: &mut [f64]) {
+    // A flexion has its sign already.
+    let sign = if joint.flexion().is_some() { 1.0 } else { joint.sign() };
+    let (rest, wraps) = (joint.rest().unwrap_or(0.0), dimensions == 2 || joint.axis().is_some());
+    if sign < 0.0 || rest != 0.0 {
+        for angle in angles {
+            *angle = sign * *angle - rest;
+            *angle -= if wraps { TAU * (*angle / TAU).round_ties_even() } else { 0.0 };
+        }
+    }
+}
+
 impl Structure {
     pub(crate) fn check_axes(&self, dimensions: usize) -> Result<(), Error> {
         let axes = self.joints().iter().filter_map(|joint| Some((joint, joint.axis()?)));
-        match axes.filter(|_| dimensions == 2).find(|(_, axis)| **axis != JointAxis::Z) {
+        let needs_depth = |(joint, axis): &(&Joint, &JointAxis)| {
+            joint.order().is_some() || (**axis != JointAxis::Z && joint.flexion().is_none())
+        };
+        match axes.filter(|_| dimensions == 2).find(needs_depth) {
             Some((joint, axis)) => Err(Error::invalid(
                 "joint",
                 joint.name(),
@@ -64,17 +59,62 @@ impl Structure {
         }
     }
 
-    /// One joint's angles, straight from the points' tracks; `None` if one of them is absent.
-    pub(crate) fn joint_track(
+    /// A segment's or a line's two tracks, unless one is absent.
+    fn end_tracks<'a>(&self, segment: usize, points: &'a [Option<Track<'a>>]) -> Option<Ends<'a>> {
+        let ends = self
+            .ends()
+            .get(segment)
+            .unwrap_or_else(|| &self.links.lines[segment - self.ends().len()]);
+        let [from, to] = ends.map(|point| points[point].as_ref());
+        Some([from?, to?])
+    }
+
+    /// The angles of each `wanted` joint whose points are there, straight from their tracks.
+    pub(crate) fn joint_tracks(
         &self,
-        index: usize,
         points: &[Option<Track<'_>>],
-    ) -> Option<Track<'static>> {
-        let ([a, b], axis) = self.links.joints[index];
-        let ends = |segment: usize| {
-            let [from, to] = self.ends()[segment].map(|point| points[point].as_ref());
-            Some([from?, to?])
+        rows: usize,
+        dimensions: usize,
+        wanted: impl Fn(&Joint) -> bool,
+    ) -> Vec<(usize, Track<'static>)> {
+        let directions = |joint: usize, row: usize| {
+            let ([a, b], axis) = self.links.joints[joint];
+            [Some(a), Some(b), axis].map(|segment| {
+                match segment.and_then(|it| self.end_tracks(it, points)) {
+                    Some([from, to]) => {
+                        length_and_direction(to.vector(0, row) - from.vector(0, row)).1
+                    }
+                    None => Vector3::repeat(f64::NAN),
+                }
+            })
         };
+        let handedness = self.handedness(dimensions == 2, rows, &directions);
+        let track = |(index, joint): (usize, &Joint)| {
+            let (sides, _) = self.links.joints[index];
+            let mut track = if let Some(order) = joint.order() {
+                let axis = world_axis(joint, 3)?.imax();
+                self.links.euler_track(sides, (order, axis), points, rows)?
+            } else if joint.flexion().is_some() {
+                let [a, b] = sides.map(|segment| self.end_tracks(segment, points));
+                let angles = self.flexions(index, dimensions == 2, &handedness, &directions);
+                Track::derived(vec![angles], [a?, b?].as_flattened())
+            } else {
+                self.plain_track(index, points)?
+            };
+            from_rest(joint, dimensions, track.columns[0].to_mut());
+            Some((index, track))
+        };
+        self.joints()
+            .iter()
+            .enumerate()
+            .filter(|(_, joint)| wanted(joint))
+            .filter_map(track)
+            .collect()
+    }
+
+    fn plain_track(&self, index: usize, points: &[Option<Track<'_>>]) -> Option<Track<'static>> {
+        let ([a, b], axis) = self.links.joints[index];
+        let ends = |segment: usize| self.end_tracks(segment, points);
         let (limbs, axis_ends) = ([ends(a)?, ends(b)?], axis.and_then(ends));
         let (joint, dimensions) = (&self.joints()[index], limbs[0][0].columns.len());
         let about = match (world_axis(joint, dimensions), axis_ends) {
@@ -123,8 +163,10 @@ impl Attached<'_, Points> {
     /// | 3D | none | the included angle, in [0, π] |
     /// | 3D | x, y or z | in [−π, π], right-handed about that world axis |
     /// | 3D | a segment | the same, about its direction at that time |
+    /// | either | a segment, with a kind of [flexion](crate::Flexion) | positive in flexion |
+    /// | 3D | x, y or z, with an [order](Joint::in_order) | that Euler angle of frame `b` in frame `a` |
     ///
-    /// Confidence is the least of the two segments'.
+    /// Any [rest](Joint::with_rest) is subtracted. Confidence is the least of the two segments'.
     ///
     /// # Invariants
     ///
@@ -134,6 +176,9 @@ impl Attached<'_, Points> {
     ///   lengths, changes no angle, within 1e-9.
     /// - `turning_keeps_angles_and_mirroring_negates_them`: turning keeps 2D, included and
     ///   segment-axis angles; mirroring negates 2D and segment-axis ones, within 1e-9.
+    /// - `flexion_ignores_how_the_body_stands`: turning, moving or scaling a body changes no angle
+    ///   of a preset, and its mirror image has the left ones for the right ones, within 1e-9. In
+    ///   2D, so does facing the other way.
     ///
     /// # Errors
     ///
@@ -148,9 +193,9 @@ impl Attached<'_, Points> {
         let mut data = Vec::new();
         for group in self.groups()? {
             let tracks = self.tracks(&group);
-            data.extend((0..self.structure().joints().len()).filter_map(|joint| {
-                Some(group.series(joint, self.structure().joint_track(joint, &tracks)?))
-            }));
+            let (rows, dimensions) = (group.times.len(), self.table.dimensions());
+            let measured = self.structure().joint_tracks(&tracks, rows, dimensions, |_| true);
+            data.extend(measured.into_iter().map(|(joint, track)| group.series(joint, track)));
         }
         Ok(Table::new(header, data))
     }
@@ -172,7 +217,7 @@ impl SegmentTable {
     ///
     /// # Errors
     ///
-    /// Those of [`Attached::angles`].
+    /// Those of [`Attached::angles`], or if a joint is between frames.
     pub fn angles(&self) -> Result<AngleTable, Error> {
         let (attachment, variable) = (
             self.header.measured_with.as_ref().ok_or(Error::NoJoints)?,
@@ -180,145 +225,37 @@ impl SegmentTable {
         );
         let (structure, header) =
             (&attachment.structure, angle_header(&self.header, attachment, variable)?);
-        let mut data = Vec::new();
-        for group in self.groups(
-            variable,
-            &structure.segments().iter().map(|segment| segment.name()).collect::<Vec<_>>(),
-        )? {
-            let tracks = group.tracks();
-            for (index, (joint, &([a, b], axis))) in
-                structure.joints().iter().zip(&structure.links.joints).enumerate()
-            {
-                let parts @ [Some(a), Some(b), _] =
-                    [Some(a), Some(b), axis].map(|segment| tracks[segment?].as_ref())
-                else {
-                    continue;
+        if let Some(joint) = structure.joints().iter().find(|joint| joint.order().is_some()) {
+            let problem = "is between frames, which need the points themselves";
+            return Err(Error::invalid("joint", joint.name(), problem));
+        }
+        let names: Vec<_> = structure.measured().map(|(segment, _)| segment.name()).collect();
+        let (dimensions, mut data) = (self.dimensions(), Vec::new());
+        for group in self.groups(variable, &names)? {
+            let (tracks, rows) = (group.tracks(), group.times.len());
+            let directions = |joint: usize, row: usize| {
+                let ([a, b], axis) = structure.links.joints[joint];
+                [Some(a), Some(b), axis].map(|segment| {
+                    match segment.and_then(|it| tracks[it].as_ref()) {
+                        // An edit may have left a direction longer or shorter than 1.
+                        Some(track) => length_and_direction(track.vector(1, row)).1,
+                        None => Vector3::repeat(f64::NAN),
+                    }
+                })
+            };
+            let handedness = structure.handedness(dimensions == 2, rows, &directions);
+            for (index, joint) in structure.joints().iter().enumerate() {
+                let sides = structure.links.joints[index].0.map(|segment| tracks[segment].as_ref());
+                let [Some(a), Some(b)] = sides else { continue };
+                let plain = |row| angle(joint, dimensions, |which| directions(index, row)[which]);
+                let mut angles = match joint.flexion() {
+                    Some(_) => structure.flexions(index, dimensions == 2, &handedness, &directions),
+                    None => (0..rows).map(plain).collect(),
                 };
-                // An edit may have left a direction longer or shorter than 1.
-                let direction = |which: usize, row| {
-                    parts[which].map_or(Vector3::repeat(f64::NAN), |track| {
-                        length_and_direction(track.vector(1, row)).1
-                    })
-                };
-                let angles = (0..group.times.len())
-                    .map(|row| angle(joint, self.dimensions(), |which| direction(which, row)));
-                data.push(group.series(index, Track::derived(vec![angles.collect()], &[a, b])));
+                from_rest(joint, dimensions, &mut angles);
+                data.push(group.series(index, Track::derived(vec![angles], &[a, b])));
             }
         }
         Ok(Table::new(header, data))
-    }
-}
-
-fn unwrap(angles: &mut [f64], turn: f64) {
-    let mut previous: Option<f64> = None;
-    for angle in angles.iter_mut().filter(|angle| !angle.is_nan()) {
-        if let Some(step) =
-            previous.map(|previous| *angle - previous).filter(|step| step.abs() > turn / 2.0)
-        {
-            *angle -= turn * (step / turn).round();
-        }
-        previous = Some(*angle);
-    }
-}
-
-impl AngleTable {
-    /// The unit of the angles.
-    pub fn angle_unit(&self) -> AngleUnit {
-        self.header.angle_unit
-    }
-
-    /// The same angles in degrees.
-    #[must_use]
-    pub fn in_degrees(self) -> Self {
-        self.converted(AngleUnit::Degrees, f64::to_degrees)
-    }
-
-    /// The same angles in radians.
-    #[must_use]
-    pub fn in_radians(self) -> Self {
-        self.converted(AngleUnit::Radians, f64::to_radians)
-    }
-
-    fn converted(mut self, unit: AngleUnit, convert: fn(f64) -> f64) -> Self {
-        if std::mem::replace(&mut self.header.angle_unit, unit) != unit {
-            self.data
-                .iter_mut()
-                .flat_map(|series| &mut series.columns[0])
-                .for_each(|angle| *angle = convert(*angle));
-        }
-        self
-    }
-
-    /// Adds whole turns so that no angle is over half a turn from the one before it. After a gap,
-    /// that is the last one before the gap.
-    ///
-    /// # Invariants
-    ///
-    /// - `unwrapping_adds_only_whole_turns`: and leaves no step over half a turn.
-    #[must_use]
-    pub fn unwrapped(mut self) -> Self {
-        self.data
-            .iter_mut()
-            .for_each(|series| unwrap(&mut series.columns[0], self.header.angle_unit.turn()));
-        self
-    }
-
-    /// Each angle's rate of change: a second if the table has a frame rate, else a frame.
-    ///
-    /// It is the central difference of the unwrapped angles, one-sided beside a gap and missing for
-    /// a row with gaps on both sides.
-    #[must_use]
-    pub fn velocities(&self) -> VelocityTable {
-        let (step, mut table) = (self.time_step(), self.clone().unwrapped());
-        for series in &mut table.data {
-            let (times, angles) = (&series.times, &series.columns[0]);
-            let mut rates = vec![f64::NAN; times.len()];
-            for run in runs(times, step, |row| !angles[row].is_nan()) {
-                for row in run.clone() {
-                    let (before, after) =
-                        (row.saturating_sub(1).max(run.start), (row + 1).min(run.end - 1));
-                    rates[row] = (angles[after] - angles[before]) / (times[after] - times[before]);
-                }
-            }
-            series.columns[0] = rates;
-        }
-        Table::new(Header { columns: &["velocity"], ..table.header }, table.data)
-    }
-}
-
-impl<'a> Series<'a, Angles> {
-    /// The angle in each row.
-    pub fn angles(&self) -> &'a [f64] {
-        &self.data.columns[0]
-    }
-
-    /// The spread of the angles, whose [`Summary::range`] is the range of motion; `None` if all are
-    /// missing.
-    ///
-    /// They are [unwrapped](AngleTable::unwrapped), unless one step is over a quarter turn: a
-    /// glitch would then shift all that follows, so each is taken within half a turn of their
-    /// circular mean.
-    pub fn range_of_motion(&self) -> Option<Summary> {
-        let (turn, mut angles) =
-            (self.header.angle_unit.turn(), present(self.angles().iter().copied()));
-        unwrap(&mut angles, turn);
-        if angles.windows(2).any(|pair| (pair[1] - pair[0]).abs() > turn / 4.0) {
-            let [sin, cos] = [f64::sin, f64::cos]
-                .map(|wave| angles.iter().map(|angle| wave(angle * TAU / turn)).sum::<f64>());
-            let mean = sin.atan2(cos) * turn / TAU;
-            angles = present(
-                self.angles()
-                    .iter()
-                    .map(|angle| angle - turn * ((angle - mean) / turn).round_ties_even()),
-            );
-        }
-        Summary::of(&angles)
-    }
-}
-
-impl<'a> Series<'a, Velocities> {
-    /// The angle's rate of change in each row.
-    pub fn velocities(&self) -> &'a [f64] {
-        &self.data.columns[0]
     }
 }

@@ -45,11 +45,13 @@
 
 mod angle;
 mod angle_kernel;
+mod angle_table;
 mod check;
 mod clean;
 mod clips;
 mod error;
 mod example;
+mod flexion;
 mod joints;
 mod rebuild;
 mod segments;
@@ -58,24 +60,27 @@ mod statistics;
 #[cfg(feature = "proptest")]
 pub mod strategy;
 mod structure;
+mod swaps;
 mod table;
 mod text;
+mod travel;
 
 pub use angle::{angle_between, angles_between};
+pub use angle_table::AngleUnit;
 pub use check::{Check, Finding, FindingKind, Report, SegmentLengths};
 pub use clean::{Butterworth, Cleaned, Cleaning, Hampel};
 pub use clips::{Gather, Gathered, keypoint_table, point_table, point_table_from_positions};
 pub use error::{Error, Warning, listed};
 pub use example::ExampleTable;
-pub use joints::AngleUnit;
 pub use spelling::{distinct_names, match_names, nearest};
 pub use statistics::Summary;
 pub use structure::{
-    Branch, Joint, JointAxis, Midpoint, Preset, Segment, Structure, StructureBuilder,
+    Branch, Flexion, Frame, FrameAxis, Joint, JointAxis, Leg, Midpoint, Preset, Segment, Structure,
+    StructureBuilder, VirtualPoint,
 };
 pub use table::{
     AngleTable, Attached, Figure, Key, LengthUnit, PointTable, PointTableBuilder, SegmentTable,
-    Series, SeriesMut, Table, VelocityTable, kind,
+    Series, SeriesMut, SpeedTable, Table, VelocityTable, kind,
 };
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]

@@ -42,7 +42,7 @@ pub(crate) fn measure(from: &Track<'_>, to: &Track<'_>) -> Track<'static> {
 }
 
 impl Attached<'_, Points> {
-    /// Each segment's length and direction, wherever both of its ends have a row. The key `segment`
+    /// Each segment's and line's length and direction, wherever both of its ends have a row. The key `segment`
     /// takes the place of the structure's variable, and other structures on that are dropped.
     ///
     /// If an end is missing, so are the length and direction. A length of 0 has no direction.
@@ -62,7 +62,7 @@ impl Attached<'_, Points> {
     /// If the table has a key named `segment`, or none of the structure's points.
     pub fn segments(&self) -> Result<SegmentTable, Error> {
         let (table, names) =
-            (self.table, self.structure().segments().iter().map(|segment| segment.name()));
+            (self.table, self.structure().measured().map(|(segment, _)| segment.name()));
         let columns = &["length", "ux", "uy", "uz"][..=table.dimensions()];
         let header = table.header.measured(
             self.attachment,
@@ -74,7 +74,7 @@ impl Attached<'_, Points> {
         let mut data = Vec::new();
         for group in self.groups()? {
             let tracks = self.tracks(&group);
-            for (segment, &[from, to]) in self.structure().ends().iter().enumerate() {
+            for (segment, (_, [from, to])) in self.structure().measured().enumerate() {
                 data.extend(
                     tracks[from]
                         .as_ref()
@@ -86,7 +86,8 @@ impl Attached<'_, Points> {
         Ok(Table::new(header, data))
     }
 
-    /// The table with a series for each of the structure's midpoints that it does not record.
+    /// The table with a series for each of the structure's midpoints and virtual points that it
+    /// does not record.
     ///
     /// # Errors
     ///
@@ -95,16 +96,20 @@ impl Attached<'_, Points> {
         let (mut header, mut data) = (self.table.header.clone(), self.table.data.clone());
         let levels = &mut header.keys[self.table.key_index(self.variable())?].levels;
         let known: std::collections::HashMap<_, _> = levels.iter().cloned().zip(0..).collect();
-        let level_of = |midpoint: &crate::Midpoint| {
-            known.get(midpoint.name()).copied().unwrap_or_else(|| {
-                levels.push(midpoint.name().to_owned());
+        let level_of = |name: &str| {
+            known.get(name).copied().unwrap_or_else(|| {
+                levels.push(name.to_owned());
                 levels.len() - 1
             })
         };
-        let added: Vec<_> = self.structure().midpoints().iter().map(level_of).collect();
+        let added: Vec<_> = self.structure().computed_points().map(level_of).collect();
+        let links = &self.structure().links;
+        let points = || {
+            links.midpoints.iter().map(|it| it.0).chain(links.virtual_points.iter().map(|it| it.0))
+        };
         for group in self.groups()? {
             let mut tracks = self.tracks(&group);
-            for (&(point, _), &level) in self.structure().links.midpoints.iter().zip(&added) {
+            for (point, &level) in points().zip(&added) {
                 data.extend(
                     tracks[point]
                         .take()

@@ -11,7 +11,7 @@ use crate::options::Tracking;
 use crate::options::View;
 
 /// Each comes after those that it imports. They become one module, so no two may declare one name.
-const SCRIPTS: [&str; 12] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("page/dom.js"),
     include_str!("page/scene.js"),
     include_str!("page/theme.js"),
@@ -23,6 +23,7 @@ const SCRIPTS: [&str; 12] = [
     include_str!("page/stage.js"),
     include_str!("page/charts.js"),
     include_str!("page/findings.js"),
+    include_str!("page/gait.js"),
     include_str!("page/main.js"),
 ];
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use osteon_io::rotation::SignedAxis;
 use osteon_io::skeleton::{Skeleton, Space};
 use osteon_io::structure::{Cleaning, PointTable, Preset, Structure, point_table};
-use osteon_io::{Content, Error, Recording, Warning};
+use osteon_io::{Content, Error, Lab, Recording, Warning};
 
 use crate::Result;
 use crate::options::View;
@@ -27,6 +27,7 @@ pub struct Subject {
     pub hips: Option<String>,
     /// Whether to give the angles and findings of the table's structure.
     pub measured: bool,
+    pub lab: Lab,
     pub warnings: Vec<Warning>,
 }
 
@@ -59,7 +60,7 @@ fn hips_of(rig: &Skeleton) -> String {
 impl Subject {
     fn new(recording: Recording, title: String, view: &View) -> Result<Self> {
         let (file, is_rig) = (recording.path().map(Path::to_owned), recording.is_rig());
-        let (mut up, mut warnings) = (recording.stated_up(), Vec::new());
+        let (mut up, lab, mut warnings) = (recording.stated_up(), recording.lab()?, Vec::new());
         let mut hips = if let Content::Gltf(asset) = recording.content() {
             Some(hips_of(asset.skeleton()))
         } else {
@@ -96,7 +97,17 @@ impl Subject {
         };
         let own = table.structure("keypoint").ok().map(|attached| attached.structure().clone());
         let measured = view.angles && own.is_some();
-        Ok(Self { file, title, table, up, hips, rig: own.filter(|_| is_rig), measured, warnings })
+        Ok(Self {
+            file,
+            title,
+            table,
+            up,
+            hips,
+            rig: own.filter(|_| is_rig),
+            measured,
+            lab,
+            warnings,
+        })
     }
 }
 
@@ -122,8 +133,10 @@ fn part(mut table: PointTable, view: &View, warnings: &mut Vec<Warning>) -> Resu
             return Err(Error::unfit(message, "start"));
         }
     }
-    if let Some(least) = view.min_confidence.filter(|_| table.has_confidence()) {
-        table = table.clean(&Cleaning::new().min_confidence(least))?.table;
+    // Angles are measured as `Recording::angles` measures them.
+    let is_measured = view.angles || view.structure.is_some();
+    if let Some(least) = view.min_confidence.or(is_measured.then_some(Cleaning::USUAL_CONFIDENCE)) {
+        table.mask(least);
     }
     Ok(table)
 }
@@ -138,7 +151,7 @@ fn attach(structure: &Structure, subjects: &mut [Subject]) -> Result<()> {
         let found = spelled.points().iter().filter(|point| known.contains(point.as_str())).count();
         // A rig shares a few names, such as `Head`, with nearly any structure.
         let least = if subject.rig.is_some() { spelled.points().len() / 2 + 1 } else { 1 };
-        known.extend(spelled.midpoints().iter().map(|midpoint| midpoint.name()));
+        known.extend(spelled.computed_points());
         let is_known = |&point: &usize| known.contains(spelled.points()[point].as_str());
         let has_bone = spelled.ends().iter().any(|ends| ends.iter().all(is_known));
         (found >= least && (has_bone || spelled.ends().is_empty())).then(|| spelled.clone())
@@ -156,6 +169,10 @@ fn attach(structure: &Structure, subjects: &mut [Subject]) -> Result<()> {
     }
     for (subject, fit) in subjects.iter_mut().zip(fits) {
         if let Some(structure) = fit {
+            let structure = subject
+                .lab
+                .calibrate_if_possible(&structure, &subject.table)
+                .add_to(&mut subject.warnings);
             subject.warnings.extend(subject.table.attach(structure)?.iter().map(Warning::from));
             subject.measured = true;
         } else {

@@ -57,6 +57,9 @@ pub use osteon_fbx as fbx;
 #[cfg(feature = "fit")]
 #[doc(inline)]
 pub use osteon_fit as fit;
+#[cfg(feature = "gait")]
+#[doc(inline)]
+pub use osteon_gait as gait;
 #[cfg(feature = "gltf")]
 #[doc(inline)]
 pub use osteon_gltf as gltf;

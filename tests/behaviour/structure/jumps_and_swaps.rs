@@ -169,13 +169,14 @@ fn points_that_pass_each_other_or_only_shake_are_not_swapped() {
 }
 
 #[test]
-fn sides_are_remembered_for_three_unseen_frames() {
+fn sides_are_remembered_across_a_gap() {
     let hidden_for = |lost: f64| {
         swaps(30..40, |frame| match (30.0 - lost..30.0).contains(&frame) {
             true => [[NAN; 2]; 2],
             false => side_by_side(20.0, 0.0)(frame),
         })
     };
-    assert_eq!(frames(&hidden_for(3.0)), [(30, 39)]);
-    assert_eq!(hidden_for(4.0), []);
+    for lost in [3.0, 4.0, 10.0] {
+        assert_eq!(frames(&hidden_for(lost)), [(30, 39)]);
+    }
 }

@@ -43,7 +43,7 @@ fn a_file_gives_every_part_and_comes_back_the_same() {
     assert_eq!([thigh.from(), thigh.to(), knee.a(), knee.b()], ["hip", "knee", "thigh", "shin"]);
     assert_eq!((knee.axis(), knee.rest()), (Some(&JointAxis::X), Some(0.5)));
     assert!(!structure.lists_points() && Preset::Coco17.structure().lists_points());
-    refused(serde_json::from_value::<Structure>(json!({"version": 2})), "format version 2");
+    refused(serde_json::from_value::<Structure>(json!({"version": 3})), "format version 3");
 }
 
 #[test]
@@ -82,7 +82,9 @@ fn declared_pairs_come_first_and_overrule_names() {
 
 #[test]
 fn presets_limit_only_knees_and_elbows() {
-    for preset in Preset::ALL {
+    for preset in
+        Preset::ALL.iter().filter(|it| ![Preset::PlugInGait, Preset::OpenCap].contains(it))
+    {
         let structure = preset.structure();
         let limited =
             structure.joints().iter().filter(|joint| joint.min().or(joint.max()).is_some());

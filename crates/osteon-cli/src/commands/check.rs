@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use osteon::io::{Warned, Warning, report_json, write_findings};
-use osteon::prelude::*;
+use osteon::io::{Recording, Sheet, report_json, stack_reports};
 use osteon::structure::Check;
 
 use crate::input::positive;
+use crate::measured::{Measured, Results};
 use crate::output;
-use crate::report::{self, Failed};
-use crate::structure::Measured;
+use crate::report::Failed;
 
 /// Report on tracking quality: lengths, limits, jumps, left/right swaps and gaps
 #[derive(clap::Args)]
@@ -47,23 +46,16 @@ pub fn run(args: &Args) -> Result<()> {
     let options = Check::new().allowed_gap(args.allowed_gap);
     let options = args.length_tolerance.into_iter().fold(options, Check::length_tolerance);
     let options = args.jump.into_iter().fold(options, Check::jump);
-    let Warned { value: mut table, mut warnings } = measured.table(false)?;
-    if table.structures().len() == 0 {
-        let message = "with no --structure, lengths and limits are not checked";
-        report::warnings(&measured.input.file, [message]);
-        warnings.push(Warning::new("no_structure", message));
-        table.attach(Structure::builder().points(table.point_key().levels()).build()?)?;
-    }
-    let attached = table.structure("keypoint")?;
-    let report = attached.check(&options).with_context(|| measured.input.label())?;
-    if report.findings.is_empty() && table.only_structure().is_ok() {
-        measured.require_rows(report.lengths.len(), "segment")?;
-    }
+    let check = |recording: Recording| recording.check(&options);
+    let (results, warnings) = measured.each(measured.reader()?, path, check)?;
+    let report = match results {
+        Results::One(report) => report,
+        Results::Many(all) => stack_reports(all).context("there are no trials")?,
+    };
     let numbers = if measured.degrees { report.clone().in_degrees() } else { report.clone() };
-    let keys = table.keys().iter().map(|key| key.name()).filter(|key| *key != "keypoint");
     if path.is_some() {
         measured.write(path, |out| match is_csv {
-            true => write_findings(&numbers, &keys.collect::<Vec<_>>(), out),
+            true => Sheet::of_findings(&numbers).write_csv(out),
             false => Ok(writeln!(out, "{}", report_json(&numbers))?),
         })?;
     }

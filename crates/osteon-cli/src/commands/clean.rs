@@ -1,20 +1,20 @@
 //! `osteon clean`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use osteon::io::{Format, Writer};
+use osteon::io::{Error, Format, Warned, Writer};
 use osteon::prelude::*;
 use osteon::structure::{Butterworth, Cleaned, Hampel};
 
 use crate::input::positive;
+use crate::measured::Measured;
 use crate::report;
-use crate::structure::Measured;
 
-/// Mask, despike, fill, smooth and rigidify tracked points, in that order
+/// Mask, undo swaps in, despike, fill, smooth and rigidify tracked points, in that order
 #[derive(clap::Args)]
 #[command(
-    after_help = "With no step given, it runs --min-confidence 0.1 --hampel --fill 10.\n\nExamples:\n  \
+    after_help = "With no step given, it runs --min-confidence 0.1 --swaps --hampel --fill 10.\n\nExamples:\n  \
     osteon clean mouse.csv -o clean.csv\n  osteon clean trial.trc --structure halpe-26 --fill 10 --lowpass 6 --rigid -o clean.trc"
 )]
 #[command(mut_arg("degrees", |flag| flag.hide(true)))]
@@ -22,6 +22,9 @@ pub struct Args {
     /// The .csv or .trc file to write [default: CSV on standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Trade left and right points back where `check` finds them swapped
+    #[arg(long)]
+    swaps: bool,
     /// Replace spikes with the median of this many frames on each side, as in --hampel=5 [default:
     /// 3]
     #[arg(long, value_name = "FRAMES", num_args = 0..=1, require_equals = true, default_missing_value = "3")]
@@ -49,6 +52,7 @@ impl Args {
     fn steps(&self) -> Cleaning {
         let steps = Cleaning::new()
             .min_confidence(self.measured.min_confidence)
+            .swaps(self.swaps)
             .hampel(self.hampel.map(|frames| Hampel::new().half_window(frames)))
             .fill(self.fill.unwrap_or(0))
             .hold_ends(self.hold_ends)
@@ -60,24 +64,36 @@ impl Args {
     }
 }
 
+fn tell(file: &Path, Cleaned { table, masked, swaps, despiked, filled, .. }: &Cleaned) {
+    let (file, rows) = (file.display(), table.row_count());
+    for swap in swaps {
+        report::note(format_args!("{file}: undid {swap}"));
+    }
+    let missing: usize = table.series().map(|series| series.missing_count()).sum();
+    report::note(format_args!(
+        "{file}: {rows} points: {masked} masked, {} swaps undone, {despiked} despiked, {filled} filled, {missing} still missing",
+        swaps.len()
+    ));
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let (measured, path, file) =
+    let (measured, path, source) =
         (&args.measured, args.output.as_deref(), &args.measured.input.file);
     let is_trc = measured.extension(path, &["csv", "trc"])? == "trc";
-    let recording = measured.open(None)?;
-    let points = measured.points(recording.clone(), args.rigid)?.value;
-    let Cleaned { mut table, masked, despiked, filled, .. } =
-        recording.naming(|| Ok(points.clean(&args.steps())?))?;
-    if args.rigid {
-        table = recording.naming(|| Ok(table.structure("keypoint")?.rigid()?))?;
+    let (reader, steps) = (measured.reader()?.min_confidence(None), args.steps());
+    let clean = |recording: Recording| -> Result<Warned<PointTable>, Error> {
+        let file = recording.path().unwrap_or(source).to_owned();
+        Ok(recording.clean(&steps, args.rigid)?.map(|cleaned| {
+            tell(&file, &cleaned);
+            cleaned.table
+        }))
+    };
+    if !is_trc {
+        let (results, _) = measured.each(reader, path, clean)?;
+        return measured.write(path, |out| results.write_csv(out));
     }
-    let (missing, rows) =
-        (table.series().map(|series| series.missing_count()).sum::<usize>(), table.row_count());
-    let format = if is_trc { Format::Trc } else { Format::Csv };
-    let encoded = report::warned(file, Writer::new().encode(recording.with_points(table), format)?);
-    measured.write(path, |out| encoded.write(out).map(|warnings| report::warn(file, &warnings)))?;
-    report::note(format_args!(
-        "{rows} points: {masked} masked, {despiked} despiked, {filled} filled, {missing} still missing"
-    ));
-    Ok(())
+    let cleaned = |it: Recording| Ok(clean(it.clone())?.map(|table| it.with_points(table)));
+    let recording = measured.only(measured.each(reader, path, cleaned)?.0, "trc")?;
+    let encoded = report::warned(source, Writer::new().encode(recording, Format::Trc)?);
+    measured.write(path, |out| encoded.write(out).map(|warnings| report::warn(source, &warnings)))
 }

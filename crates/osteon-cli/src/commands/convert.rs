@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use osteon::io::Format;
 
-use crate::input::{Input, positive};
+use crate::input::{Egocentric, Input, positive};
 use crate::{output, report};
 
 /// Write a rig as standard BVH or GLB, or any file's positions as CSV or TRC
@@ -25,14 +25,21 @@ pub struct Args {
     #[arg(long)]
     end_sites: bool,
     #[command(flatten)]
+    egocentric: Egocentric,
+    #[command(flatten)]
     world: output::World,
     #[command(flatten)]
     input: Input,
 }
 
-pub fn run(Args { output, fps, end_sites, world, input }: &Args) -> Result<()> {
+pub fn run(Args { output, fps, end_sites, egocentric, world, input }: &Args) -> Result<()> {
     Format::of(output)?;
-    let recording = input.reader().fps(*fps).end_sites(*end_sites).open(&input.file)?;
+    let recording = input
+        .reader()
+        .fps(*fps)
+        .end_sites(*end_sites)
+        .egocentric(egocentric.points.clone())
+        .open(&input.file)?;
     report::warn(&input.file, &world.writer().save(recording, output)?);
     Ok(())
 }

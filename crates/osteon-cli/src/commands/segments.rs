@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use osteon::prelude::*;
 
-use crate::structure::Measured;
+use crate::measured::Measured;
 
 /// Write each segment's length and direction as CSV
 #[derive(clap::Args)]
@@ -21,10 +22,8 @@ pub struct Args {
 }
 
 pub fn run(Args { output, measured }: &Args) -> Result<()> {
-    measured.extension(output.as_deref(), &["csv"])?;
-    let table = measured.table(true)?.value;
-    let segments =
-        table.structure("keypoint")?.segments().with_context(|| measured.input.label())?;
-    measured.require_rows(segments.row_count(), "segment")?;
-    measured.write(output.as_deref(), |out| Ok(osteon::tracks::write_csv(&segments, out)?))
+    let path = output.as_deref();
+    measured.extension(path, &["csv"])?;
+    let (results, _) = measured.each(measured.reader()?, path, Recording::segments)?;
+    measured.write(path, |out| results.write_csv(out))
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use osteon::prelude::*;
 use osteon_view::{Picture, Tracking, View};
 
 use crate::input::{Reading, positive, within};
+use crate::measured::Subject;
 use crate::structure::StructureFlag;
 use crate::{output, report};
 
@@ -78,6 +78,8 @@ pub struct Args {
     /// Draw on a dark ground [default: light, and a page follows the system]
     #[arg(long, help_heading = "Look")]
     dark: bool,
+    #[command(flatten)]
+    subject: Subject,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -99,8 +101,8 @@ pub fn run(args: &Args) -> Result<()> {
         .height(args.height)
         .poses(args.poses)
         .dark(args.dark);
-    let recordings: Vec<Recording> =
-        args.reading.reader().skin(args.skin).open_all(&args.files, &args.clips)?;
+    let reader = args.subject.add_to(args.reading.reader().skin(args.skin), Some(&args.output))?;
+    let recordings = reader.open_all(&args.files, &args.clips)?;
     for (file, warning) in view.save(recordings, &args.output)?.warnings {
         report::warn(file.as_ref().unwrap_or(&args.output), &[warning]);
     }

@@ -8,7 +8,7 @@ fn numbers(scratch: &Scratch, file: &str) -> Vec<f64> {
     let text = scratch.text("points.csv");
     text.lines()
         .skip(1)
-        .flat_map(|line| line.split(',').skip(2))
+        .flat_map(|line| line.split(',').skip(2).take(4))
         .map(|cell| cell.parse().unwrap())
         .collect()
 }

@@ -13,6 +13,7 @@ mod info;
 mod measure;
 mod pack;
 mod pipe;
+mod trials;
 mod view;
 
 use std::fs;

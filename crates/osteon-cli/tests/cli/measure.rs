@@ -36,7 +36,7 @@ fn segments_and_angles_go_to_standard_output_or_a_file() {
     );
     assert!(scratch.succeeds("angles in.bvh --velocity").out.contains("\nHips,LeftLeg,0.0,"));
 
-    scratch.fails("angles leg.txt", 2, "pass --structure");
+    scratch.fails("angles leg.txt", 2, "(see --structure)");
     scratch.fails("angles leg.txt --structure coco", 1, "no joint can be measured");
     scratch.fails("angles leg.txt --structure koko", 1, "the presets are coco-17");
     scratch.fails("angles leg.txt --structure leg.toml --individual x", 1, "no label `x`");
@@ -84,7 +84,7 @@ fn cleaning_runs_the_steps_that_are_given() {
     let scratch = leg();
     let filled = scratch.succeeds("clean leg.txt");
     assert!(
-        filled.out.contains("individual1,ankle,1,-1.0,0.0\n")
+        filled.out.contains("individual1,ankle,1,-1.0,0.0,1\n")
             && filled.err.contains("1 filled, 0 still missing")
     );
     assert!(
@@ -94,7 +94,7 @@ fn cleaning_runs_the_steps_that_are_given() {
             .ends_with("ankle,0,2.0,0.0\nindividual1,ankle,1,,\nindividual1,ankle,2,-2.0,0.0\n")
     );
     scratch.fails("clean leg.txt --lowpass 6", 1, "(see --fps)");
-    scratch.fails("clean leg.txt --rigid", 2, "pass --structure");
+    scratch.fails("clean leg.txt --rigid", 2, "(see --structure)");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What a file holds, whatever its format.
 
+mod lab;
 mod points;
 mod rig;
 
@@ -14,8 +15,10 @@ use osteon_tracks::Tracks;
 
 use crate::error::{Error, Problem};
 use crate::reader::Reader;
+pub use lab::Lab;
 #[cfg(feature = "fit")]
 pub(crate) use points::array_size;
+pub(crate) use points::up_of;
 
 /// A recording's motion, in the form that its format has it.
 #[derive(Clone, Debug)]

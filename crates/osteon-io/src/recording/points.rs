@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use osteon_gltf::{Asset, Positions};
 use osteon_motion::{Array, Keypoints};
+use osteon_rotation::SignedAxis;
 use osteon_skeleton::Space;
 use osteon_structure::{
-    Cleaning, Gather, Gathered, PointTable, Preset, Structure, point_table,
-    point_table_from_positions,
+    Gather, Gathered, PointTable, Structure, point_table, point_table_from_positions,
 };
 
 use super::{Content, Recording};
@@ -32,21 +32,33 @@ impl Recording {
     ///
     /// The same.
     pub fn into_points(self) -> Result<Warned<PointTable>, Error> {
-        let (reader, path) = (self.reader.clone(), self.path.clone());
+        self.attached_points(false)
+    }
+
+    /// With `must_calibrate`, a structure that cannot be fitted to the subject is an error.
+    pub(crate) fn attached_points(self, must_calibrate: bool) -> Result<Warned<PointTable>, Error> {
+        let (reader, path, up) = (self.reader.clone(), self.path.clone(), self.stated_up());
         let finish = || {
-            let Warned { value: mut table, mut warnings } = self.bare_points()?;
-            if let Some(structure) = reader.structure {
-                warnings.extend(attach(structure, &mut table)?);
+            let lab = self.lab()?;
+            let Warned { value: mut table, mut warnings } = self.into_bare_points()?;
+            if let Some(least) = reader.min_confidence {
+                let message = "it has no confidences, so a least confidence does nothing";
+                warnings.extend(
+                    (!table.has_confidence()).then(|| Warning::new("no_confidence", message)),
+                );
+                table.mask(least);
             }
-            match reader.min_confidence {
-                Some(least) if table.has_confidence() => {
-                    table = table.clean(&Cleaning::new().min_confidence(least))?.table;
-                }
-                Some(_) => warnings.push(Warning::new(
-                    "no_confidence",
-                    "it has no confidences, so a least confidence does nothing",
-                )),
-                None => {}
+            if let Some([origin, ahead]) = &reader.egocentric {
+                table = table.egocentric(origin, ahead, up_of(&table, up, &mut warnings)?)?;
+            }
+            let own = table.structure("keypoint").ok().filter(|_| reader.standing.is_some());
+            if let Some(structure) = reader.structure.or(own.map(|own| own.structure().clone())) {
+                let structure = match must_calibrate {
+                    true => lab.calibrate(&structure, &table)?,
+                    false => lab.calibrate_if_possible(&structure, &table),
+                };
+                let absent = attach(structure.add_to(&mut warnings), &mut table)?;
+                warnings.extend(absent);
             }
             Ok(Warned { value: table, warnings })
         };
@@ -81,7 +93,7 @@ impl Recording {
         Ok(Warned { value, warnings })
     }
 
-    fn bare_points(self) -> Result<Warned<PointTable>, Error> {
+    pub(super) fn into_bare_points(self) -> Result<Warned<PointTable>, Error> {
         if let Content::Gltf(asset) = self.content() {
             return self.gltf_points(asset);
         } else if self.is_rig() {
@@ -128,12 +140,8 @@ impl Recording {
     }
 }
 
-/// Attaches a structure in place of the table's own. A preset, or a file made of one, takes the
-/// table's spelling.
-fn attach(mut structure: Structure, table: &mut PointTable) -> Result<Vec<Warning>, Error> {
-    if structure.source().is_some_and(|source| source.parse::<Preset>().is_ok()) {
-        structure = structure.respelled(table.point_key().levels());
-    }
+/// Attaches a structure in place of the table's own.
+fn attach(structure: Structure, table: &mut PointTable) -> Result<Vec<Warning>, Error> {
     let levels: HashSet<_> = table.point_key().levels().iter().collect();
     // With no point in common, the error that follows says more.
     let shares_points = structure.points().iter().any(|point| levels.contains(point));
@@ -164,7 +172,7 @@ fn named(array: &Array, structure: Option<&Structure>) -> Result<PointTable, Err
     };
     let listed = names.len();
     if let Some(structure) = structure.filter(|_| listed != count) {
-        names.retain(|name| structure.midpoints().iter().all(|midpoint| midpoint.name() != name));
+        names.retain(|name| structure.computed_points().all(|computed| computed != name));
     }
     if names.len() != count {
         let message = format!("it has {count} joints, where {listed} are named");
@@ -172,4 +180,20 @@ fn named(array: &Array, structure: Option<&Structure>) -> Result<PointTable, Err
     }
     let positions = Array::new(array.to_vec::<f64>(), [frames, count, 3])?;
     Ok(point_table_from_positions("individual1", &names, &positions, None)?)
+}
+
+/// The up axis that is stated, or else that the points show, or else +z.
+pub(crate) fn up_of(
+    table: &PointTable,
+    stated: Option<SignedAxis>,
+    warnings: &mut Vec<Warning>,
+) -> Result<SignedAxis, Error> {
+    let up = stated.map_or_else(|| table.guess_up(), |up| Ok(Some(up)))?;
+    if up.is_none() && table.dimensions() == 3 {
+        warnings.push(Warning::new(
+            "up_assumed",
+            "the points do not show which way is up, so +z is taken",
+        ));
+    }
+    Ok(up.unwrap_or(SignedAxis::PosZ))
 }

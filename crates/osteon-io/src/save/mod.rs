@@ -122,6 +122,10 @@ impl Writer {
     pub fn encode(&self, recording: Recording, format: Format) -> Result<Warned<Encoded>, Error> {
         if self.scale.is_some() && matches!(format, Format::Csv | Format::Trc | Format::Npy) {
             return Err(Error::usage("a scale is for BVH and GLB; points change by unit", "unit"));
+        } else if recording.reader.egocentric.is_some()
+            && matches!(format, Format::Bvh | Format::Glb)
+        {
+            return Err(Error::usage("egocentric points are for CSV and TRC", "egocentric"));
         } else if format == Format::Glb && self.target_up.is_some_and(|up| up != SignedAxis::PosY) {
             return Err(Error::usage("glTF's up axis is always +y", "target_up"));
         }

@@ -2,21 +2,20 @@
 
 mod jumps;
 mod report;
-mod swaps;
 
 use std::collections::HashSet;
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use osteon_skeleton::body_size;
 pub use report::{Finding, FindingKind, Report, SegmentLengths};
 
 use crate::error::check_positive;
 use crate::kind::Points;
 use crate::segments::measure;
 use crate::statistics::{center_and_spread, present};
-use crate::table::{Group, Track, adjacent, runs};
-use crate::{Attached, Error, PointTable, Summary};
+use crate::swaps::{Body, Swap};
+use crate::table::{Group, Track, adjacent, runs, size_of};
+use crate::{Attached, Error, Joint, PointTable, Summary};
 
 /// How many robust standard deviations make a length an outlier.
 const LENGTH_DEVIATIONS: f64 = 5.0;
@@ -96,19 +95,6 @@ struct Inspection<'a> {
     size: f64,
     is_alone: bool,
     report: &'a mut Report,
-}
-
-fn size_of(tracks: &[Option<Track<'_>>], rows: usize) -> f64 {
-    const MOST_FRAMES: usize = 1024;
-    let tracks: Vec<_> = tracks.iter().flatten().collect();
-    let seen: Vec<_> = (0..rows)
-        .filter(|&row| tracks.iter().filter_map(|track| track.position(row)).nth(1).is_some())
-        .collect();
-    let sample = seen.iter().step_by(seen.len() / MOST_FRAMES + 1);
-    let positions = sample.flat_map(|&row| {
-        tracks.iter().flat_map(move |track| <[f64; 3]>::from(track.vector(0, row)))
-    });
-    body_size(&positions.collect::<Vec<_>>(), tracks.len())
 }
 
 impl Attached<'_, Points> {
@@ -268,19 +254,18 @@ impl<'a> Inspection<'a> {
         // A straight limb with a limit of 0 should not fail on rounding.
         const ROUNDING: f64 = 1e-9;
         let structure = self.attached.structure();
-        for (index, joint) in structure
-            .joints()
-            .iter()
-            .enumerate()
-            .filter(|(_, joint)| joint.min().or(joint.max()).is_some())
-        {
-            let Some(track) = structure.joint_track(index, self.tracks) else { continue };
-            let (min, max) =
-                (joint.min().unwrap_or(f64::NEG_INFINITY), joint.max().unwrap_or(f64::INFINITY));
+        let is_limited = |joint: &Joint| joint.min().or(joint.max()).is_some();
+        let (rows, dimensions) = (self.group.times.len(), self.attached.table.dimensions());
+        for (index, track) in structure.joint_tracks(self.tracks, rows, dimensions, is_limited) {
+            // The angles are measured from rest, and so must the limits be.
+            let (joint, rest) = (&structure.joints()[index], structure.joints()[index].rest());
+            let [min, max] =
+                [joint.min().unwrap_or(f64::NEG_INFINITY), joint.max().unwrap_or(f64::INFINITY)]
+                    .map(|limit| limit - rest.unwrap_or(0.0));
             // Limits such as 2 to 4 reach past half a turn, where measured angles start again from
             // −π.
             let wraps = joint.min().and(joint.max()).is_some()
-                && (joint.axis().is_some() || self.attached.table.dimensions() == 2);
+                && (joint.axis().is_some() || dimensions == 2);
             let turns = |angle: f64| {
                 if wraps { ((angle - min.midpoint(max)) / TAU).round() } else { 0.0 }
             };
@@ -308,25 +293,17 @@ impl<'a> Inspection<'a> {
         let (names, times) = (self.attached.structure().points(), &self.group.times);
         // The point and row of each end of a swap, where a jump needs no report of its own.
         let mut explained = HashSet::new();
-        for pair in self.attached.structure().pairs() {
-            let (Some(left), Some(right)) = (&self.tracks[pair.left], &self.tracks[pair.right])
-            else {
-                continue;
-            };
-            for (rows, distance) in swaps::find([left, right], times, self.step, self.size) {
-                self.found(
-                    FindingKind::Swap,
-                    &format!("{}/{}", names[pair.left], names[pair.right]),
-                    self.span(&rows),
-                    distance,
-                    0.0,
-                );
-                explained.extend(
-                    [pair.left, pair.right]
-                        .into_iter()
-                        .flat_map(|point| [(point, rows.start), (point, rows.end)]),
-                );
-            }
+        let body = Body { tracks: self.tracks, times, step: self.step, size: self.size };
+        // A computed point only follows those that it is made of.
+        let mut pairs = self.attached.structure().pairs();
+        pairs.retain(|pair| {
+            [pair.left, pair.right].iter().all(|&it| self.group.members[it].is_some())
+        });
+        for Swap { pair, rows, distance } in body.swaps(&pairs) {
+            let name = format!("{}/{}", names[pair.left], names[pair.right]);
+            self.found(FindingKind::Swap, &name, self.span(&rows), distance, 0.0);
+            let ends = |point| [(point, rows.start), (point, rows.end)];
+            explained.extend([pair.left, pair.right].into_iter().flat_map(ends));
         }
         for (point, track) in self.recorded() {
             let (found, allowed) =

@@ -2,7 +2,7 @@
 
 use super::Cleaning;
 
-use crate::table::{Data, Group, completed};
+use crate::table::{Data, Group, completed, least};
 
 /// Adds the group's series to `out` with their short gaps filled, and counts the rows filled.
 pub(super) fn group(
@@ -41,6 +41,13 @@ pub(super) fn group(
         }
         for (rows, before, after) in gaps {
             filled += rows.len();
+            track.filled.resize(times.len(), false);
+            track.filled[rows.clone()].fill(true);
+            // The old confidence was that of a position which has been thrown away.
+            if let Some(column) = &mut track.confidence {
+                let lesser = least(column[before], column[after]);
+                column.to_mut()[rows.clone()].fill(lesser);
+            }
             for row in rows {
                 let part = if before == after {
                     0.0

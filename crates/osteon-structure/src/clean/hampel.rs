@@ -20,11 +20,12 @@ const WIDEST: usize = 500;
 pub struct Hampel {
     half_window: usize,
     threshold: f64,
+    least: f64,
 }
 
 impl Default for Hampel {
     fn default() -> Self {
-        Self { half_window: 3, threshold: 3.0 }
+        Self { half_window: 3, threshold: 3.0, least: 0.02 }
     }
 }
 
@@ -45,7 +46,14 @@ impl Hampel {
         Self { threshold: deviations, ..self }
     }
 
+    /// The least spike, as a part of body size (default 0.02). Without it, a point that hardly moves
+    /// has spikes in its own noise.
+    pub fn least(self, part: f64) -> Self {
+        Self { least: part, ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
+        check_value("the least spike", self.least, self.least >= 0.0, "zero or more")?;
         check_value(
             "Hampel's half window",
             self.half_window as f64,
@@ -55,14 +63,14 @@ impl Hampel {
         check_positive("Hampel's threshold", self.threshold)
     }
 
-    pub(super) fn apply(&self, values: &mut [f64], replaced: &mut [bool]) {
+    pub(super) fn apply(&self, size: f64, values: &mut [f64], replaced: &mut [bool]) {
         let (original, mut window) = (values.to_vec(), Vec::new());
         for (row, value) in values.iter_mut().enumerate() {
             original[row.saturating_sub(self.half_window)
                 ..original.len().min(row + self.half_window + 1)]
                 .clone_into(&mut window);
             let (median, deviation) = center_and_spread(&mut window);
-            if (*value - median).abs() > self.threshold * deviation {
+            if (*value - median).abs() > (self.threshold * deviation).max(self.least * size) {
                 (*value, replaced[row]) = (median, true);
             }
         }

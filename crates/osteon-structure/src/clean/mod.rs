@@ -3,7 +3,12 @@
 mod butterworth;
 mod fill;
 mod hampel;
+mod swaps;
 
+use std::collections::HashMap;
+
+use crate::Finding;
+use crate::table::size_of;
 pub use butterworth::Butterworth;
 pub use hampel::Hampel;
 
@@ -19,13 +24,15 @@ pub struct Cleaned {
     pub table: PointTable,
     /// The rows that were made missing for their low confidence.
     pub masked: usize,
+    /// The left/right swaps that were undone.
+    pub swaps: Vec<Finding>,
     /// The rows in which the Hampel filter replaced a coordinate.
     pub despiked: usize,
     /// The missing or absent rows that were filled.
     pub filled: usize,
 }
 
-/// Which steps clean a table. They run in the order mask, Hampel, fill, Butterworth, and each is
+/// Which steps clean a table. They run in the order mask, swaps, Hampel, fill, Butterworth, and each is
 /// off until it is asked for.
 ///
 /// ```
@@ -46,6 +53,7 @@ pub struct Cleaned {
 #[must_use]
 pub struct Cleaning {
     min_confidence: Option<f64>,
+    swaps: bool,
     hampel: Option<Hampel>,
     fill: usize,
     hold_ends: bool,
@@ -53,20 +61,32 @@ pub struct Cleaning {
 }
 
 impl Cleaning {
+    /// Below this confidence, a tracker has all but guessed.
+    pub const USUAL_CONFIDENCE: f64 = 0.1;
+
     /// No steps.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// What suits most trackers: a least confidence of 0.1, the Hampel filter, and filling gaps of
+    /// What suits most trackers: a least confidence of 0.1, undoing swaps, the Hampel filter, and filling gaps of
     /// up to 10 frames.
     pub fn usual() -> Self {
-        Self::new().min_confidence(0.1).hampel(Hampel::new()).fill(10)
+        Self::new()
+            .min_confidence(Self::USUAL_CONFIDENCE)
+            .swaps(true)
+            .hampel(Hampel::new())
+            .fill(10)
     }
 
     /// Makes points missing where their confidence is below this. Those with none are kept.
     pub fn min_confidence(self, least: impl Into<Option<f64>>) -> Self {
         Self { min_confidence: least.into(), ..self }
+    }
+
+    /// Trades a left and a right point back wherever a [check](crate::Check) finds them swapped.
+    pub fn swaps(self, swaps: bool) -> Self {
+        Self { swaps, ..self }
     }
 
     /// Replaces spikes.
@@ -93,6 +113,20 @@ impl Cleaning {
 }
 
 impl PointTable {
+    /// Makes points missing where their confidence is below `least`, and counts them.
+    pub fn mask(&mut self, least: f64) -> usize {
+        let mut masked = 0;
+        for series in &mut self.data {
+            for row in 0..series.confidence.as_ref().map_or(0, Vec::len) {
+                if series.confidence.as_ref().is_some_and(|confidence| confidence[row] < least) {
+                    masked += usize::from(!series.is_missing(row));
+                    series.columns.iter_mut().for_each(|column| column[row] = f64::NAN);
+                }
+            }
+        }
+        masked
+    }
+
     /// The table after these steps. The filters treat each stretch between gaps on its own.
     ///
     /// # Invariants
@@ -116,25 +150,27 @@ impl PointTable {
         let smoothing = smoothing.transpose()?;
         if let Some(least) = steps.min_confidence {
             check_value("the least confidence", least, !least.is_nan(), "a number")?;
-            for series in &mut table.data {
-                for row in 0..series.times.len() {
-                    if series.confidence.as_ref().is_some_and(|confidence| confidence[row] < least)
-                    {
-                        masked += usize::from(!series.is_missing(row));
-                        series.columns.iter_mut().for_each(|column| column[row] = f64::NAN);
-                    }
-                }
-            }
+            masked = table.mask(least);
+        }
+        let mut swaps = Vec::new();
+        if steps.swaps {
+            (table, swaps) = swaps::repaired(&table)?;
         }
         if let Some(filter) = steps.hampel {
             filter.check()?;
+            let (points, mut sizes) = (table.point_key_index(), HashMap::new());
+            for group in table.groups(points, &table.point_key().levels)? {
+                sizes.insert(group.levels.clone(), size_of(&group.tracks(), group.times.len()));
+            }
             for series in &mut table.data {
+                let mut whose = series.levels.clone();
+                whose[points] = 0;
+                let size = sizes.get(&whose).copied().unwrap_or(0.0);
                 for run in runs(&series.times, step, |row| !series.is_missing(row)) {
                     let mut replaced = vec![false; run.len()];
-                    series
-                        .columns
-                        .iter_mut()
-                        .for_each(|column| filter.apply(&mut column[run.clone()], &mut replaced));
+                    series.columns.iter_mut().for_each(|column| {
+                        filter.apply(size, &mut column[run.clone()], &mut replaced)
+                    });
                     despiked += replaced.iter().filter(|&&replaced| replaced).count();
                 }
             }
@@ -163,6 +199,6 @@ impl PointTable {
                 }
             }
         }
-        Ok(Cleaned { table, masked, despiked, filled })
+        Ok(Cleaned { table, masked, swaps, despiked, filled })
     }
 }

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use osteon_skeleton::Pair;
 
-use super::{Joint, JointAxis, JointLinks, Links, Midpoint, Segment, Structure};
+use super::{
+    Frame, Joint, JointAxis, JointLinks, Links, Midpoint, Segment, Structure, VirtualPoint,
+};
 use crate::Error;
 
 /// The parts of a [`Structure`], not yet checked.
@@ -13,6 +15,9 @@ use crate::Error;
 pub struct StructureBuilder {
     pub(super) points: Vec<String>,
     pub(super) segments: Vec<Segment>,
+    pub(super) lines: Vec<Segment>,
+    pub(super) frames: Vec<Frame>,
+    pub(super) virtual_points: Vec<VirtualPoint>,
     pub(super) joints: Vec<Joint>,
     pub(super) midpoints: Vec<Midpoint>,
     pub(super) pairs: Vec<[String; 2]>,
@@ -23,16 +28,18 @@ pub struct StructureBuilder {
 }
 
 /// Distinct names of one kind, and their indices.
-struct Names<'a> {
+pub(super) struct Names<'a> {
     what: &'static str,
     in_order: Vec<&'a str>,
     indices: HashMap<&'a str, usize>,
 }
 
 impl<'a> Names<'a> {
-    fn new(what: &'static str, names: impl Iterator<Item = &'a String>) -> Result<Self, Error> {
-        let (in_order, mut indices) =
-            (names.map(String::as_str).collect::<Vec<_>>(), HashMap::new());
+    pub(super) fn new(
+        what: &'static str,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<Self, Error> {
+        let (in_order, mut indices) = (names.collect::<Vec<_>>(), HashMap::new());
         for (index, &name) in in_order.iter().enumerate() {
             if name.is_empty() {
                 return Err(Error::EmptyName { what });
@@ -43,7 +50,11 @@ impl<'a> Names<'a> {
         Ok(Self { what, in_order, indices })
     }
 
-    fn index(&self, name: &str) -> Result<usize, Error> {
+    pub(super) fn len(&self) -> usize {
+        self.in_order.len()
+    }
+
+    pub(super) fn index(&self, name: &str) -> Result<usize, Error> {
         self.indices
             .get(name)
             .copied()
@@ -78,6 +89,31 @@ impl StructureBuilder {
     /// Adds segments.
     pub fn segments(mut self, segments: impl IntoIterator<Item = Segment>) -> Self {
         self.segments.extend(segments);
+        self
+    }
+
+    /// Adds a line: a segment that is only measured, such as the one from hip to hip. Joints can use
+    /// it, but it is not drawn, checked or made an edge of the body.
+    pub fn line(mut self, line: Segment) -> Self {
+        self.lines.push(line);
+        self
+    }
+
+    /// Adds a frame.
+    pub fn frame(mut self, frame: Frame) -> Self {
+        self.frames.push(frame);
+        self
+    }
+
+    /// Adds a virtual point, which may use those that were added before it.
+    pub fn virtual_point(mut self, point: VirtualPoint) -> Self {
+        self.virtual_points.push(point);
+        self
+    }
+
+    /// Changes each joint that has been added.
+    pub fn map_joints(mut self, change: impl FnMut(Joint) -> Joint) -> Self {
+        self.joints = self.joints.into_iter().map(change).collect();
         self
     }
 
@@ -117,7 +153,7 @@ impl StructureBuilder {
         self
     }
 
-    /// Adds a virtual point, the mean of two or more real ones.
+    /// Adds a point that is the mean of two or more real ones.
     pub fn midpoint(
         mut self,
         name: impl Into<String>,
@@ -176,67 +212,72 @@ impl StructureBuilder {
     /// 4. `min ≤ rest ≤ max`, for those that are given, and they are finite.
     /// 5. The root is a point.
     /// 6. A midpoint is of two or more points that are not midpoints, and no point is in two pairs.
+    /// 7. A frame gives two different axes, and a virtual point needs no later one.
     pub fn build(self) -> Result<Structure, Error> {
         let names = self.all_points();
-        let points = Names::new("point", names.iter())?;
-        let segments = Names::new("segment", self.segments.iter().map(|segment| &segment.name))?;
-        Names::new("joint", self.joints.iter().map(|joint| &joint.name))?;
+        let points = Names::new("point", names.iter().map(String::as_str))?;
+        let segments =
+            Names::new("segment", self.segments.iter().chain(&self.lines).map(Segment::name))?;
+        Names::new("joint", self.joints.iter().map(Joint::name))?;
+        let frame_names = Names::new("frame", self.frames.iter().map(Frame::name))?;
+        let frames = self.link_frames(&points)?;
         let links = Links {
-            ends: self.link_segments(&points)?,
-            joints: self.link_joints(&segments)?,
+            ends: link_segments(&self.segments, &points)?,
+            lines: link_segments(&self.lines, &points)?,
+            joints: self.link_joints(&segments, &frame_names)?,
             root: self.root.as_deref().map(|root| points.index(root)).transpose()?,
             midpoints: self.link_midpoints(&points)?,
             pairs: self.link_pairs(&points)?,
+            virtual_points: self.link_virtual_points(&points, &frame_names, &frames)?,
+            frames,
         };
         Ok(Structure { declared: self, points: names, links })
     }
 
     fn all_points(&self) -> Vec<String> {
-        let ends = self
-            .segments
-            .iter()
-            .map(|segment| &segment.from)
-            .chain(self.segments.iter().map(|segment| &segment.to));
+        let both = || self.segments.iter().chain(&self.lines);
+        let ends = both().map(|it| it.from.clone()).chain(both().map(|it| it.to.clone()));
+        let (mut frames, mut placed) = (self.frames.clone(), self.virtual_points.clone());
+        let in_frames = frames.iter_mut().flat_map(Frame::points_mut);
+        let in_chords = placed.iter_mut().flat_map(VirtualPoint::sources_mut);
         let inferred = ends
-            .chain(self.midpoints.iter().flat_map(|midpoint| &midpoint.of))
+            .chain(self.midpoints.iter().flat_map(|midpoint| midpoint.of.clone()))
+            .chain(in_frames.chain(in_chords).map(std::mem::take))
             .filter(|_| self.points.is_empty());
-        let mut seen: HashSet<_> = self.points.iter().collect();
+        let mut seen: HashSet<_> = self.points.iter().cloned().collect();
         let added = inferred
-            .chain(self.midpoints.iter().map(|midpoint| &midpoint.name))
-            .filter(|name| seen.insert(name));
-        self.points.iter().chain(added).cloned().collect()
+            .chain(self.midpoints.iter().map(|midpoint| midpoint.name.clone()))
+            .chain(self.virtual_points.iter().map(|point| point.name().to_owned()))
+            .filter(|name| seen.insert(name.clone()));
+        self.points.iter().cloned().chain(added).collect()
     }
 
-    fn link_segments(&self, points: &Names<'_>) -> Result<Vec<[usize; 2]>, Error> {
-        let ends = self
-            .segments
-            .iter()
-            .map(|segment| Ok([points.index(&segment.from)?, points.index(&segment.to)?]));
-        let ends = ends.collect::<Result<_, Error>>()?;
-        let rule = |problem: fn(&Segment) -> Option<String>| {
-            refuse("segment", &self.segments, Segment::name, problem)
-        };
-        rule(|segment| {
-            (segment.from == segment.to).then(|| format!("starts and ends at `{}`", segment.from))
-        })?;
-        rule(|segment| {
-            let length = segment.length.filter(|length| *length <= 0.0 || length.is_infinite())?;
-            Some(format!("has length {length}; pass a positive number, or none"))
-        })?;
-        Ok(ends)
-    }
-
-    fn link_joints(&self, segments: &Names<'_>) -> Result<Vec<JointLinks>, Error> {
-        let sides = self
-            .joints
-            .iter()
-            .map(|joint| Ok([segments.index(&joint.a)?, segments.index(&joint.b)?]));
+    fn link_joints(
+        &self,
+        segments: &Names<'_>,
+        frames: &Names<'_>,
+    ) -> Result<Vec<JointLinks>, Error> {
+        let sides = self.joints.iter().map(|joint| {
+            let names = if joint.order.is_some() { frames } else { segments };
+            Ok([names.index(&joint.a)?, names.index(&joint.b)?])
+        });
         let sides = sides.collect::<Result<Vec<_>, Error>>()?;
         let rule = |problem: fn(&Joint) -> Option<String>| {
             refuse("joint", &self.joints, Joint::name, problem)
         };
         rule(|joint| {
             (joint.a == joint.b).then(|| format!("has `{}` as both of its segments", joint.a))
+        })?;
+        rule(|joint| {
+            let problem = match (&joint.axis, joint.order, joint.flexion) {
+                (_, Some(_), Some(_)) => "has both an order and a kind of flexion",
+                (None | Some(JointAxis::Segment(_)), Some(_), _) => {
+                    "has an order, so its axis must be x, y or z"
+                }
+                (Some(JointAxis::Segment(_)), ..) | (_, _, None) => return None,
+                _ => "measures flexion, so its axis must be a segment or a line",
+            };
+            Some(problem.to_owned())
         })?;
         let axis = |joint: &Joint| match &joint.axis {
             Some(JointAxis::Segment(name)) if [&joint.a, &joint.b].contains(&name) => {
@@ -282,8 +323,7 @@ impl StructureBuilder {
     }
 
     fn link_midpoints(&self, points: &Names<'_>) -> Result<Vec<(usize, Vec<usize>)>, Error> {
-        let midpoints =
-            Names::new("midpoint", self.midpoints.iter().map(|midpoint| &midpoint.name))?;
+        let midpoints = Names::new("midpoint", self.midpoints.iter().map(Midpoint::name))?;
         refuse("midpoint", &self.midpoints, Midpoint::name, |midpoint| {
             let nested =
                 midpoint.of.iter().any(|name| midpoints.indices.contains_key(name.as_str()));
@@ -309,4 +349,22 @@ impl StructureBuilder {
             None => Ok(pairs),
         }
     }
+}
+
+fn link_segments(segments: &[Segment], points: &Names<'_>) -> Result<Vec<[usize; 2]>, Error> {
+    let ends = segments
+        .iter()
+        .map(|segment| Ok([points.index(&segment.from)?, points.index(&segment.to)?]));
+    let ends = ends.collect::<Result<_, Error>>()?;
+    let rule = |problem: fn(&Segment) -> Option<String>| {
+        refuse("segment", segments, Segment::name, problem)
+    };
+    rule(|segment| {
+        (segment.from == segment.to).then(|| format!("starts and ends at `{}`", segment.from))
+    })?;
+    rule(|segment| {
+        let length = segment.length.filter(|length| *length <= 0.0 || length.is_infinite())?;
+        Some(format!("has length {length}; pass a positive number, or none"))
+    })?;
+    Ok(ends)
 }

@@ -65,6 +65,9 @@ impl Structure {
             "Segments",
             self.segments().iter().map(|segment| link(&segment.name, &segment.from, &segment.to)),
         )?;
+        list(f, "Lines", self.lines().iter().map(|line| link(&line.name, &line.from, &line.to)))?;
+        list(f, "Frames", self.frames().iter().map(|frame| frame.name.clone()))?;
+        list(f, "Virtual points", self.virtual_points().iter().map(|it| it.name().to_owned()))?;
         let joints = self.joints().iter().map(|joint| {
             let axis = joint.axis.as_ref().map(|axis| format!(" about {axis}")).unwrap_or_default();
             let limits = match (joint.min, joint.max) {

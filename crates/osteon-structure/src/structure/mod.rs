@@ -2,6 +2,10 @@
 
 mod builder;
 mod display;
+mod frames;
+mod legs;
+mod link_frames;
+mod marker_sets;
 mod parts;
 mod presets;
 #[cfg(feature = "serde")]
@@ -9,11 +13,14 @@ mod serde_impl;
 mod skeleton;
 mod tree;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub use builder::StructureBuilder;
+pub use frames::{Frame, FrameAxis, VirtualPoint};
+pub use legs::Leg;
+pub(crate) use link_frames::{Direction, FrameLinks, Placement};
 use osteon_skeleton::{Pair, find_pairs};
-pub use parts::{Joint, JointAxis, Midpoint, Segment};
+pub use parts::{Flexion, Joint, JointAxis, Midpoint, Segment};
 pub use presets::Preset;
 pub use tree::Branch;
 
@@ -37,8 +44,8 @@ pub use tree::Branch;
 ///
 /// # Invariants
 ///
-/// - `expectations_do_not_change_measurements`: expected lengths, limits and rest angles change no
-///   segment or angle that is computed.
+/// - `expectations_do_not_change_measurements`: expected lengths and limits change no segment or
+///   angle that is computed, and a rest angle is only subtracted.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -51,7 +58,7 @@ pub struct Structure {
     pub(crate) links: Links,
 }
 
-/// A joint's two segments, and the one that is its axis.
+/// A joint's two segments or frames, and the segment that is its axis. Lines count after segments.
 pub(crate) type JointLinks = ([usize; 2], Option<usize>);
 
 /// The declared names, as indices.
@@ -59,6 +66,9 @@ pub(crate) type JointLinks = ([usize; 2], Option<usize>);
 pub(crate) struct Links {
     /// Each segment's two points.
     pub(crate) ends: Vec<[usize; 2]>,
+    pub(crate) lines: Vec<[usize; 2]>,
+    pub(crate) frames: Vec<FrameLinks>,
+    pub(crate) virtual_points: Vec<(usize, Placement)>,
     pub(crate) joints: Vec<JointLinks>,
     /// Each midpoint, and the points that it is the mean of.
     pub(crate) midpoints: Vec<(usize, Vec<usize>)>,
@@ -77,7 +87,7 @@ impl Structure {
         self.declared.clone()
     }
 
-    /// The points, midpoints included.
+    /// The points, computed ones included.
     pub fn points(&self) -> &[String] {
         &self.points
     }
@@ -98,7 +108,34 @@ impl Structure {
         &self.declared.joints
     }
 
+    /// The [lines](StructureBuilder::line).
+    pub fn lines(&self) -> &[Segment] {
+        &self.declared.lines
+    }
+
+    /// The frames.
+    pub fn frames(&self) -> &[Frame] {
+        &self.declared.frames
+    }
+
     /// The virtual points.
+    pub fn virtual_points(&self) -> &[VirtualPoint] {
+        &self.declared.virtual_points
+    }
+
+    /// The names of the points that the data need not have: midpoints, then virtual points.
+    pub fn computed_points(&self) -> impl Iterator<Item = &str> {
+        let midpoints = self.midpoints().iter().map(Midpoint::name);
+        midpoints.chain(self.virtual_points().iter().map(VirtualPoint::name))
+    }
+
+    /// The segments and then the lines, each with its two points.
+    pub(crate) fn measured(&self) -> impl Iterator<Item = (&Segment, [usize; 2])> + Clone {
+        let ends = self.links.ends.iter().chain(&self.links.lines).copied();
+        self.segments().iter().chain(self.lines()).zip(ends)
+    }
+
+    /// The midpoints.
     pub fn midpoints(&self) -> &[Midpoint] {
         &self.declared.midpoints
     }
@@ -147,7 +184,7 @@ impl Structure {
     pub fn respelled(&self, names: &[impl AsRef<str>]) -> Self {
         let numbers: Vec<_> = (0..names.len()).map(|number| number.to_string()).collect();
         let by_number = crate::match_names(&numbers, names);
-        let midpoints: HashSet<_> = self.midpoints().iter().map(Midpoint::name).collect();
+        let midpoints: HashSet<_> = self.computed_points().collect();
         let is_recorded = |point: &String| !midpoints.contains(point.as_str());
         let is_numbered = self.lists_points()
             && by_number.iter().all(Option::is_some)
@@ -157,6 +194,8 @@ impl Structure {
             if is_numbered && by_name.iter().all(Option::is_none) { by_number } else { by_name };
         let mut renamed = self.clone();
         for (point, found) in renamed.points.iter_mut().zip(matches) {
+            let found =
+                found.filter(|_| self.virtual_points().iter().all(|own| own.name() != point));
             if let Some(name) =
                 found.map(|index| names[index].as_ref()).filter(|name| !name.is_empty())
             {
@@ -167,12 +206,17 @@ impl Structure {
             (&mut renamed.declared, |point: usize| renamed.points[point].clone());
         // Listed points come first.
         declared.points = (0..declared.points.len()).map(name).collect();
-        for (segment, ends) in declared.segments.iter_mut().zip(&self.links.ends) {
+        let segments = declared.segments.iter_mut().chain(&mut declared.lines);
+        for (segment, (_, ends)) in segments.zip(self.measured()) {
             [segment.from, segment.to] = ends.map(name);
         }
         for (midpoint, (point, of)) in declared.midpoints.iter_mut().zip(&self.links.midpoints) {
             *midpoint = Midpoint { name: name(*point), of: of.iter().copied().map(name).collect() };
         }
+        let indices: HashMap<_, _> = self.points.iter().zip(0..).collect();
+        let in_frames = declared.frames.iter_mut().flat_map(Frame::points_mut);
+        let in_chords = declared.virtual_points.iter_mut().flat_map(VirtualPoint::sources_mut);
+        in_frames.chain(in_chords).for_each(|point| *point = name(indices[&*point]));
         declared.pairs =
             self.links.pairs.iter().map(|pair| [pair.left, pair.right].map(name)).collect();
         declared.root = self.links.root.map(name);

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use osteon_rotation::EulerOrder;
+
 /// A directed link between two points.
 ///
 /// Run limbs from the root outward, and paired segments the same way, so that a straight limb
@@ -123,9 +125,23 @@ impl fmt::Display for JointAxis {
     }
 }
 
+/// A joint whose angle is positive in flexion whichever way the body faces, in 2D and in 3D.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flexion {
+    /// A hip or a shoulder. In 3D it reads the angle as seen along its axis, from the side.
+    Ball,
+    /// A knee or an elbow. In 3D it reads the whole bend, however the limb is turned. Its axis
+    /// only shows whether a bend of under 35° is backward.
+    Hinge,
+}
+
+osteon_rotation::named_enum!(Flexion, "kind of flexion", { Ball => "ball", Hinge => "hinge", });
+
 /// One degree of freedom: the angle from segment `a` to segment `b`.
 ///
-/// For several, declare several joints on the same segments with different axes.
+/// With an [order](Self::in_order), `a` and `b` are [frames](super::Frame) instead. For several
+/// degrees of freedom, declare several joints with different axes.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -145,13 +161,30 @@ pub struct Joint {
     pub(super) max: Option<f64>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub(super) rest: Option<f64>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub(super) order: Option<EulerOrder>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub(super) flexion: Option<Flexion>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "std::ops::Not::not"))]
+    pub(super) reverse: bool,
 }
 
 impl Joint {
     /// A joint named `{a}-{b}`.
     pub fn new(a: impl Into<String>, b: impl Into<String>) -> Self {
         let (a, b) = (a.into(), b.into());
-        Self { name: format!("{a}-{b}"), a, b, axis: None, min: None, max: None, rest: None }
+        Self {
+            name: format!("{a}-{b}"),
+            a,
+            b,
+            axis: None,
+            min: None,
+            max: None,
+            rest: None,
+            order: None,
+            flexion: None,
+            reverse: false,
+        }
     }
 
     /// Gives it another name.
@@ -175,7 +208,25 @@ impl Joint {
         self
     }
 
-    /// Its angle at rest, in radians. It is recorded, and never subtracted.
+    /// Makes it the Euler angle about its [axis](Self::about), `x`, `y` or `z`, of frame `b` in
+    /// frame `a`. The order is intrinsic: YXZ turns about y, then the new x, then the new z.
+    pub fn in_order(self, order: EulerOrder) -> Self {
+        Self { order: Some(order), ..self }
+    }
+
+    /// Makes it positive in flexion. Its [axis](Self::about) must be a segment or a line, across
+    /// the body, that flexion turns right-handed about.
+    pub fn with_flexion(self, kind: Flexion) -> Self {
+        Self { flexion: Some(kind), ..self }
+    }
+
+    /// Makes positive the other way about its axis.
+    pub fn reversed(self, reverse: bool) -> Self {
+        Self { reverse, ..self }
+    }
+
+    /// Its angle at rest, in radians, which is subtracted from every angle that is measured. The
+    /// limits are given before that, so it lies between them.
     pub fn with_rest(mut self, rest: impl Into<Option<f64>>) -> Self {
         self.rest = given(rest);
         self
@@ -199,6 +250,21 @@ impl Joint {
     /// What it is signed about.
     pub fn axis(&self) -> Option<&JointAxis> {
         self.axis.as_ref()
+    }
+
+    /// Its Euler order, if it is between frames.
+    pub fn order(&self) -> Option<EulerOrder> {
+        self.order
+    }
+
+    /// Its kind, if it is positive in flexion.
+    pub fn flexion(&self) -> Option<Flexion> {
+        self.flexion
+    }
+
+    /// Whether positive is the other way about its axis.
+    pub fn is_reversed(&self) -> bool {
+        self.reverse
     }
 
     /// The lower limit.

@@ -1,13 +1,16 @@
 //! The point sets of well-known pose estimators.
 
-use super::{Joint, Segment, Structure};
+use std::f64::consts::FRAC_PI_2;
 
-/// The point set of a pose estimator, in its own order and spelling.
+use super::{Flexion, Joint, Segment, Structure, marker_sets};
+
+/// The point set of a pose estimator or a gait laboratory, in its own order and spelling.
 ///
-/// Each has the joints `neck` and, on each side, `shoulder`, `elbow`, `hip` and `knee` (as in
-/// `left_knee`), which read about 0 for someone who stands with their arms hanging. All but COCO
-/// have `ankle`, which then reads about 90°, and MediaPipe and NTU have `wrist`. The joints have no
-/// axes, so they suit 2D and 3D data. Knees and elbows are limited to ±2.9 radians (166°).
+/// Each estimator's has the joints `neck` and, on each side, `shoulder`, `elbow`, `hip` and `knee`
+/// (as in `left_knee`), and all but COCO have `ankle`. They read about 0 for someone who stands with
+/// their arms hanging, and are [positive in flexion](Flexion), in 2D and 3D. The ankle is positive
+/// with the toes up. Knees and elbows are limited to ±2.9 radians (166°). MediaPipe and NTU also
+/// have `wrist`, which is the plain angle between forearm and hand.
 ///
 /// ```
 /// use osteon_structure::Preset;
@@ -31,6 +34,12 @@ pub enum Preset {
     Ntu25,
     /// SMPL's 22 body joints, as motion generators trained on HumanML3D give them.
     Smpl22,
+    /// The lower-body markers of Vicon's Plug-in Gait. Its joints need the subject's measurements,
+    /// so `osteon-gait` adds them.
+    PlugInGait,
+    /// The lower-body markers that OpenCap infers, with the joints of a
+    /// [leg](super::StructureBuilder::leg).
+    OpenCap,
 }
 
 osteon_rotation::named_enum!(Preset, "preset", {
@@ -40,6 +49,8 @@ osteon_rotation::named_enum!(Preset, "preset", {
     MediaPipe33 => "mediapipe-33" | "mediapipe33" | "mediapipe_33" | "mediapipe",
     Ntu25 => "ntu-25" | "ntu25" | "ntu_25" | "ntu",
     Smpl22 => "smpl-22" | "smpl22" | "smpl_22" | "humanml3d",
+    PlugInGait => "plug-in-gait" | "plugingait" | "plugin-gait",
+    OpenCap => "opencap",
 });
 
 /// Lists of words. `*` stands for a side, and an entry that has one is made for the left, then the
@@ -54,11 +65,18 @@ struct Recipe {
     segments: &'static str,
     /// `name:a:b`, beside the common ones.
     joints: &'static str,
+    /// The hip's point, the shoulder's, and any further lines as `name:from:to`.
+    lines: [&'static str; 3],
+    /// The neck's and the ankle's angles when standing. A nose is ahead of the neck, and an ankle is
+    /// above the toes.
+    rest: [f64; 2],
 }
 
 const COMMON_JOINTS: &str = "neck:head:trunk *_shoulder:trunk:*_upper_arm *_elbow:*_upper_arm:*_forearm \
     *_hip:trunk:*_thigh *_knee:*_thigh:*_shin";
 const MOST_BEND: f64 = 2.9;
+const NOSE_AHEAD: f64 = 0.5;
+const TOES_BELOW: f64 = 1.15;
 
 const COCO: Recipe = Recipe {
     sides: ["left", "right"],
@@ -69,6 +87,8 @@ const COCO: Recipe = Recipe {
         *_clavicle:mid_shoulder:*_shoulder *_upper_arm:*_shoulder:*_elbow *_forearm:*_elbow:*_wrist \
         *_pelvis:mid_hip:*_hip *_thigh:*_hip:*_knee *_shin:*_knee:*_ankle *_flank:*_shoulder:*_hip",
     joints: "",
+    lines: ["*_hip", "*_shoulder", ""],
+    rest: [NOSE_AHEAD, 0.0],
 };
 
 const HALPE: Recipe = Recipe {
@@ -80,7 +100,9 @@ const HALPE: Recipe = Recipe {
         *_clavicle:Neck:*Shoulder *_upper_arm:*Shoulder:*Elbow *_forearm:*Elbow:*Wrist \
         *_pelvis:Hip:*Hip *_thigh:*Hip:*Knee *_shin:*Knee:*Ankle \
         *_foot:*Ankle:*BigToe *_outer_foot:*Ankle:*SmallToe *_heel:*Ankle:*Heel",
-    joints: "*_ankle:*_shin:*_foot",
+    joints: "*_ankle:*_shin:*_sole",
+    lines: ["*Hip", "*Shoulder", "*_sole:*Heel:*BigToe"],
+    rest: [0.0, FRAC_PI_2],
 };
 
 const BODY_25: Recipe = Recipe {
@@ -93,7 +115,9 @@ const BODY_25: Recipe = Recipe {
         *_clavicle:Neck:*Shoulder *_upper_arm:*Shoulder:*Elbow *_forearm:*Elbow:*Wrist \
         *_pelvis:MidHip:*Hip *_thigh:*Hip:*Knee *_shin:*Knee:*Ankle \
         *_foot:*Ankle:*BigToe *_toes:*BigToe:*SmallToe *_heel:*Ankle:*Heel",
-    joints: "*_ankle:*_shin:*_foot",
+    joints: "*_ankle:*_shin:*_sole",
+    lines: ["*Hip", "*Shoulder", "*_sole:*Heel:*BigToe"],
+    rest: [NOSE_AHEAD, FRAC_PI_2],
 };
 
 const MEDIAPIPE: Recipe = Recipe {
@@ -108,7 +132,9 @@ const MEDIAPIPE: Recipe = Recipe {
         *_hand:*_wrist:*_index *_pinky:*_wrist:*_pinky *_thumb:*_wrist:*_thumb \
         *_pelvis:mid_hip:*_hip *_thigh:*_hip:*_knee *_shin:*_knee:*_ankle \
         *_foot:*_ankle:*_foot_index *_heel:*_ankle:*_heel *_flank:*_shoulder:*_hip",
-    joints: "*_wrist:*_forearm:*_hand *_ankle:*_shin:*_foot",
+    joints: "*_wrist:*_forearm:*_hand *_ankle:*_shin:*_sole",
+    lines: ["*_hip", "*_shoulder", "*_sole:*_heel:*_foot_index"],
+    rest: [NOSE_AHEAD, FRAC_PI_2],
 };
 
 const NTU: Recipe = Recipe {
@@ -123,6 +149,8 @@ const NTU: Recipe = Recipe {
         *_hand:Wrist*:Hand* *_thumb:Hand*:Thumb* *_fingers:Thumb*:HandTip* \
         *_pelvis:SpineBase:Hip* *_thigh:Hip*:Knee* *_shin:Knee*:Ankle* *_foot:Ankle*:Foot*",
     joints: "*_wrist:*_forearm:*_hand *_ankle:*_shin:*_foot",
+    lines: ["Hip*", "Shoulder*", ""],
+    rest: [0.0, TOES_BELOW],
 };
 
 const SMPL: Recipe = Recipe {
@@ -136,11 +164,17 @@ const SMPL: Recipe = Recipe {
         *_forearm:*_elbow:*_wrist *_pelvis:pelvis:*_hip *_thigh:*_hip:*_knee *_shin:*_knee:*_ankle \
         *_foot:*_ankle:*_foot",
     joints: "*_ankle:*_shin:*_foot",
+    lines: ["*_hip", "*_shoulder", ""],
+    rest: [0.0, TOES_BELOW],
 };
 
 /// Each entry's `N` fields. Those before `first_point` name segments or joints, whose sides are
 /// spelled alike in every preset.
-fn entries<const N: usize>(list: &str, sides: [&str; 2], first_point: usize) -> Vec<[String; N]> {
+pub(super) fn entries<const N: usize>(
+    list: &str,
+    sides: [&str; 2],
+    first_point: usize,
+) -> Vec<[String; N]> {
     let mut entries = Vec::new();
     for entry in list.split_whitespace() {
         for side in 0..1 + usize::from(entry.contains('*')) {
@@ -158,7 +192,9 @@ fn entries<const N: usize>(list: &str, sides: [&str; 2], first_point: usize) -> 
 impl Preset {
     /// The structure. For a file that spells the points another way, see [`Structure::respelled`].
     pub fn structure(self) -> Structure {
-        let Recipe { sides, points, root, midpoints, segments, joints } = match self {
+        let Recipe { sides, points, root, midpoints, segments, joints, lines, rest } = match self {
+            Self::PlugInGait => return marker_sets::plug_in_gait(),
+            Self::OpenCap => return marker_sets::opencap(),
             Self::Coco17 => COCO,
             Self::Halpe26 => HALPE,
             Self::Body25 => BODY_25,
@@ -167,9 +203,29 @@ impl Preset {
             Self::Smpl22 => SMPL,
         };
         let joint = |[name, a, b]: [String; 3]| {
-            let limit = (name.ends_with("knee") || name.ends_with("elbow")).then_some(MOST_BEND);
-            Joint::new(a, b).named(name).with_limits(limit.map(|limit| -limit), limit)
+            let joint = Joint::new(a, b).named(&name);
+            let resting = |joint: Joint, rest: f64| joint.with_rest((rest != 0.0).then_some(rest));
+            let (joint, kind, axis) = match name.rsplit('_').next() {
+                Some("neck") => (resting(joint, rest[0]), Flexion::Ball, "shoulders"),
+                Some("shoulder") => (joint, Flexion::Ball, "shoulders"),
+                Some("elbow") => {
+                    (joint.with_limits(-MOST_BEND, MOST_BEND), Flexion::Hinge, "shoulders")
+                }
+                Some("hip") => (joint, Flexion::Ball, "hips"),
+                Some("knee") => (
+                    joint.with_limits(-MOST_BEND, MOST_BEND).reversed(true),
+                    Flexion::Hinge,
+                    "hips",
+                ),
+                Some("ankle") => (resting(joint, rest[1]), Flexion::Hinge, "hips"),
+                _ => return joint,
+            };
+            joint.with_flexion(kind).about(axis)
         };
+        let across = [("hips", lines[0]), ("shoulders", lines[1])].map(|(name, point)| {
+            [name.to_owned(), point.replace('*', sides[0]), point.replace('*', sides[1])]
+        });
+        let lines = across.into_iter().chain(entries(lines[2], sides, 1));
         let builder = Structure::builder()
             .points(entries::<1>(points, sides, 0).concat())
             .segments(
@@ -183,6 +239,9 @@ impl Preset {
         let midpoints = midpoints.split_whitespace().filter_map(|entry| entry.split_once(':'));
         let builder = midpoints.fold(builder, |builder, (name, of)| {
             builder.midpoint(name, sides.map(|side| of.replace('*', side)))
+        });
+        let builder = lines.fold(builder, |builder, [name, from, to]| {
+            builder.line(Segment::new(from, to).named(name))
         });
         builder.build().expect("every preset is tested")
     }

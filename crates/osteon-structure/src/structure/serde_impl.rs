@@ -2,9 +2,13 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Joint, JointAxis, Midpoint, Segment, Structure, StructureBuilder};
+use osteon_rotation::EulerOrder;
 
-const VERSION: u64 = 1;
+use super::{
+    Flexion, Frame, Joint, JointAxis, Midpoint, Segment, Structure, StructureBuilder, VirtualPoint,
+};
+
+const VERSION: u64 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,12 +35,17 @@ pub(super) struct RawJoint {
     min: Option<f64>,
     max: Option<f64>,
     rest: Option<f64>,
+    order: Option<EulerOrder>,
+    flexion: Option<Flexion>,
+    #[serde(default)]
+    reverse: bool,
 }
 
 impl From<RawJoint> for Joint {
     fn from(raw: RawJoint) -> Self {
         let joint = Self::new(raw.a, raw.b).with_limits(raw.min, raw.max).with_rest(raw.rest);
-        raw.name.into_iter().fold(Self { axis: raw.axis, ..joint }, Self::named)
+        let RawJoint { axis, order, flexion, reverse, .. } = raw;
+        raw.name.into_iter().fold(Self { axis, order, flexion, reverse, ..joint }, Self::named)
     }
 }
 
@@ -61,6 +70,12 @@ pub(super) struct RawStructure {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     segments: Vec<Segment>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    lines: Vec<Segment>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    frames: Vec<Frame>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    virtual_points: Vec<VirtualPoint>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     joints: Vec<Joint>,
 }
 
@@ -78,6 +93,9 @@ impl TryFrom<RawStructure> for Structure {
             pairs,
             midpoints,
             segments,
+            lines,
+            frames,
+            virtual_points,
             joints,
         } = raw;
         if let Some(version) = version.filter(|&version| version > VERSION) {
@@ -94,6 +112,9 @@ impl TryFrom<RawStructure> for Structure {
             pairs,
             midpoints,
             segments,
+            lines,
+            frames,
+            virtual_points,
             joints,
         };
         declared.build().map_err(|error| error.to_string())
@@ -111,10 +132,19 @@ impl Serialize for Structure {
             pairs,
             midpoints,
             segments,
+            lines,
+            frames,
+            virtual_points,
             joints,
         } = self.to_builder();
+        // What needs nothing of version 2 is still written as version 1.
+        let is_plain = |joint: &Joint| joint.flexion.is_none() && !joint.reverse;
+        let is_first = lines.is_empty()
+            && frames.is_empty()
+            && virtual_points.is_empty()
+            && joints.iter().all(is_plain);
         RawStructure {
-            version: Some(VERSION),
+            version: Some(if is_first { 1 } else { VERSION }),
             root,
             source,
             citation,
@@ -123,6 +153,9 @@ impl Serialize for Structure {
             pairs,
             midpoints,
             segments,
+            lines,
+            frames,
+            virtual_points,
             joints,
         }
         .serialize(serializer)

@@ -17,10 +17,12 @@ pub(crate) struct Track<'a> {
     pub(crate) confidence: Option<Cow<'a, [f64]>>,
     /// Which times it has a row at; `None` if all.
     pub(crate) has_row: Option<Vec<bool>>,
+    /// Which rows were filled in; empty if none.
+    pub(crate) filled: Vec<bool>,
 }
 
 /// The lesser, or missing if either is.
-pub(super) fn least(a: f64, b: f64) -> f64 {
+pub(crate) fn least(a: f64, b: f64) -> f64 {
     if a < b || a.is_nan() { a } else { b }
 }
 
@@ -32,6 +34,7 @@ impl<'a> Track<'a> {
                 columns,
                 confidence: data.confidence.as_ref().map(Cow::from),
                 has_row: None,
+                filled: data.filled.clone(),
             };
         }
         let mut next = 0;
@@ -47,6 +50,11 @@ impl<'a> Track<'a> {
             columns: data.columns.iter().map(spread).collect(),
             confidence: data.confidence.as_ref().map(spread),
             has_row: Some(rows.iter().map(Option::is_some).collect()),
+            filled: if data.filled.is_empty() {
+                Vec::new()
+            } else {
+                rows.iter().map(|row| row.is_some_and(|row| data.filled[row])).collect()
+            },
         }
     }
 
@@ -73,6 +81,11 @@ impl<'a> Track<'a> {
                 sources.iter().filter_map(|source| source.has_row.as_deref()),
                 |a, b| a & b,
             ),
+            filled: combined(
+                sources.iter().map(|source| &source.filled[..]).filter(|it| !it.is_empty()),
+                |a, b| a | b,
+            )
+            .unwrap_or_default(),
         }
     }
 
@@ -118,6 +131,7 @@ impl<'a> Group<'a> {
             times: self.times.clone(),
             columns,
             confidence: track.confidence.map(Cow::into_owned),
+            filled: track.filled,
         };
         data.levels[self.variable] = level;
         if let Some(has_row) = track.has_row {
@@ -194,7 +208,7 @@ impl<'a> Attached<'a, kind::Points> {
         Ok(groups)
     }
 
-    /// A group's tracks, with the midpoints that it does not record.
+    /// A group's tracks, with the midpoints that it does not record, and the virtual points.
     pub(crate) fn tracks(&self, group: &Group<'a>) -> Vec<Option<Track<'a>>> {
         let mut tracks = group.tracks();
         for (point, of) in self
@@ -214,6 +228,25 @@ impl<'a> Attached<'a, kind::Points> {
                 Track::derived((0..self.table.dimensions()).map(column).collect(), &sources)
             });
         }
+        let links = &self.structure().links;
+        for (point, placement) in &links.virtual_points {
+            let placed = links.place(placement, &tracks, group.times.len());
+            tracks[*point] = placed.filter(|_| self.table.dimensions() == 3);
+        }
         tracks
     }
+}
+
+/// The [body size](osteon_skeleton::body_size) of a group's points.
+pub(crate) fn size_of(tracks: &[Option<Track<'_>>], rows: usize) -> f64 {
+    const MOST_FRAMES: usize = 1024;
+    let tracks: Vec<_> = tracks.iter().flatten().collect();
+    let seen: Vec<_> = (0..rows)
+        .filter(|&row| tracks.iter().filter_map(|track| track.position(row)).nth(1).is_some())
+        .collect();
+    let sample = seen.iter().step_by(seen.len() / MOST_FRAMES + 1);
+    let positions = sample.flat_map(|&row| {
+        tracks.iter().flat_map(move |track| <[f64; 3]>::from(track.vector(0, row)))
+    });
+    osteon_skeleton::body_size(&positions.collect::<Vec<_>>(), tracks.len())
 }

@@ -105,11 +105,8 @@ impl<K> Table<K> {
         if name.is_empty() {
             return Err(Error::EmptyName { what: "structure" });
         }
-        let known: HashSet<_> = levels
-            .iter()
-            .map(String::as_str)
-            .chain(structure.midpoints().iter().map(|midpoint| midpoint.name()))
-            .collect();
+        let known: HashSet<_> =
+            levels.iter().map(String::as_str).chain(structure.computed_points()).collect();
         let points: Vec<_> = structure
             .points()
             .iter()

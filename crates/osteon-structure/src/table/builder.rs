@@ -150,6 +150,7 @@ impl PointTableBuilder {
                 self.keys.iter_mut().zip(labels).map(|(key, label)| key.level(label)).collect();
             *self.indices.entry(levels.clone()).or_insert_with(|| {
                 let data = Data {
+                    filled: Vec::new(),
                     levels,
                     times: Arc::default(),
                     columns: vec![Vec::new(); dimensions],

@@ -6,6 +6,7 @@ mod builder;
 mod compare;
 mod display;
 mod figure;
+mod frames;
 mod select;
 #[cfg(feature = "serde")]
 mod serde_impl;
@@ -17,7 +18,7 @@ mod upright;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub(crate) use align::{Group, Track};
+pub(crate) use align::{Group, Track, least, size_of};
 pub use attach::Attached;
 pub(crate) use attach::Attachment;
 pub use builder::PointTableBuilder;
@@ -46,6 +47,10 @@ pub mod kind {
     /// Joint angles' rates of change.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Velocities {}
+
+    /// Points' speeds and headings.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Speeds {}
 }
 
 /// Where points were: the columns `x`, `y` and, in 3D, `z`.
@@ -59,6 +64,9 @@ pub type AngleTable = Table<kind::Angles>;
 
 /// Joint angles' rates of change, in their unit: the column `velocity`.
 pub type VelocityTable = Table<kind::Velocities>;
+
+/// How fast points move and where to: the columns `speed` and `heading`.
+pub type SpeedTable = Table<kind::Speeds>;
 
 /// A column that says whose a row is (identity) or when it was recorded (context).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -199,6 +207,11 @@ impl<K> Table<K> {
     /// Whether there is a confidence column. Its values may be any number, or missing.
     pub fn has_confidence(&self) -> bool {
         self.header.has_confidence
+    }
+
+    /// Whether any row was [filled](Series::is_filled).
+    pub fn has_filled_rows(&self) -> bool {
+        self.data.iter().any(|series| series.filled.contains(&true))
     }
 
     /// The rows in all series.

@@ -1,5 +1,7 @@
 //! A point table for serde, with missing values as `None`, since JSON has no NaN.
 
+use std::collections::HashMap;
+
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -24,6 +26,9 @@ struct RawSeries {
     times: Vec<f64>,
     coordinates: Vec<Column>,
     confidence: Option<Column>,
+    /// The times of the rows that were filled in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    filled: Vec<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,6 +53,10 @@ impl Serialize for PointTable {
             times: series.times().to_vec(),
             coordinates: series.columns().map(column).collect(),
             confidence: series.confidence().map(column),
+            filled: (0..series.times().len())
+                .filter(|&row| series.is_filled(row))
+                .map(|row| series.times()[row])
+                .collect(),
         });
         let header = self.header.clone();
         RawTable {
@@ -79,7 +88,9 @@ impl RawTable {
         }
         let column =
             |values: Column| values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect();
-        for RawSeries { labels, times, coordinates, confidence } in self.series {
+        let mut marks = HashMap::new();
+        for RawSeries { labels, times, coordinates, confidence, filled } in self.series {
+            marks.extend((!filled.is_empty()).then(|| (labels.clone(), filled)));
             let labels: Vec<_> = labels.iter().map(String::as_str).collect();
             builder.push_series(
                 &labels,
@@ -89,6 +100,15 @@ impl RawTable {
             )?;
         }
         let mut table = builder.build()?;
+        for series in &mut table.data {
+            let keys = table.header.keys.iter().zip(&series.levels);
+            let labels: Vec<_> = keys.map(|(key, &level)| key.levels[level].clone()).collect();
+            if let Some(filled) = marks.get(&labels) {
+                let is_filled =
+                    |time: &f64| filled.binary_search_by(|own| own.total_cmp(time)).is_ok();
+                series.filled = series.times.iter().map(is_filled).collect();
+            }
+        }
         if let Some(fps) = self.fps {
             table = table.with_clock(fps, 0)?;
         }

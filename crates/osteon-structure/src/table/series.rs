@@ -14,6 +14,8 @@ pub(crate) struct Data {
     pub(crate) times: Arc<[f64]>,
     pub(crate) columns: Vec<Vec<f64>>,
     pub(crate) confidence: Option<Vec<f64>>,
+    /// Which rows were filled in; empty if none.
+    pub(crate) filled: Vec<bool>,
 }
 
 impl Data {
@@ -33,6 +35,7 @@ impl Data {
     /// Keeps these rows, in this order.
     pub(crate) fn pick(&mut self, rows: &[usize]) {
         self.times = rows.iter().map(|&row| self.times[row]).collect();
+        self.filled = rows.iter().filter_map(|&row| self.filled.get(row).copied()).collect();
         self.numbers_mut()
             .for_each(|column| *column = rows.iter().map(|&row| column[row]).collect());
     }
@@ -106,6 +109,11 @@ impl<'a, K> Series<'a, K> {
     /// The confidence of each row, if the table has any.
     pub fn confidence(&self) -> Option<&'a [f64]> {
         self.data.confidence.as_deref()
+    }
+
+    /// Whether a row was [filled in](crate::Cleaning::fill), or measured from one that was.
+    pub fn is_filled(&self, row: usize) -> bool {
+        self.data.filled.get(row) == Some(&true)
     }
 
     /// The rows in which a numeric column is missing.

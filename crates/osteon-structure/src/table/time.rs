@@ -217,6 +217,10 @@ impl PointTable {
             };
             Ok(Data {
                 levels: series.levels.clone(),
+                filled: picks
+                    .iter()
+                    .filter_map(|(_, [a, b])| Some(series.filled.get(*a)? | series.filled[*b]))
+                    .collect(),
                 times: picks.iter().map(|(time, _)| *time).collect(),
                 columns: series.columns.iter().map(column).collect::<Result<_, Error>>()?,
                 confidence: series.confidence.as_ref().map(|column| {

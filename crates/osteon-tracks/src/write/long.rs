@@ -40,9 +40,10 @@ pub fn write_csv<K>(table: &Table<K>, out: impl Write) -> Result<(), Error> {
         .chain(table.has_confidence().then_some("confidence"))
         .collect();
     out.write_all(&leading_cells(table.keys().iter().map(|key| key.name()))?)?;
-    let has_lengths = numbers.iter().any(|name| matches!(*name, "x" | "length"));
+    let has_lengths = numbers.iter().any(|name| matches!(*name, "x" | "length" | "speed"));
     let unit = table.unit().filter(|unit| has_lengths && !unit.is_empty());
-    writeln!(out, "time,{}{}", numbers.join(","), unit.map_or("", |_| ",unit"))?;
+    let filled = if table.has_filled_rows() { ",filled" } else { "" };
+    writeln!(out, "time,{}{filled}{}", numbers.join(","), unit.map_or("", |_| ",unit"))?;
     let mut line_end = leading_cells(std::iter::once("").chain(unit))?;
     line_end.pop();
     line_end.push(b'\n');
@@ -60,6 +61,9 @@ pub fn write_csv<K>(table: &Table<K>, out: impl Write) -> Result<(), Error> {
             for column in &columns {
                 out.write_all(b",")?;
                 write_number(&mut out, column[row], "")?;
+            }
+            if !filled.is_empty() {
+                out.write_all(if series.is_filled(row) { b",1" } else { b",0" })?;
             }
             out.write_all(&line_end)?;
         }

@@ -3,6 +3,7 @@
 import { makeChart } from "./charts.js";
 import { byId } from "./dom.js";
 import { describeFindings, listFindings, makeMarks } from "./findings.js";
+import { makeCycles, makeSteps } from "./gait.js";
 import { watchKeys } from "./gestures.js";
 import { Player } from "./player.js";
 import { ownerOf, readScene } from "./scene.js";
@@ -23,6 +24,8 @@ const ui = {
   theme: byId("theme", HTMLButtonElement),
   list: byId("list", HTMLButtonElement),
   findings: byId("findings", HTMLElement),
+  gait: byId("gait", HTMLButtonElement),
+  cycles: byId("cycles", HTMLElement),
 };
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 let dark = scene.dark || systemIsDark.matches;
@@ -34,7 +37,12 @@ const view = { ...firstView(), follow: scene.camera };
 const player = new Player(scene, show);
 const stages = panels.map((panel) => makeStage(panel, view, player));
 const findings = describeFindings(panels);
-const marks = makeMarks(findings, player);
+const walks = panels.flatMap((panel) =>
+  panel.walks.map((walk) => ({ walk, owner: ownerOf(panels, panel, walk.body) })),
+);
+const cycles = walks.map(({ walk, owner }) => makeCycles(walk, owner));
+const steps = walks.map(({ walk, owner }) => makeSteps(walk, owner, player));
+const marks = [...steps, ...makeMarks(findings, player)];
 const charts = panels
   .flatMap((panel) => panel.charts.map((chart) => ({ panel, chart, name: chart.curves[0].name })))
   .map((entry, _, all) => ({ ...entry, rank: all.findIndex(({ name }) => name === entry.name) }))
@@ -61,7 +69,7 @@ function layOut() {
   applyTheme(theme, dark);
   ui.theme.textContent = dark ? "Light" : "Dark";
   ui.stages.style.setProperty("--columns", String(bestColumns(panels.length, ui.stages)));
-  for (const lane of [...marks, ...charts]) lane.plot(theme);
+  for (const lane of [...marks, ...charts, ...cycles]) lane.plot(theme);
   player.redraw();
 }
 
@@ -90,6 +98,8 @@ function fillIn() {
   ui.scrub.max = String(player.duration);
   ui.play.disabled = ui.scrub.disabled = player.duration === 0;
   ui.findings.append(...listFindings(findings, player));
+  ui.cycles.append(...cycles.map(({ section }) => section));
+  ui.gait.hidden = ui.cycles.hidden = cycles.length === 0;
   ui.list.hidden = panels.every((panel) => panel.findings === null);
   ui.list.disabled = findings.length === 0;
   ui.list.textContent = `${findings.length || "No"} finding${findings.length === 1 ? "" : "s"}`;
@@ -105,10 +115,15 @@ function listen() {
     view.follow = /** @type {Tracking} */ (ui.camera.value);
     player.redraw();
   });
-  ui.list.addEventListener("click", () => {
-    ui.list.ariaExpanded = String(ui.findings.hidden);
-    ui.findings.hidden = !ui.findings.hidden;
-  });
+  for (const [button, pane] of [
+    [ui.list, ui.findings],
+    [ui.gait, ui.cycles],
+  ]) {
+    button.addEventListener("click", () => {
+      button.ariaExpanded = String(pane.hidden);
+      pane.hidden = !pane.hidden;
+    });
+  }
   ui.theme.addEventListener("click", () => setDark(!dark));
   systemIsDark.addEventListener("change", () => setDark(scene.dark || systemIsDark.matches));
   byId("reset", HTMLElement).addEventListener("click", resetView);

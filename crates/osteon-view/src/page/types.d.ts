@@ -3,6 +3,7 @@
 type Point = [number, number, number];
 type Spot = [number, number];
 type Side = "left" | "right" | "middle";
+type Foot = "left" | "right";
 type Tracking = "auto" | "follow" | "fixed";
 
 interface Scene {
@@ -38,6 +39,7 @@ interface Panel {
     middle: Point;
   };
   charts: Chart[];
+  walks: Walk[];
   /** Null if there was no check. */
   findings: Finding[] | null;
   notes: string[];
@@ -90,7 +92,28 @@ interface Finding {
   points: number[];
 }
 
+interface Walk {
+  body: number | null;
+  events: { side: Foot; kind: "strike" | "off"; time: number }[];
+  summary: string;
+  /** Where in the cycle each foot leaves the ground, in percent. */
+  offs: [left: number | null, right: number | null];
+  plots: { name: string; curves: Band[] }[];
+}
+
+/** Degrees at each percent of the gait cycle. */
+interface Band {
+  side: Foot;
+  mean: (number | null)[];
+  std: number[];
+}
+
 // What the page keeps.
+
+/** A part of the page that is drawn again when its size or the theme changes. */
+interface Plotted {
+  plot: (theme: Theme) => void;
+}
 
 /** The viewer's changes to every panel's camera. `pan` is in a panel's heights. */
 interface View {

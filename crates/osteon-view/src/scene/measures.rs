@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use crate::Result;
+use osteon_io::gait::Gait;
 use osteon_io::skeleton::find_pairs;
 use osteon_io::structure::Structure;
-use osteon_io::structure::{Attached, Check, FindingKind, Joint, kind};
+use osteon_io::structure::{AngleTable, Attached, Check, FindingKind, Joint, kind};
 use serde::Serialize;
 
+use super::walks::{self, Walk};
 use super::{Body, Clock, Side, packed};
 
 const MOST_CHARTS: usize = 100;
@@ -46,6 +48,7 @@ struct Finding {
 #[derive(Default, Serialize)]
 pub struct Measures {
     charts: Vec<Chart>,
+    walks: Vec<Walk>,
     /// `None` if there was no check.
     findings: Option<Vec<Finding>>,
 }
@@ -56,12 +59,17 @@ impl Measures {
     /// Measures every frame, whichever are shown, and notes what does not fit in the page.
     pub fn new(
         points: Points<'_>,
+        gaits: &[Gait],
         bodies: &[Body],
         clock: &Clock,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let (mut charts, mut found) =
-            (charts(points, bodies, clock)?, points.check(&Check::new())?.findings);
+        let angles =
+            (!points.structure().joints().is_empty()).then(|| points.angles()).transpose()?;
+        let angles = angles.map(AngleTable::in_degrees);
+        let mut charts = angles.as_ref().map_or(Vec::new(), |it| charts(points, it, bodies, clock));
+        let walks = walks::all(gaits, angles.as_ref(), bodies, clock);
+        let mut found = points.check(&Check::new())?.findings;
         if charts.len() > MOST_CHARTS {
             let count = charts.len();
             notes.push(format!(
@@ -93,7 +101,7 @@ impl Measures {
                 points: about.iter().filter_map(|name| indices[body?].get(name).copied()).collect(),
             }
         });
-        Ok(Self { charts, findings: Some(findings.collect()) })
+        Ok(Self { charts, walks, findings: Some(findings.collect()) })
     }
 }
 
@@ -127,12 +135,8 @@ fn grouped(joints: &[Joint]) -> Vec<Vec<(&Joint, Side)>> {
     groups
 }
 
-fn charts(points: Points<'_>, bodies: &[Body], clock: &Clock) -> Result<Vec<Chart>> {
-    if points.structure().joints().is_empty() {
-        return Ok(Vec::new());
-    }
-    let (angles, mut charts) = (points.angles()?.in_degrees(), Vec::new());
-    let mut by_name = HashMap::new();
+fn charts(points: Points<'_>, angles: &AngleTable, bodies: &[Body], clock: &Clock) -> Vec<Chart> {
+    let (mut charts, mut by_name) = (Vec::new(), HashMap::new());
     for series in angles.series() {
         let labels = angles.keys().iter().zip(series.labels());
         let whose: Vec<_> =
@@ -152,7 +156,8 @@ fn charts(points: Points<'_>, bodies: &[Body], clock: &Clock) -> Result<Vec<Char
                         *value = angle;
                     }
                 }
-                let [min, max] = [joint.min(), joint.max()].map(|limit| limit.map(f64::to_degrees));
+                let [min, max] = [joint.min(), joint.max()]
+                    .map(|limit| Some((limit? - joint.rest().unwrap_or(0.0)).to_degrees()));
                 let is_seen = values.iter().any(|value| value.is_finite());
                 is_seen.then(|| Curve { name: joint.name().to_owned(), side, min, max, values })
             };
@@ -160,5 +165,5 @@ fn charts(points: Points<'_>, bodies: &[Body], clock: &Clock) -> Result<Vec<Char
             charts.extend((!curves.is_empty()).then_some(Chart { body: index, curves }));
         }
     }
-    Ok(charts)
+    charts
 }

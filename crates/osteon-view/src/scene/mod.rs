@@ -7,6 +7,7 @@ mod framing;
 mod measures;
 mod outline;
 mod packed;
+mod walks;
 
 use crate::Result;
 pub use anatomy::Side;
@@ -164,8 +165,11 @@ impl Panel {
         if !framing.is_finite() {
             return Err(Error::unfit("its coordinates are too large to draw", None));
         }
+        // Most recordings are no walk, which is nothing to remark on.
+        let gaits =
+            measured.and_then(|_| subject.lab.gaits(table).ok()).map_or(Vec::new(), |it| it.value);
         let measures =
-            measured.map(|attached| Measures::new(attached, &bodies, &clock, &mut notes));
+            measured.map(|attached| Measures::new(attached, &gaits, &bodies, &clock, &mut notes));
         let (title, measures) = (subject.title.clone(), measures.transpose()?.unwrap_or_default());
         let cost = cost / clock.stride;
         Ok(Self { title, flat, clock, bodies, framing, measures, notes, cost, up })
