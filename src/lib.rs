@@ -32,6 +32,7 @@ pages! {
     osteon_ik: "crates/osteon-ik/README.md",
     osteon_io: "crates/osteon-io/README.md",
     osteon_motion: "crates/osteon-motion/README.md",
+    osteon_npy: "crates/osteon-npy/README.md",
     osteon_pack: "crates/osteon-pack/README.md",
     osteon_retarget: "crates/osteon-retarget/README.md",
     osteon_rotation: "crates/osteon-rotation/README.md",

@@ -69,7 +69,12 @@ pub fn pipeline(file: &Path, positions: bool) -> Outcome {
 }
 
 fn dataset(source: &Path, folder: &Path) -> Result<Dataset> {
-    Ok(Prepare::new().center_root(true).threads(2).run(source, folder.join("dataset"))?.dataset)
+    Ok(Prepare::new()
+        .drop_calibration(false)
+        .center_root(true)
+        .threads(2)
+        .run(source, folder.join("dataset"))?
+        .dataset)
 }
 
 /// Compared by the first and last clips.
@@ -85,7 +90,8 @@ pub fn prepare(source: &Path, folder: &Path) -> Outcome {
 
 /// One epoch from mapped shards. Compared by each batch's sum.
 pub fn batches(source: &Path, folder: &Path, threads: usize) -> Outcome {
-    let options = Batches::new().length(Length::Window(64)).standard(Standard::new());
+    let options =
+        Batches::new().length(Length::Window(64)).standard(Standard::new().smooth_noise(false));
     let loader = options.batch_size(16).threads(threads).build(&dataset(source, folder)?)?;
     let measured = repeatedly(|epoch| {
         Ok(loader.epoch::<f32>(epoch).try_for_each(|batch| black_box(batch).map(drop))?)

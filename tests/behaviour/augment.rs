@@ -132,11 +132,11 @@ fn mirroring_is_never_dropped_silently() {
         (Standard::new().build(&nameless).unwrap(), Standard::new().build(&take).unwrap());
     assert_eq!(
         (names(&without), without.warnings),
-        ("rotate rotation_noise speed".to_owned(), vec![Warning::MirrorLeftOut])
+        ("rotate smooth_noise speed".to_owned(), vec![Warning::MirrorLeftOut])
     );
     assert_eq!(
         (names(&with), with.warnings),
-        ("rotate mirror rotation_noise speed".to_owned(), vec![])
+        ("rotate mirror smooth_noise speed".to_owned(), vec![])
     );
 }
 

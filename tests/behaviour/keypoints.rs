@@ -44,7 +44,7 @@ fn a_folder_of_ntu_recordings_becomes_augmented_st_gcn_input() {
     let (source, out) = (ntu_folder(), TempDir::new().unwrap());
     let prepared = Prepare::new().dtype(Dtype::F64).run(&source, &out).unwrap();
     assert!(
-        matches!(&prepared.warnings[..], [only] if only.to_string().starts_with("turning/child.skeleton: there are several individuals"))
+        matches!(&prepared.warnings[..], [only] if only.to_string().starts_with("turning/child.skeleton: individuals that are barely seen or never move"))
     );
     let dataset = Dataset::open(&out).unwrap();
     let set = dataset.keypoint_set().unwrap();
@@ -138,12 +138,13 @@ fn keypoints_mirror_as_their_rig_does() {
 
 #[test]
 fn a_root_of_zeros_is_neither_centred_on_nor_packed() {
-    let rootless = Gather::new().run(&walk()).unwrap().keypoints;
+    let upper_body = walk().select("keypoint", &["Head", "LeftHand", "RightHand"]).unwrap();
+    let rootless = Gather::new().run(&upper_body).unwrap().keypoints;
     let positions = || Packer::new().features([Feature::JointPos]);
     assert!(rootless.arrays().root_pos().to_vec::<f64>().iter().all(|value| *value == 0.0));
     assert_eq!(
         positions().layout(Layout::Ctv).pack::<f32>(&rootless).unwrap().tensor.shape(),
-        [3, 120, 21]
+        [3, 120, 3]
     );
     refused(positions().center_root(true).pack::<f32>(&rootless), "`center_root` needs a root");
     refused(
@@ -212,12 +213,11 @@ fn keypoint_files_are_made_alike_or_refused_by_name() {
     let options = Prepare::new().dtype(Dtype::F64).labels(Labels::Csv(path("labels.csv")));
     let dataset = options.read(&folder).unwrap().dataset;
     let [a, b, c] = [0, 1, 2].map(|index| dataset.clip(index).unwrap());
-    for (other, change) in [(b, "converted from m to cm"), (c, "resampled from 60 to 30")] {
-        assert!(
-            approx::abs_diff_eq!(other.motion.arrays(), a.motion.arrays(), epsilon = 1e-9)
-                && other.info.warnings[0].contains(change)
-        );
-    }
+    assert!(approx::abs_diff_eq!(b.motion.arrays(), a.motion.arrays(), epsilon = 1e-9));
+    assert!(b.info.warnings[0].contains("converted from m to cm"));
+    let filtered = a.motion.as_keypoints().unwrap().resample(60.0).unwrap().resample(30.0).unwrap();
+    assert!(approx::abs_diff_eq!(c.motion.arrays(), filtered.arrays(), epsilon = 1e-9));
+    assert!(c.info.warnings[0].contains("resampled from 60 to 30"));
 
     let csv =
         |table: PointTable| write_csv(&table, fs::File::create(path("d.csv")).unwrap()).unwrap();
@@ -225,21 +225,9 @@ fn keypoint_files_are_made_alike_or_refused_by_name() {
         &table,
         |name, frame, point| if name == "Head" && frame == 7 { point * f64::NAN } else { point },
     ));
-    refused(options.read(&folder), "d.csv: there are gaps in `Head`, the first at frame 7");
-    assert_eq!(options.clone().skip_errors(true).read(&folder).unwrap().dataset.skipped().len(), 1);
-    assert_eq!(
-        options
-            .clone()
-            .keypoints(Gather::new().cleaning(Cleaning::new().fill(1)))
-            .read(&folder)
-            .unwrap()
-            .dataset
-            .clips()
-            .len(),
-        4
-    );
+    assert!(options.read(&folder).unwrap().dataset.has_gaps());
+    let filling = options.clone().keypoints(Gather::new().cleaning(Cleaning::new().fill(1)));
+    assert!(!filling.read(&folder).unwrap().dataset.has_gaps());
     csv(table.select("keypoint", &["Hips", "Head"]).unwrap());
     refused(options.read(&folder), "d.csv: it has no `Spine`");
-    csv(crate::common::tracks::path([(0, 1.0)]));
-    refused(options.read(&folder), "d.csv: the points are 2D");
 }

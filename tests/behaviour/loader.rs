@@ -13,7 +13,7 @@ fn first(options: Batches) -> Tensor<f64> {
 }
 
 #[test]
-fn a_sample_is_centred_converted_augmented_differenced_cropped_and_packed() {
+fn a_sample_is_augmented_cropped_centred_converted_and_differenced() {
     let packer = Packer::new()
         .features([Feature::RootPos, Feature::JointRot, Feature::JointAcc])
         .layout(Layout::Ctv);
@@ -25,14 +25,12 @@ fn a_sample_is_centred_converted_augmented_differenced_cropped_and_packed() {
     let found =
         first(options.pipeline(Pipeline::new().then(Rotate::new(1.0))).length(Length::Crop(50)));
 
-    let take = sample("turning/child")
-        .with_positions(Space::Joint, Centering::First)
-        .unwrap()
-        .center_root()
-        .unwrap();
-    let take = run(Rotate::new(1.0), &take.with_representation(Representation::AxisAngle).unwrap());
+    let take = run(
+        Rotate::new(1.0),
+        &sample("turning/child").slice(35..85).unwrap().center_root().unwrap(),
+    );
     let expected =
-        packer.pack::<f64>(&take).unwrap().tensor.standardize_length(50, Resize::Crop).unwrap();
+        packer.representation(Representation::AxisAngle).pack::<f64>(&take).unwrap().tensor;
     assert_eq!(found.shape(), [1, 6, 50, 22]);
     assert!(gap(found.as_slice(), expected.as_slice()) < 1e-9);
 }
@@ -107,8 +105,7 @@ fn bad_options_are_refused() {
     refused(Batches::new().batch_size(0).build(&dataset), "at least 1");
     refused(Batches::new().length(Length::Pad(usize::MAX)).build(&dataset), "beyond the limit");
     refused(Batches::new().rank(2, 2).build(&dataset), "rank 2 is not in a world of 2");
-    refused(Batches::new().rank(0, 5).build(&dataset), "5 ranks cannot share 4 clips");
-    refused(Batches::new().build(&dataset).unwrap().batch::<f32>(0, &[4]), "no clip 4");
+    refused(Batches::new().build(&dataset).unwrap().batch::<f32>(0, &[4]), "no sample 4");
 }
 
 #[derive(Debug)]
@@ -149,7 +146,7 @@ fn a_pipeline_runs_after_the_standard_steps_in_whichever_order_they_are_given() 
     ] {
         let loader = options.build(&samples()).unwrap();
         let names: Vec<_> = loader.pipeline().steps().map(|(_, step)| step.name()).collect();
-        assert_eq!(names, ["mirror", "rotation_noise", "speed", "rotate"]);
+        assert_eq!(names, ["mirror", "smooth_noise", "speed", "rotate"]);
     }
 }
 
@@ -165,5 +162,5 @@ fn a_subset_gives_its_clips_alone_with_the_samples_and_statistics_of_those() {
 
     refused(options.clone().subset([4]).build(&samples()), "no clip 4; pass indices below 4");
     refused(options.clone().subset([]).build(&samples()), "the subset is empty");
-    refused(options.subset([0]).rank(0, 2).build(&samples()), "2 ranks cannot share 1");
+    assert_eq!(options.subset([2]).rank(1, 2).build(&samples()).unwrap().order(0), [2]);
 }

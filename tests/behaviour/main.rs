@@ -47,6 +47,7 @@ mod store;
 mod structure;
 mod tracker_files;
 mod tracks;
+mod training;
 
 use std::fmt::{Debug, Display};
 

@@ -123,7 +123,7 @@ fn statistics_know_their_layout_and_pool_over_windows() {
     let [ctv, mut tvc] = [Layout::Ctv, Layout::Tvc]
         .map(|layout| Packer::new().layout(layout).pack::<f64>(&take).unwrap().tensor);
     let whole = Statistics::of(&ctv).unwrap();
-    refused(whole.normalize(&mut tvc), "(T, 22, 3), but should be (3, T, 22)");
+    refused(whole.normalize(&mut tvc), "(T, 22, 6), but should be (6, T, 22)");
     let pooled = Statistics::of(&ctv.windows(30, 30).unwrap()).unwrap();
     assert!(pooled.frame_count() == 120 && crate::common::gap(&pooled.std(), &whole.std()) < 1e-9);
 }

@@ -46,7 +46,7 @@ fn odd_clips_take_the_rate_axis_and_orders_of_most() {
         assert!(
             approx::abs_diff_eq!(
                 prepared.dataset.clip(index).unwrap().motion.as_take().unwrap().clone(),
-                walk,
+                if index == 1 { odd[1].resample(30.0).unwrap() } else { walk.clone() },
                 epsilon = 1e-9
             ),
             "{index}"
@@ -172,7 +172,7 @@ fn contacts_follow_the_stance_of_the_generated_walk() {
 }
 
 #[test]
-fn a_calibration_pose_is_reported_or_dropped() {
+fn a_calibration_pose_is_dropped_unless_it_is_asked_for() {
     let walk = sample("straight/adult");
     let rest = walk
         .slice(..1)
@@ -183,13 +183,13 @@ fn a_calibration_pose_is_reported_or_dropped() {
         .build()
         .unwrap();
     let posed = Take::concat([&walk.with_arrays(rest).unwrap(), &walk]).unwrap();
-    let kept = read(Prepare::new(), &[&walk, &posed]);
+    let kept = read(Prepare::new().drop_calibration(false), &[&walk, &posed]);
     assert!(
         matches!(&kept.warnings[..], [Warning::CalibrationPoses { first, count: 1, .. }] if first == "1.bvh")
     );
-    let dropped = read(Prepare::new().drop_calibration(true), &[&walk, &posed]);
+    let dropped = read(Prepare::new(), &[&walk, &posed]);
     assert!(
-        dropped.warnings.is_empty()
+        dropped.warnings[0].kind() == "calibration_pose_dropped"
             && dropped.dataset.clip(0).unwrap().motion.as_take().unwrap().clone()
                 == dropped.dataset.clip(1).unwrap().motion.as_take().unwrap().clone()
     );
@@ -213,7 +213,7 @@ fn what_would_quietly_spoil_a_dataset_is_refused_or_reported() {
     refused(Prepare::new().run(&source, folder.path()), "give the dataset a folder of its own");
     assert!(
         messages(&read(Prepare::new(), &[&walk, &run(Scale::new(0.01), &walk)]))[0]
-            .contains("are its units the same?")
+            .contains("is scaled by 100")
     );
 
     let mut rest = walk.skeleton().rest_pose();
@@ -235,7 +235,11 @@ fn labels_come_from_the_clips_that_are_kept() {
     let folder = folder_of([("b/good.bvh", &walk), ("stray.bvh", &walk)]);
     assert_eq!(
         messages(&options.read(folder.path().join("in")).unwrap()),
-        ["there are no labels, because stray.bvh is in no folder"]
+        ["stray.bvh: in no folder, so of the class `unlabelled`"]
+    );
+    assert_eq!(
+        options.read(folder.path().join("in")).unwrap().dataset.classes(),
+        ["b", "unlabelled"]
     );
 }
 
@@ -266,13 +270,13 @@ fn bad_files_stop_the_run_or_are_listed() {
     let dataset = Dataset::open(&out).unwrap();
     assert_eq!(
         dataset.clips().iter().map(|clip| (clip.name.as_str(), clip.label)).collect::<Vec<_>>(),
-        [("b.bvh", None), ("deep/er/c.BVH", None)]
+        [("b.bvh", Some(1)), ("deep/er/c.BVH", Some(0))]
     );
     assert_eq!(
         dataset.skipped().iter().map(|file| &file.name).collect::<Vec<_>>(),
         ["a.bvh", "d.bvh", "empty.bvh"]
     );
-    refused(Prepare::new().read(&out), "it holds no BVH or keypoint files");
+    refused(Prepare::new().read(&out), "it holds no motion files");
     refused(Prepare::new().skip_errors(true).fps(1e9).read(&source), "every file was skipped");
     refused(
         Prepare::new().skip_errors(true).feet(["Paw"]).read(&source),

@@ -82,7 +82,7 @@ fn a_changed_file_or_a_damaged_shard_is_not_reused() {
 #[test]
 fn a_bad_manifest_is_a_clear_error() {
     let edits = [
-        ("\"version\":1", "\"version\":2", "format version 2, but this release reads up to 1"),
+        ("\"version\":2", "\"version\":3", "format version 3, but this release reads up to 2"),
         ("\"shards/", "\"../", "not named after its checksum"),
         ("\"clips\":1", "\"clips\":2", "do not add up"),
         ("\"label\":0", "\"label\":9", "one of the classes"),
@@ -104,8 +104,8 @@ fn a_bad_manifest_is_a_clear_error() {
 #[test]
 fn a_newer_dataset_or_another_program_s_manifest_is_not_overwritten() {
     let newer = prepared();
-    edit_manifest(newer.path(), "\"version\":1", "\"version\":2");
-    refused(Prepare::new().run(samples(), &newer), "format version 2");
+    edit_manifest(newer.path(), "\"version\":2", "\"version\":3");
+    refused(Prepare::new().run(samples(), &newer), "format version 3");
     let other = tempfile::TempDir::new().unwrap();
     fs::write(other.path().join("manifest.json"), "{\"name\": \"mine\"}").unwrap();
     refused(Prepare::new().run(samples(), &other), "not the manifest of an Osteon dataset");

@@ -10,6 +10,7 @@ mod fbx;
 mod fit;
 mod gltf;
 mod tracks;
+mod training;
 
 use std::path::{Path, PathBuf};
 

@@ -47,6 +47,7 @@ fn clips() -> impl Strategy<Value = Vec<(usize, usize, f64)>> {
 fn length() -> impl Strategy<Value = Length> {
     let kinds: &[fn(usize) -> Length] = &[
         |_| Length::Longest,
+        Length::windows,
         Length::Pad,
         Length::Crop,
         Length::Window,
@@ -61,14 +62,14 @@ fn batches(loader: &Loader, epoch: u64) -> Vec<Batch<f32>> {
 }
 
 /// The bits of each clip's real frames, from flat batches.
-fn samples(loader: &Loader, epoch: u64) -> BTreeMap<String, Vec<u32>> {
+fn samples(loader: &Loader, epoch: u64) -> BTreeMap<(String, usize), Vec<u32>> {
     let split = |batch: Batch<f32>| {
         let (size, width) =
             (batch.data.as_slice().len() / batch.names.len(), batch.data.shape()[2]);
         let rows = batch.data.as_slice().chunks(size).zip(batch.lengths).map(|(row, length)| {
             row[..length * width].iter().map(|value| value.to_bits()).collect()
         });
-        batch.names.into_iter().zip(rows).collect::<Vec<_>>()
+        batch.names.into_iter().zip(batch.starts).zip(rows).collect::<Vec<_>>()
     };
     batches(loader, epoch).into_iter().flat_map(split).collect()
 }
@@ -152,13 +153,14 @@ proptest! {
         let options = Batches::new().pipeline(pipeline).length(length).packer(packer).seed(seed);
         let plain = samples(&options.clone().threads(1).shuffle(false).build(&SEVEN)?, epoch);
         for rank in 0..world {
-            let shared = samples(&options.clone().threads(2).batch_size(size).rank(rank, world).prefetch(prefetch).build(&SEVEN)?, epoch);
-            prop_assert!(shared.len() == 7 / world && shared.iter().all(|(name, bits)| plain[name] == *bits));
+            let stored = serde_json::to_string(&options.clone().threads(2).batch_size(size).rank(rank, world).prefetch(prefetch))?;
+            let shared = samples(&serde_json::from_str::<Batches>(&stored)?.build(&SEVEN)?, epoch);
+            prop_assert!(shared.len() == plain.len().div_ceil(world) && shared.iter().all(|(name, bits)| plain[name] == *bits));
         }
     }
 
     #[test]
-    fn ranks_share_an_epoch_evenly(world in 1..8usize, size in 1..5usize, (seed, epoch) in any::<(u64, u64)>(), shuffle: bool) {
+    fn ranks_share_an_epoch_evenly(world in 1..10usize, size in 1..5usize, (seed, epoch) in any::<(u64, u64)>(), shuffle: bool) {
         let (mut seen, mut counts) = (Vec::new(), BTreeSet::new());
         for rank in 0..world {
             let loader = Batches::new().batch_size(size).seed(seed).shuffle(shuffle).rank(rank, world).threads(1).build(&SEVEN)?;
@@ -166,8 +168,8 @@ proptest! {
             counts.extend([batches.len(), loader.batch_count(), loader.epoch::<f32>(epoch).len()]);
             seen.extend(batches.into_iter().flat_map(|batch| batch.indices));
         }
-        prop_assert_eq!((counts.len(), seen.iter().collect::<BTreeSet<_>>().len()), (1, seen.len()));
-        prop_assert!(7 - seen.len() < world);
+        prop_assert_eq!((counts.len(), seen.iter().collect::<BTreeSet<_>>().len()), (1, 7));
+        prop_assert!(seen.len() - 7 < world);
     }
 
     #[test]

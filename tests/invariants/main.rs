@@ -19,6 +19,7 @@ mod pack;
 mod quality;
 mod retarget;
 mod rotation;
+mod samples;
 mod sequence;
 mod skeleton;
 mod structure;

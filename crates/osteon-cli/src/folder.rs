@@ -110,6 +110,13 @@ impl Folder {
 /// Adds the flag that gets past a bad file.
 pub fn explain(error: dataset::Error) -> anyhow::Error {
     match error {
+        dataset::Error::Clip { ref cause, .. }
+            if cause.to_string().starts_with("its hierarchy") =>
+        {
+            anyhow!(
+                "{error} (--retarget puts all on one rig, and --skip-errors leaves such files out)"
+            )
+        }
         dataset::Error::Clip { .. } => anyhow!("{error} (--skip-errors leaves such files out)"),
         other => other.into(),
     }

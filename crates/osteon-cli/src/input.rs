@@ -39,6 +39,13 @@ pub struct Reading {
     /// The individual to use, in a file of tracked points
     #[arg(long, value_name = "NAME")]
     pub individual: Option<String>,
+    /// The bones of AMASS's clips: your SMPL, SMPL-H or SMPL-X model as .npz, or a .npy of rest joints
+    #[arg(long, value_name = "MODEL|REST", value_parser = body)]
+    pub body: Option<osteon::npy::Body>,
+}
+
+fn body(path: &str) -> Result<osteon::npy::Body, String> {
+    osteon::io::open_body(path).map_err(|error| error.problem().to_string())
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -84,6 +91,7 @@ impl Reading {
             .position_channels(self.position_channels)
             .pairs(self.pairs.clone())
             .individual(self.individual.as_deref())
+            .body(self.body.clone())
     }
 }
 

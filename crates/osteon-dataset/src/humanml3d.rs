@@ -1,6 +1,6 @@
 //! Brings clips to the body that HumanML3D's features describe.
 
-use osteon_motion::{Centering, Dtype, Keypoints, Motion};
+use osteon_motion::{Centering, Dtype, Keypoints, Motion, Take};
 use osteon_pack::humanml3d;
 use osteon_skeleton::Space;
 use rayon::prelude::*;
@@ -9,11 +9,18 @@ use crate::contents::{Body, Contents};
 use crate::dataset::Source;
 use crate::error::Cause;
 use crate::store::manifest::Manifest;
-use crate::{ClipInfo, Dataset, Error, LoadedClip, threads};
+use crate::{ClipInfo, Dataset, Error, LoadedClip, retargeting, threads};
 
 /// SMPL's 22 joints of a clip, with y up and at 20 frames a second.
 pub(crate) fn smpl_joints(clip: &Motion) -> Result<Keypoints, Cause> {
-    Ok(humanml3d::body(clip)?)
+    let is_other_rig = |take: &&Take| !humanml3d::has_joints(&take.skeleton().names(Space::Joint));
+    Ok(match clip.as_take().filter(is_other_rig) {
+        // At the lower rate first, since that leaves fewer frames to retarget.
+        Some(take) => humanml3d::body(
+            &retargeting::onto(&take.resample(humanml3d::FPS)?, &humanml3d::rig()?)?.into(),
+        )?,
+        None => humanml3d::body(clip)?,
+    })
 }
 
 /// The dataset's clips as SMPL's joints, in memory.

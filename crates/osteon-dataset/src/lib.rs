@@ -28,6 +28,10 @@
 //!
 //! Angles are radians and lengths are the files' own. A sample depends only on the seed, the epoch
 //! and its number, whatever the threads or ranks.
+//!
+//! # Features
+//!
+//! `retarget` lets [`Bones`] and HumanML3D's features take any humanoid.
 
 #[cfg(target_endian = "big")]
 compile_error!("shards are mapped as little-endian numbers");
@@ -42,6 +46,7 @@ mod loader;
 mod npz;
 mod pattern;
 mod prepare;
+mod retargeting;
 mod samples;
 mod single;
 mod split;

@@ -1,18 +1,19 @@
 //! One file's clip, as it is packed or decoded onto.
 
-use osteon_io::{Content, Recording, Warned, Warning};
+use osteon_io::npy::Amass;
+use osteon_io::{Content, Error, Recording, Warned, Warning};
 use osteon_motion::{Keypoints, Motion};
 use osteon_pack::Packer;
 use osteon_rotation::SignedAxis;
 use osteon_structure::Gather;
 
-use crate::{Error, humanml3d};
+use crate::humanml3d;
 
 /// A recording's points. The structure also names those of a bare array.
 pub(crate) fn keypoints(
     recording: &Recording,
     gather: &Gather,
-) -> Result<Warned<Keypoints>, osteon_io::Error> {
+) -> Result<Warned<Keypoints>, Error> {
     let gather = gather.clone().or_up(recording.stated_up());
     match (recording.content(), gather.given_structure()) {
         (Content::Array(_), Some(structure)) => recording
@@ -37,7 +38,7 @@ pub fn clip_of(
     let mut warnings = Vec::new();
     let mut motion: Motion = if recording.is_rig() && gather.is_none() {
         let reader = fps.into_iter().fold(recording.reader().clone(), osteon_io::Reader::fps);
-        recording.with_reader(reader).take()?.add_to(&mut warnings).into()
+        recording.with_reader(reader).take_or_rotations()?.add_to(&mut warnings).into()
     } else {
         let mut points =
             keypoints(recording, gather.unwrap_or(&Gather::new()))?.add_to(&mut warnings);
@@ -74,8 +75,9 @@ pub fn clip_of(
                 "it states no frame rate, so it is taken to have 20",
             ));
         }
-        let name = recording.path().map(|path| path.display().to_string()).unwrap_or_default();
-        motion = humanml3d::smpl_joints(&motion).map_err(|cause| Error::clip(&name, cause))?.into();
+        motion = humanml3d::smpl_joints(&motion)
+            .map_err(|cause| Error::unfit(cause, None).about(recording.path()))?
+            .into();
     }
     Ok(Warned { value: motion, warnings })
 }
@@ -88,18 +90,20 @@ pub fn clip_of(
 /// If a position is infinite.
 pub fn recording_of(motion: &Motion, like: Option<&Recording>) -> Result<Recording, Error> {
     match (motion, like) {
-        (Motion::Take(take), Some(like)) => Ok(like.with_take(take.clone())?),
+        (Motion::Take(take), Some(like)) => like.with_take(take.clone()),
+        (Motion::Take(take), None) if take.skeleton().is_boneless() => {
+            Ok(Content::Amass(Amass::from_take(take, None, None)?).into())
+        }
         (Motion::Take(take), None) => Ok(take.clone().into()),
         (Motion::Keypoints(points), _) => {
             let set = points.keypoint_set();
-            let mut table =
-                osteon_structure::keypoint_table(points).map_err(osteon_io::Error::from)?;
+            let mut table = osteon_structure::keypoint_table(points)?;
             let is_smpl = like.is_none() && set.names() == osteon_pack::humanml3d::JOINTS;
             let unit = like.and_then(Recording::unit).or(is_smpl.then_some("m"));
             table = unit.into_iter().fold(table, |table, unit| table.with_unit(unit));
             let up = Some(set.axes().up()).filter(|_| set.dimensions() == 3);
             Ok(Recording::from(table).with_reader(osteon_io::Reader::new().up(up)))
         }
-        _ => Err(Error::option("this kind of motion cannot be saved")),
+        _ => Err(Error::unfit("this kind of motion cannot be saved", None)),
     }
 }

@@ -144,6 +144,7 @@ impl Error {
     /// Whether the file is no kind of motion file, as against a damaged one.
     pub fn is_unrecognized(&self) -> bool {
         matches!(self.problem(), Problem::Tracks(osteon_tracks::Error::Unrecognized { .. }))
+            || matches!(self.problem(), Problem::Npy(osteon_npy::Error::MissingKey { key, .. }) if key == "poses")
     }
 
     /// Whether the trial was read and has no walking in it.

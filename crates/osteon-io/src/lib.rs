@@ -52,7 +52,7 @@ pub use open::{EXTENSIONS, open};
 #[doc(no_inline)]
 pub use osteon_fit as fit;
 pub use reader::Reader;
-pub use recording::{Content, Lab, Recording};
+pub use recording::{Content, Lab, Recording, open_body};
 pub use report::{report_json, stack_reports};
 #[cfg(feature = "retarget")]
 pub use retargeting::{Retargeted, open_retarget_map};
@@ -68,5 +68,6 @@ pub use whole::{Draft, extension, spare, write_whole};
 pub use {
     osteon_anim as anim, osteon_bvh as bvh, osteon_gait as gait, osteon_gltf as gltf,
     osteon_motion as motion, osteon_motion::nalgebra, osteon_motion::rotation,
-    osteon_motion::skeleton, osteon_structure as structure, osteon_tracks as tracks,
+    osteon_motion::skeleton, osteon_npy as npy, osteon_structure as structure,
+    osteon_tracks as tracks,
 };

@@ -14,7 +14,8 @@ use crate::recording::{Content, Recording};
 /// The usual extensions of the files that [`open`] reads, for finding them in a folder. A folder
 /// [of OpenPose's](osteon_tracks::is_openpose_folder) is one recording too.
 pub const EXTENSIONS: &[&str] = &[
-    "bvh", "glb", "gltf", "fbx", "csv", "tsv", "trc", "c3d", "h5", "hdf5", "slp", "skeleton", "npy",
+    "bvh", "glb", "gltf", "fbx", "csv", "tsv", "trc", "c3d", "h5", "hdf5", "slp", "skeleton",
+    "npy", "npz",
 ];
 
 /// The bytes that tell a format.
@@ -35,6 +36,7 @@ enum Kind {
     #[cfg(feature = "fbx")]
     Fbx,
     Npy,
+    Npz,
     /// Whatever is none of the others; that reader says what else it looks like.
     Tracks,
 }
@@ -46,6 +48,7 @@ fn kind(head: &[u8]) -> Result<Kind, Error> {
     }
     Ok(match head {
         _ if osteon_npy::is_npy(head) => Kind::Npy,
+        _ if osteon_npy::is_npz(head) => Kind::Npz,
         _ if osteon_gltf::is_gltf(head) => Kind::Gltf,
         #[cfg(feature = "fbx")]
         _ if osteon_fbx::is_fbx(head) => Kind::Fbx,
@@ -116,6 +119,7 @@ impl Reader {
             #[cfg(feature = "fbx")]
             Kind::Fbx => fbx(osteon_fbx::Scene::from_bytes(bytes)?),
             Kind::Npy => Ok(Content::Array(osteon_npy::read(bytes)?)),
+            Kind::Npz => Content::amass(std::io::Cursor::new(bytes)),
             Kind::Tracks => tracks(path, bytes, || Document::from_bytes(bytes)),
         };
         self.recording(path, content())
@@ -177,6 +181,7 @@ impl Reader {
                 file.read_to_end(&mut head)?;
                 Content::Array(osteon_npy::read(&head)?)
             }
+            Kind::Npz => Content::amass(std::io::BufReader::new(file))?,
             Kind::Tracks => tracks(path, head.chain(file), || bvh.open(path))?,
         })
     }

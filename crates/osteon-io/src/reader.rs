@@ -28,6 +28,7 @@ pub struct Reader {
     pub(crate) measurements: Measurements,
     pub(crate) standing: Option<PathBuf>,
     pub(crate) egocentric: Option<[String; 2]>,
+    pub(crate) body: Option<osteon_npy::Body>,
     pub(crate) lenient: bool,
     bvh: Extract,
 }
@@ -108,6 +109,11 @@ impl Reader {
     /// these is at zero, and the second toward +x.
     pub fn egocentric(self, points: impl Into<Option<[String; 2]>>) -> Self {
         Self { egocentric: points.into(), ..self }
+    }
+
+    /// [The bones](crate::open_body) of AMASS's clips (default none). Other files pass over them.
+    pub fn body(self, body: impl Into<Option<osteon_npy::Body>>) -> Self {
+        Self { body: body.into(), ..self }
     }
 
     /// Passes over options that a file's format has no use for, as in a folder of mixed files

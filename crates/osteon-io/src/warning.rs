@@ -24,6 +24,7 @@ impl Warning {
     pub fn option(&self) -> Option<&'static str> {
         Some(match self.kind {
             "up_assumed" => "up",
+            "no_bones" => "body",
             "rate_assumed" => "fps",
             "unit_assumed" => "unit",
             "clip_assumed" => "clip",

@@ -1,4 +1,4 @@
-//! NumPy's `.npy` and `.npz` files, for motion data.
+//! NumPy's `.npy` and `.npz` files, and on top of them [AMASS's clips](Amass).
 //!
 //! Numbers of any width, byte order and memory order are read. Nothing is ever unpickled, and the
 //! memory used follows the bytes that are there, never a declared shape.
@@ -11,17 +11,23 @@
 //! assert_eq!((array.shape(), array.values::<f32>()[4]), (&[2, 3][..], 4.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! `serde`, for a [`Body`].
 #![forbid(unsafe_code)]
 
 #[cfg(target_endian = "big")]
 compile_error!("numbers are written as they lie in memory, and are declared little-endian");
 
+mod amass;
 mod archive;
 mod error;
 mod fused;
 mod read;
 mod write;
 
+pub use amass::{Amass, Body};
 pub use archive::{Archive, is_npz};
 pub use error::Error;
 // The lower crate in its signatures, so that adding this one is enough.

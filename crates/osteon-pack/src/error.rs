@@ -86,6 +86,11 @@ pub enum Error {
     /// The values are finite, but their variance is not.
     #[error("the values are too large to take statistics of; scale them down")]
     Overflow,
+    /// Positions were asked of [a skeleton that has no bones](osteon_skeleton::Skeleton::is_boneless).
+    #[error(
+        "positions need bones, and AMASS's clips have none; read them with a body (--body): a model's .npz, or a .npy of rest joints"
+    )]
+    NoBones,
     /// A value does not fit the tensor's float type.
     #[error("a value is too large for f{bits}")]
     #[non_exhaustive]

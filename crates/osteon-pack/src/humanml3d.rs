@@ -20,7 +20,7 @@
 use osteon_motion::{Array, Centering, KeypointSet, Keypoints, Motion, MotionArrays};
 use osteon_rotation::SignedAxis;
 use osteon_rotation::nalgebra::{UnitQuaternion, Vector3};
-use osteon_skeleton::{Role, Roles, Side, Space};
+use osteon_skeleton::{Node, Role, Roles, Side, Skeleton, Space};
 
 use crate::Error;
 use crate::error::check_shape;
@@ -131,6 +131,38 @@ pub fn body(clip: &Motion) -> Result<Keypoints, Error> {
     Ok(joints.with_fps(points.fps().unwrap_or(FPS))?.resample(FPS)?)
 }
 
+/// A body of SMPL's joints and the standard bones, in a T-pose, to retarget other rigs onto. Its
+/// bones point roughly as SMPL's do, as the features' models expect.
+///
+/// # Errors
+///
+/// None in practice: the skeleton is checked as any other is.
+pub fn rig() -> Result<Skeleton, Error> {
+    const HIP_HEIGHT: f64 = 0.97;
+    let node = |joint: usize| {
+        let [x, y, z] = match JOINTS[joint].rsplit('_').next() {
+            Some("hip") => [6.0, -8.5, -1.5],
+            Some("knee") => [4.0, -38.5, 0.0],
+            Some("ankle") => [-1.5, -42.5, -3.5],
+            Some("foot") => [4.0, -6.0, 12.5],
+            Some("spine1") => [0.0, 12.5, -4.0],
+            Some("spine2") => [0.0, 14.0, 2.5],
+            Some("neck") => [0.0, 21.0, -3.5],
+            Some("head") => [0.0, 9.0, 5.0],
+            Some("collar") => [7.5, 11.5, -2.0],
+            Some("shoulder") => [12.0, 4.5, -1.5],
+            Some("elbow") => [26.0, -1.5, -2.5],
+            Some("wrist") => [26.5, 1.0, -0.5],
+            _ => [0.0, 1.0, 0.0],
+        };
+        let outward = if JOINTS[joint].starts_with("right") { -x } else { x };
+        let offset = Point::new(outward, y, z).normalize()
+            * if joint == 0 { HIP_HEIGHT } else { BONES[joint] };
+        Node::joint(JOINTS[joint], (joint > 0).then_some(PARENTS[joint]), <[f64; 3]>::from(offset))
+    };
+    Ok(Skeleton::new((0..COUNT).map(node))?)
+}
+
 /// Whether [`body`] finds its joints among these.
 pub fn has_joints(names: &[impl AsRef<str>]) -> bool {
     columns_of(names).is_ok()
@@ -155,7 +187,7 @@ fn columns_of(names: &[impl AsRef<str>]) -> Result<[usize; COUNT], Error> {
         return Ok(std::array::from_fn(|joint| joint));
     }
     Err(Error::unsuited(format!(
-        "HumanML3D's features need SMPL's 22 joints, and there is no `{}`",
+        "HumanML3D's features need SMPL's 22 joints, and there is no `{}`; fit a rig to other points first",
         JOINTS[missing]
     )))
 }

@@ -311,6 +311,9 @@ impl Packer {
 
     fn feet_of(&self, take: Option<&Take>) -> Result<Vec<usize>, Error> {
         let take = take.ok_or_else(|| Error::unsuited("`foot_contacts` needs a rig"))?;
+        if take.skeleton().is_boneless() {
+            return Err(Error::NoBones);
+        }
         let feet = if self.feet.is_empty() { take.skeleton().feet() } else { self.feet.clone() };
         let feet: Vec<_> = feet.iter().map(|foot| foot.index()).collect();
         if feet.is_empty() { Err(osteon_motion::Error::NoFeet.into()) } else { Ok(feet) }

@@ -19,6 +19,7 @@ pub(crate) fn completed(
             let missing = streams.difference(take.arrays().present_streams());
             for stream in missing.iter() {
                 take = match stream.space() {
+                    _ if take.skeleton().is_boneless() => return Err(Error::NoBones),
                     Some(space) if stream.is_position() && take.arrays().joint_rot().is_some() => {
                         take.with_positions(space, centering.or(own).unwrap_or_default())?
                     }
@@ -49,6 +50,9 @@ pub(crate) fn set_of(skeleton: &Skeleton, space: Space) -> Result<KeypointSet, E
 
 /// A rig's world positions as keypoints.
 pub(crate) fn of_take(take: &Take, space: Space) -> Result<Keypoints, Error> {
+    if take.skeleton().is_boneless() {
+        return Err(Error::NoBones);
+    }
     let arrays = MotionArrays::builder()
         .root_pos(take.arrays().root_pos())
         .joint_pos(take.world_positions(space)?)

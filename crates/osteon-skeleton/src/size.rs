@@ -28,6 +28,14 @@ pub fn body_size<T: Real>(positions: &[T], points: usize) -> f64 {
 }
 
 impl Skeleton {
+    /// Whether it is an SMPL skeleton whose bones all have no length, as that of an AMASS clip has
+    /// until a body is given. Its rotations are right, but it has no positions.
+    pub fn is_boneless(&self) -> bool {
+        let is_zero =
+            |node: &crate::Node| node.rest().translation.iter().all(|value| *value == 0.0);
+        self.nodes().iter().all(is_zero) && self.find_joint("spine3").is_ok()
+    }
+
     /// The [`body_size`] of world joint `positions`, (F, J, 3), counting only the
     /// [body's joints](Self::body_joints).
     pub fn body_size<T: Real>(&self, positions: &[T]) -> f64 {

@@ -66,25 +66,26 @@ impl Subject {
         } else {
             None
         };
-        let mut table = if let Content::Bvh(_) | Content::Take(_) = recording.content() {
-            let take = recording.grounded_take()?.add_to(&mut warnings);
-            drop(recording);
-            (up, hips) = (Some(take.skeleton().axes().up()), Some(hips_of(take.skeleton())));
-            let mut table = point_table(&take, Space::Node)?;
-            if !view.keep_calibration && take.starts_with_calibration_pose()? {
-                let message = "its first frame is a calibration pose, and is left out";
-                warnings.push(Warning::new("calibration_pose_hidden", message));
-                table = table.select_frames(1..);
-            }
-            // Only now, so that no calibration pose is blended into the motion.
-            view.fps.into_iter().try_fold(table, PointTable::resample)?
-        } else {
-            let reader = recording.reader().clone().end_sites(true);
-            let reread =
-                recording.with_reader(view.fps.into_iter().fold(reader, |it, fps| it.fps(fps)));
-            drop(recording);
-            reread.into_points()?.add_to(&mut warnings)
-        };
+        let mut table =
+            if let Content::Bvh(_) | Content::Amass(_) | Content::Take(_) = recording.content() {
+                let take = recording.grounded_take()?.add_to(&mut warnings);
+                drop(recording);
+                (up, hips) = (Some(take.skeleton().axes().up()), Some(hips_of(take.skeleton())));
+                let mut table = point_table(&take, Space::Node)?;
+                if !view.keep_calibration && take.starts_with_calibration_pose()? {
+                    let message = "its first frame is a calibration pose, and is left out";
+                    warnings.push(Warning::new("calibration_pose_hidden", message));
+                    table = table.select_frames(1..);
+                }
+                // Only now, so that no calibration pose is blended into the motion.
+                view.fps.into_iter().try_fold(table, PointTable::resample)?
+            } else {
+                let reader = recording.reader().clone().end_sites(true);
+                let reread =
+                    recording.with_reader(view.fps.into_iter().fold(reader, |it, fps| it.fps(fps)));
+                drop(recording);
+                reread.into_points()?.add_to(&mut warnings)
+            };
         table = part(table, view, &mut warnings)?;
         let up = match up {
             Some(up) => up,

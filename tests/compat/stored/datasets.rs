@@ -163,3 +163,22 @@ fn a_seed_gives_the_batch_that_it_gave() {
     assert_eq!(batch.shape(), stored.shape());
     approx::assert_abs_diff_eq!(batch.as_slice(), stored.as_slice(), epsilon = 1e-4);
 }
+
+#[test]
+fn a_dataset_of_two_people_in_a_picture_with_a_gap() {
+    let source = sample("0.2/sources/pair/meeting.csv", |file| {
+        let rows = ["a,nose,0,1,2,0.5", "a,nose,1,3,4,0.5", "b,nose,0,5,6,0.25", "b,nose,2,7,8,1"];
+        std::fs::write(
+            file,
+            format!("individual,keypoint,time,x,y,confidence\n{}\n", rows.join("\n")),
+        )
+        .unwrap();
+    });
+    let dataset =
+        dataset("0.2/pair-dataset", source.parent().unwrap().to_str().unwrap(), Prepare::new());
+    let packed = Packer::new().pack::<f32>(&dataset.clip(0).unwrap().motion).unwrap().tensor;
+    assert!(dataset.has_gaps() && packed.shape() == [2, 3, 3]);
+    let expected =
+        [[1.0, 2.0, 0.5], [3.0, 4.0, 0.5], [0.0; 3], [5.0, 6.0, 0.25], [0.0; 3], [7.0, 8.0, 1.0]];
+    assert_eq!(packed.as_slice(), expected.as_flattened());
+}

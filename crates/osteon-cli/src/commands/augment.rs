@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
     osteon::io::Format::of(&args.output)?;
     let (input, pipeline) = (&args.input, args.pipeline());
     let recording = input.open(None)?;
-    let (take, uses_up) = (recording.take()?, args.rotate.is_some() || args.mirror);
+    let (take, uses_up) = (recording.take_or_rotations()?, args.rotate.is_some() || args.mirror);
     let take = report::warned(&input.file, if uses_up { take } else { take.without("up_assumed") });
     let explain = |error| match error {
         augment::Error::NoPairs { .. } => anyhow!("{error} with --pair LEFT=RIGHT"),
@@ -100,7 +100,9 @@ pub fn run(args: &Args) -> Result<()> {
     report::warnings(&input.file, pipeline.warnings(&take)?);
     report::warn(&input.file, &recording.with_take(augmented.clone())?.save(&args.output)?);
 
-    let residual = args.mirror.then(|| take.mirror_residual()).transpose()?;
+    let residual = (args.mirror && !take.skeleton().is_boneless())
+        .then(|| take.mirror_residual())
+        .transpose()?;
     let mirrored = residual.map_or(String::new(), |residual| {
         format!(", mirrored to within {:.1}% of body size", residual * 100.0)
     });

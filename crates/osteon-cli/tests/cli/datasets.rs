@@ -34,15 +34,36 @@ fn an_epoch_is_the_same_from_a_folder_or_a_dataset_on_any_threads() {
         ("set: 4 clips, 480 frames, 21 joints, 6d in f32, 2 classes\n", "")
     );
     let expected = epoch(&scratch, "in --augment --jobs 1");
-    assert_eq!(keys(&scratch), ["data", "lengths", "names", "labels", "classes"]);
+    assert_eq!(
+        keys(&scratch),
+        [
+            "data",
+            "lengths",
+            "names",
+            "labels",
+            "classes",
+            "mask",
+            "starts",
+            "mirrored",
+            "joints",
+            "edges",
+            "fps",
+            "descriptor",
+            "normalized"
+        ]
+    );
     assert!(epoch(&scratch, "set --augment --jobs 2") == expected);
-    for other in
-        ["set", "set --augment --seed 1", "set --augment --epoch 1", "set --augment --smooth-noise"]
-    {
+    for other in [
+        "set",
+        "set --augment --seed 1",
+        "set --augment --epoch 1",
+        "set --augment --independent-noise",
+    ] {
         assert!(epoch(&scratch, other) != expected, "{other}");
     }
     epoch(&scratch, "in --labels none --stats 2");
-    assert_eq!(keys(&scratch), ["data", "lengths", "names", "mean", "std"]);
+    let keys = keys(&scratch).join(" ");
+    assert!(keys.ends_with("mean std") && !keys.contains("labels"));
 }
 
 #[test]
@@ -125,6 +146,13 @@ fn a_killed_run_keeps_the_earlier_dataset_and_resumes() {
     assert!(!child.wait().unwrap().success(), "the run ended before it could be killed");
 
     assert!(epoch(&scratch, "set") == before);
+    let hidden = ["set", "set/shards"]
+        .into_iter()
+        .flat_map(|folder| scratch.path(folder).read_dir().unwrap());
+    let hidden = hidden
+        .map(|entry| entry.unwrap())
+        .filter(|entry| entry.file_name().as_encoded_bytes()[0] == b'.');
+    assert!(!cfg!(target_os = "linux") || hidden.map(|entry| entry.file_name()).eq([".lock"]));
     let resumed = scratch.succeeds("prepare in -o set").out;
     assert!(resumed.contains("1504 clips") && resumed.contains("reused"), "{resumed}");
 }

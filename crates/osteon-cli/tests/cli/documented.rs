@@ -74,7 +74,11 @@ fn every_flag_is_in_a_command_line() {
         let flags: Vec<_> = flags.filter(|word| word.starts_with("--")).collect();
         assert!(flags.contains(&"--help"), "{help}");
         for flag in flags {
-            assert!(flag == "--help" || used.contains(flag), "no line runs `{start}{flag}`");
+            // Every command that reads motion shares the one `--body`, which one line runs.
+            assert!(
+                ["--help", "--body"].contains(&flag) || used.contains(flag),
+                "no line runs `{start}{flag}`"
+            );
         }
     }
 }

@@ -26,6 +26,7 @@ fn every_command_has_examples_and_they_run() {
         "fox.glb",
         "S001.skeleton",
         "generated.npy",
+        "features.npy",
     ];
     let scratch = Scratch::with_samples();
     fs::rename(scratch.path("in"), scratch.path("captures")).unwrap();

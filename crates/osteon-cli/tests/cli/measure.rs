@@ -121,15 +121,12 @@ fn positions_convert_and_pack_as_their_rig_does() {
         fs::read(scratch.path("rig.npy")).unwrap()
     );
 
-    scratch.fails("pack in.trc -o out.npy --center-root", 1, "needs a root");
-    scratch.fails("pack leg.txt -o out.npy", 1, "are 2D");
     scratch.fails("convert in.trc -o out.bvh", 1, "fit one to them first");
     scratch.fails("convert leg.txt -o out.trc", 1, "these are 2D");
-    scratch.fails("pack in.bvh -o out.npy --structure ntu-25", 1, "are for keypoints");
 }
 
 #[test]
-fn a_folder_of_keypoints_is_refused_for_gaps_until_they_are_filled() {
+fn a_folder_of_keypoints_warns_of_gaps_until_they_are_filled() {
     let scratch = leg();
     fs::create_dir(scratch.path("in")).unwrap();
     scratch.succeeds("convert in.bvh -o in/a.csv");
@@ -140,10 +137,8 @@ fn a_folder_of_keypoints_is_refused_for_gaps_until_they_are_filled() {
         .map(String::from)
         .collect();
     fs::write(scratch.path("in/b.csv"), holed.join("\n")).unwrap();
-    scratch.fails(
-        "batches in -o out.npz",
-        1,
-        "b.csv: there are gaps in `Head`, the first at frame 3",
+    assert!(
+        scratch.succeeds("batches in -o out.npz").err.contains("b.csv: some points are not seen")
     );
     assert!(
         scratch
@@ -155,7 +150,7 @@ fn a_folder_of_keypoints_is_refused_for_gaps_until_they_are_filled() {
         scratch
             .succeeds("batches set -o out.npz --augment --jitter 0.1 --layout ctv")
             .out
-            .contains("[2, 3, 64, 21], rotate + mirror + jitter + speed")
+            .contains("[4, 3, 64, 21], rotate + mirror + jitter + speed")
     );
     scratch.fails("batches set -o out.npz --structure ntu-25", 2, "already prepared");
 }

@@ -27,6 +27,7 @@ fn json_gives_the_ranges_and_the_matching_edges() {
         "shape": [7, 3, 6], "layout": "ctv", "ranges": {"joint_bone": [0, 3], "joint_rot": [3, 7]},
         "names": ["Hips", "Spine", "Head", "Thigh", "Shin"],
         "first_joint_vertex": 1, "edges": [[1, 0], [2, 1], [3, 2], [4, 1], [5, 4]],
+        "warnings": [], "warning_kinds": [],
     });
     assert_eq!(found, expected);
 }

@@ -16,15 +16,7 @@ const NO_SIDE: [&str; 7] =
 
 /// The lower-case words of `raise-up-leftHand2`.
 fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::new(), ' ');
-    for letter in name.chars() {
-        let starts_word = (letter.is_uppercase() && last.is_lowercase())
-            || letter.is_numeric() != last.is_numeric();
-        spaced.extend(starts_word.then_some(' '));
-        spaced.extend(if letter.is_alphanumeric() { letter } else { ' ' }.to_lowercase());
-        last = letter;
-    }
-    let joined = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
+    let joined = osteon_skeleton::name_words(&name.replace(':', " ")).join(" ");
     let turns = ["counter clockwise", "anti clockwise", "anticlockwise"];
     let alike = turns.iter().fold(joined, |name, turn| name.replace(turn, OPPOSITES[0][0]));
     alike.split(' ').map(str::to_owned).collect()

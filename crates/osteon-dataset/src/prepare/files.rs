@@ -1,6 +1,7 @@
 //! Finds the motion files under a folder.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use osteon_io::tracks::is_openpose_folder;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,20 @@ impl SourceFile {
         let file =
             self.clip.as_ref().and_then(|clip| self.name.strip_suffix(clip)?.strip_suffix('#'));
         folder.join(file.unwrap_or(&self.name))
+    }
+
+    /// Its bytes, or those of a folder's files one after another.
+    pub(super) fn read(&self, folder: &Path) -> io::Result<Vec<u8>> {
+        let path = self.path(folder);
+        let changed = || io::Error::other("it has changed since the folder was listed");
+        let bytes = match path.metadata()? {
+            it if it.is_dir() => {
+                frames_in(&path).iter().map(fs::read).collect::<Result<Vec<_>, _>>()?.concat()
+            }
+            it if it.len() == self.bytes => fs::read(path)?,
+            _ => return Err(changed()),
+        };
+        Some(bytes).filter(|bytes| bytes.len() as u64 == self.bytes).ok_or_else(changed)
     }
 
     pub(super) fn of_clip(&self, clip: String) -> Self {
@@ -58,6 +73,12 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
+/// The files of a recording that is a folder, as OpenPose writes one, in order.
+fn frames_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(folder).max_depth(1).sort_by_file_name().into_iter().flatten();
+    entries.map(DirEntry::into_path).filter(|path| has_extension(path, &["json"])).collect()
+}
+
 /// Whether there is any such file under `folder`.
 pub(super) fn holds_any(folder: &Path, extensions: &[&str]) -> bool {
     WalkDir::new(folder)
@@ -85,9 +106,14 @@ pub(super) fn find(
     {
         match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
             Ok((metadata, path)) if metadata.is_dir() && is_openpose_folder(&path) => {
-                let name = Some(name_of(&path)).filter(|name| !name.is_empty());
-                let name = name.unwrap_or_else(|| ".".to_owned());
-                files.push(SourceFile { name, bytes: 0, label: None, clip: None });
+                let bytes = frames_in(&path)
+                    .iter()
+                    .filter_map(|frame| frame.metadata().ok())
+                    .map(|it| it.len())
+                    .sum();
+                let name =
+                    Some(name_of(&path)).filter(|name| !name.is_empty()).unwrap_or(".".to_owned());
+                files.push(SourceFile { name, bytes, label: None, clip: None });
             }
             Ok((metadata, path)) if metadata.is_dir() || !has_extension(&path, extensions) => {}
             Ok((metadata, path)) if !metadata.is_file() => {

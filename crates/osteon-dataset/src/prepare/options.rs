@@ -20,7 +20,7 @@ pub enum Bones {
     Own,
     /// All get the first clip's.
     First,
-    /// All get this take's, which must have the same tree.
+    /// All get this take's.
     Of(Box<Take>),
 }
 
@@ -158,7 +158,8 @@ impl Prepare {
         self
     }
 
-    /// Whose bones the clips get, by [`Take::retarget`] (default their own).
+    /// Whose bones the clips get (default their own). A clip of the same tree and rest pose keeps its
+    /// rotations, by [`Take::retarget`]. Any other humanoid needs the `retarget` feature.
     pub fn bones(mut self, bones: Bones) -> Self {
         self.bones = bones;
         self

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, GENERIC, RIGS, SourceFile};
-use super::options::Prepare;
+use super::options::{Bones, Prepare};
 use super::reading::{Raw, Reading, cause};
 use super::recipe::Recipe;
 use super::usual::commonest;
@@ -109,7 +109,9 @@ impl Survey<'_> {
             Ok(recording) => recording,
         };
         let header = |file: SourceFile| {
-            let take = recording.with_reader(self.reading.reader_of(file.clip.as_deref())).take();
+            let take = recording
+                .with_reader(self.reading.reader_of(file.clip.as_deref()))
+                .take_or_rotations();
             let header = take.map_err(cause).map(|take| {
                 let nodes = take.value.skeleton().nodes().iter();
                 let tree: Vec<_> = nodes
@@ -138,7 +140,7 @@ impl Survey<'_> {
         let recording =
             self.reading.reader_of(file.clip.as_deref()).open_header(file.path(self.source));
         let take = recording
-            .and_then(|it| it.take())
+            .and_then(|it| it.take_or_rotations())
             .map_err(|error| Error::clip(&file.name, cause(error)))?;
         Ok(Skeleton::clone(take.value.skeleton()))
     }
@@ -208,7 +210,9 @@ impl Survey<'_> {
             .transpose()?;
         for (file, header) in &rigs {
             match (header, &model) {
-                (Ok(header), Some((model, tree, expected))) if header.tree != *tree => {
+                (Ok(header), Some((model, tree, expected)))
+                    if header.tree != *tree && self.options.bones == Bones::Own =>
+                {
                     let difference =
                         self.skeleton_of(file)?.hierarchy_difference(expected).unwrap_or_default();
                     self.bad.push(file.skipped(format_args!(

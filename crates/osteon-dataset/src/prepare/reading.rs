@@ -47,7 +47,7 @@ impl Reading {
                 (Motion::from(value), warnings)
             }
             None => {
-                let Warned { value, warnings } = recording.take().map_err(cause)?;
+                let Warned { value, warnings } = recording.take_or_rotations().map_err(cause)?;
                 (value.into(), warnings)
             }
         };

@@ -5,9 +5,8 @@ use osteon_motion::{Centering, Motion};
 use osteon_rotation::{EulerOrder, Real, with_floats};
 use serde::{Deserialize, Serialize};
 
-use super::options::Prepare;
+use super::options::{Bones, Prepare};
 use super::reading::{Raw, Reading};
-use super::rigs::Sharing;
 use super::usual::Usual;
 use super::{keypoints, rigs};
 use crate::LoadedClip;
@@ -27,7 +26,7 @@ pub(super) struct Recipe {
     /// Whether the rate was asked for, so that resampling needs no remark.
     pub(super) fps_given: bool,
     pub(super) drop_calibration: bool,
-    pub(super) sharing: Sharing,
+    pub(super) share_bones: bool,
 }
 
 impl Recipe {
@@ -41,11 +40,11 @@ impl Recipe {
     ) -> Result<Self, Cause> {
         let (usual, typical) = Usual::of(samples)?;
         let up = options.up.unwrap_or(usual.up);
-        let (body, sharing) = match &typical.motion {
+        let body = match &typical.motion {
             Motion::Take(take) => {
                 rigs::body(options, &take.with_up(up)?, &samples[0], &usual, orders)?
             }
-            _ => (keypoints::body(options, samples, typical, up)?, Sharing::Own),
+            _ => keypoints::body(options, samples, typical, up)?,
         };
         let positions = options.positions.or(body.rig().is_none().then(Default::default));
         if options.center_root && positions.is_some() && options.centering == Centering::First {
@@ -61,20 +60,20 @@ impl Recipe {
             fps: options.fps.or(usual_fps.filter(|_| !options.keep_fps)),
             fps_given: options.fps.is_some(),
             drop_calibration,
-            sharing,
+            share_bones: options.bones != Bones::Own,
         })
     }
 
     pub(super) fn clip(&self, name: &str, recording: &Recording) -> Result<LoadedClip, Cause> {
         let mut raw = self.reading.raw(recording)?;
         let calibration_pose = self.leave_calibration(&mut raw)?;
-        if self.sharing != Sharing::Retargeted {
+        if self.usual.applies_to(&raw) {
             self.usual.scale(&mut raw)?;
             self.usual.settle_up(&mut raw, self.contents.body.axes().up())?;
         }
         self.resample(&mut raw)?;
         let foot_contacts = match &self.contents.body {
-            Body::Rig(rig) => rigs::conform(&mut raw, rig, &self.contents, self.sharing)?,
+            Body::Rig(rig) => rigs::conform(&mut raw, rig, &self.contents, self.share_bones)?,
             Body::Keypoints(set) => {
                 keypoints::conform(&mut raw, set, &self.contents).map(|()| None)?
             }

@@ -1,42 +1,38 @@
 //! The part of the recipe that only rigs have: bones, rotations and feet.
 
 use osteon_motion::{Array, Take};
-use osteon_rotation::{EulerOrder, Representation};
+use osteon_rotation::nalgebra::Matrix3;
+use osteon_rotation::{AxisTurn, EulerOrder, Representation};
 use osteon_skeleton::Skeleton;
-use serde::{Deserialize, Serialize};
 
 use super::options::{Bones, Prepare};
 use super::reading::Raw;
 use super::usual::Usual;
 use crate::contents::{Body, Contents, Rig};
 use crate::error::Cause;
+use crate::retargeting;
 
-/// Whose bones a clip ends up on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Sharing {
-    Own,
-    /// The dataset's, which are of the same tree.
-    Shared,
-    /// The dataset's, whatever its own tree.
-    Retargeted,
-}
-
-/// Turns the take's world and rest pose to be as the model's, so that equal poses have equal
-/// rotations.
+/// Turns the take's world and its bones' own frames to be as the model's, so that equal poses have
+/// equal rotations. The rest pose would not show that: glTF stands a rig up by its root's rotation.
 fn aligned(take: &Take, model: &Skeleton) -> Result<Take, Cause> {
-    let mut take = take.with_up(model.axes().up())?;
-    if let Some(up) =
-        model.rest_up().filter(|&up| take.skeleton().rest_up().is_some_and(|own| own != up))
-    {
-        take = take.with_rest_up(up)?;
+    let take = take.with_up(model.axes().up())?;
+    let bones = take.skeleton().nodes().iter().zip(model.nodes()).skip(1);
+    let agreement: Matrix3<f64> = bones
+        .map(|(own, theirs)| theirs.rest().translation * own.rest().translation.transpose())
+        .sum();
+    let score = |turn: &AxisTurn| turn.to_matrix().dot(&agreement);
+    let best = AxisTurn::all().max_by(|a, b| score(a).total_cmp(&score(b)));
+    // Arms that hang in one rig and reach out in another are no reason to turn it.
+    let Some(turn) = best.filter(|turn| score(&AxisTurn::IDENTITY) < 0.9 * score(turn)) else {
+        return Ok(take);
+    };
+    let turned = take.reorient_rest(turn)?;
+    let mut rest = turned.skeleton().rest_pose();
+    if rest[0].rotation == model.nodes()[0].rest().rotation {
+        return Ok(turned);
     }
-    let faces_away =
-        |forward: &_| take.skeleton().rest_forward().is_some_and(|own| own != *forward);
-    if let Some(forward) = model.rest_forward().filter(faces_away) {
-        take = take.with_rest_forward(forward)?;
-    }
-    Ok(take)
+    rest[0].rotation = model.nodes()[0].rest().rotation;
+    Ok(turned.with_skeleton(turned.skeleton().with_rest_pose(&rest)?)?.with_fitted_mirror()?)
 }
 
 /// The dataset's rig. `typical` already has its up axis.
@@ -46,9 +42,11 @@ pub(super) fn body(
     first: &Raw,
     usual: &Usual,
     orders: Vec<EulerOrder>,
-) -> Result<(Body, Sharing), Cause> {
+) -> Result<Body, Cause> {
     let mut first = first.clone();
-    usual.scale(&mut first)?;
+    if usual.applies_to(&first) {
+        usual.scale(&mut first)?;
+    }
     let bones = match &options.bones {
         Bones::Own => None,
         Bones::First => first.motion.as_take(),
@@ -56,13 +54,17 @@ pub(super) fn body(
     };
     let mut skeleton = Skeleton::clone(typical.skeleton());
     if let Some(bones) = bones {
-        if let Some(difference) = bones.skeleton().hierarchy_difference(&skeleton) {
-            return Err(format!(
-                "the skeleton whose bones are to be shared is another tree: {difference}"
-            )
-            .into());
-        }
-        skeleton = skeleton.with_rest_pose(&aligned(bones, &skeleton)?.skeleton().rest_pose())?;
+        skeleton = match bones.skeleton().hierarchy_difference(&skeleton) {
+            None => skeleton.with_rest_pose(&aligned(bones, &skeleton)?.skeleton().rest_pose())?,
+            Some(_) => Skeleton::clone(
+                bones.with_up(options.up.unwrap_or(bones.skeleton().axes().up()))?.skeleton(),
+            ),
+        };
+    }
+    let orders =
+        if orders.len() == skeleton.joint_count() { orders } else { skeleton.euler_orders() };
+    if skeleton.is_boneless() && (options.positions.is_some() || options.feet.is_some()) {
+        return Err(osteon_pack::Error::NoBones.into());
     }
     let orders = options.euler_order.map_or(orders, |order| vec![order; skeleton.joint_count()]);
     let feet = match options.feet.as_deref() {
@@ -76,7 +78,7 @@ pub(super) fn body(
     };
     let skeleton = skeleton.with_euler_orders(&orders)?.into();
     let rig = Rig { representation: options.representation, feet, skeleton };
-    Ok((Body::Rig(rig), if bones.is_some() { Sharing::Shared } else { Sharing::Own }))
+    Ok(Body::Rig(rig))
 }
 
 /// Gives the clip the dataset's form, and returns any foot contacts.
@@ -84,11 +86,19 @@ pub(super) fn conform(
     raw: &mut Raw,
     rig: &Rig,
     contents: &Contents,
-    sharing: Sharing,
+    share_bones: bool,
 ) -> Result<Option<Array>, Cause> {
-    let mut take = aligned(raw.motion.as_take().ok_or("it holds no rig")?, &rig.skeleton)?;
-    if sharing != Sharing::Own {
-        take = take.retarget(&rig.skeleton)?;
+    let own = raw.motion.as_take().ok_or("it holds no rig")?;
+    let is_same_tree = !share_bones || own.skeleton().hierarchy_difference(&rig.skeleton).is_none();
+    let mut take = if is_same_tree { aligned(own, &rig.skeleton)? } else { own.clone() };
+    if share_bones {
+        take = match take.retarget(&rig.skeleton) {
+            Err(osteon_motion::Error::Hierarchy { .. } | osteon_motion::Error::RestPose { .. }) => {
+                raw.note("retargeted", "it is on another rig, and is retargeted");
+                retargeting::onto(&take, &rig.skeleton)?
+            }
+            same_rotations => same_rotations?,
+        };
     }
     let orders = rig.skeleton.euler_orders();
     if take.skeleton().euler_orders() != orders {

@@ -45,7 +45,7 @@ impl Reload for Plan {
     fn reload(&self, name: &str) -> Result<LoadedClip, Error> {
         let file =
             self.file_named(name).ok_or_else(|| Error::clip(name, "it is not in the plan"))?;
-        self.clip(file, self.read_file(file)).map_err(|cause| Error::clip(name, cause))
+        self.clip(file, file.read(&self.source)).map_err(|cause| Error::clip(name, cause))
     }
 }
 
@@ -64,21 +64,6 @@ impl Plan {
         })
     }
 
-    fn read_file(&self, file: &SourceFile) -> io::Result<Vec<u8>> {
-        let path = file.path(&self.source);
-        if path.is_dir() {
-            // A folder that is one recording is opened again, and this is only for its hash.
-            let mut files: Vec<_> = path.read_dir()?.flatten().map(|it| it.path()).collect();
-            files.sort();
-            let frames = files.iter().filter(|it| it.extension().is_some_and(|it| it == "json"));
-            let hash = |path| Ok(xxh3_128(&std::fs::read(path)?).to_le_bytes());
-            return Ok(frames.map(hash).collect::<io::Result<Vec<_>>>()?.into_flattened());
-        } else if path.metadata()?.len() != file.bytes {
-            return Err(io::Error::other("it has changed since the folder was listed"));
-        }
-        std::fs::read(path)
-    }
-
     /// The hash of a shard's files, and what `visit` makes of each. In a thread pool, threads that
     /// have no shard left take a share of them.
     fn each_file<R: Send>(
@@ -87,7 +72,7 @@ impl Plan {
         visit: impl Fn(&SourceFile, io::Result<Vec<u8>>) -> R + Sync,
     ) -> Result<(String, Vec<R>), Error> {
         let read = |file: &SourceFile| {
-            let bytes = self.read_file(file);
+            let bytes = file.read(&self.source);
             (bytes.as_deref().map_or(0, xxh3_128).to_le_bytes(), visit(file, bytes))
         };
         let files = self.files_of(shard)?;
@@ -100,7 +85,9 @@ impl Plan {
 
     fn clip(&self, file: &SourceFile, bytes: io::Result<Vec<u8>>) -> Result<LoadedClip, Cause> {
         let reader = self.recipe.reading.reader_of(file.clip.as_deref());
-        let recording = reader.parse(file.path(&self.source), &bytes?).map_err(cause)?;
+        let (path, bytes) = (file.path(&self.source), bytes?);
+        let recording = if path.is_dir() { reader.open(path) } else { reader.parse(path, &bytes) }
+            .map_err(cause)?;
         self.recipe.clip(&file.name, &recording)
     }
 

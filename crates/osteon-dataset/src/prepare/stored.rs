@@ -8,7 +8,6 @@ use serde::{Deserialize, Deserializer};
 
 use super::reading::Reading;
 use super::recipe::Recipe;
-use super::rigs::Sharing;
 use super::usual::Usual;
 use crate::contents::Contents;
 
@@ -56,7 +55,6 @@ pub(super) fn recipe<'de, D: Deserializer<'de>>(from: D) -> Result<Recipe, D::Er
             let Earlier { contents, fps, fps_given, rest: OfRigs { settings, share_bones, usual } } =
                 *earlier;
             let reading = Reading { reader: Reader::new().bvh(settings.reading), gather: None };
-            let sharing = if share_bones { Sharing::Shared } else { Sharing::Own };
             Recipe {
                 reading,
                 contents,
@@ -64,7 +62,7 @@ pub(super) fn recipe<'de, D: Deserializer<'de>>(from: D) -> Result<Recipe, D::Er
                 fps,
                 fps_given,
                 drop_calibration: settings.drop_calibration,
-                sharing,
+                share_bones,
             }
         }
         Stored::Keypoints(earlier) => {
@@ -77,6 +75,7 @@ pub(super) fn recipe<'de, D: Deserializer<'de>>(from: D) -> Result<Recipe, D::Er
                 unit_stated: unit.is_some(),
                 unit: unit.and_then(|unit| unit.parse().ok()),
                 extent: None,
+                joints: Vec::new(),
             };
             let reading = Reading { reader: Reader::new(), gather: Some(gather) };
             Recipe {
@@ -86,7 +85,7 @@ pub(super) fn recipe<'de, D: Deserializer<'de>>(from: D) -> Result<Recipe, D::Er
                 fps,
                 fps_given,
                 drop_calibration: false,
-                sharing: Sharing::Own,
+                share_bones: false,
             }
         }
     })

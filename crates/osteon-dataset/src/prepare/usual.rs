@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use osteon_rotation::SignedAxis;
+use osteon_skeleton::Space;
 use osteon_structure::LengthUnit;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,10 @@ fn unit_of(raw: &Raw) -> Result<Option<LengthUnit>, Cause> {
     })
 }
 
+fn joints_of(raw: &Raw) -> Vec<&str> {
+    raw.motion.as_take().map_or(Vec::new(), |take| take.skeleton().names(Space::Joint))
+}
+
 /// How most of the files are, before anything is turned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Usual {
@@ -38,6 +43,9 @@ pub(super) struct Usual {
     #[serde(default)]
     pub(super) unit_stated: bool,
     pub(super) extent: Option<f64>,
+    /// The names of a rig's joints. None of the above says anything about another rig.
+    #[serde(default)]
+    pub(super) joints: Vec<String>,
 }
 
 impl Usual {
@@ -54,7 +62,8 @@ impl Usual {
             .iter()
             .filter(|raw| up.is_none_or(|up| !raw.up_assumed && raw.axes().up() == up))
             .collect();
-        let typical = alike[commonest(alike.iter().map(|raw| &raw.unit)).unwrap_or(0)];
+        let typical =
+            alike[commonest(alike.iter().map(|raw| (&raw.unit, joints_of(raw)))).unwrap_or(0)];
         let up = typical.axes().up();
         let usual = Self {
             up,
@@ -64,8 +73,14 @@ impl Usual {
             unit_stated: typical.unit.is_some(),
             extent: Some(typical.extent())
                 .filter(|extent| extent.is_normal() && !typical.is_flat()),
+            joints: joints_of(typical).into_iter().map(str::to_owned).collect(),
         };
         Ok((usual, typical))
+    }
+
+    /// Whether the clip is on the usual rig, or is keypoints.
+    pub(super) fn applies_to(&self, raw: &Raw) -> bool {
+        self.joints.is_empty() || self.joints == joints_of(raw)
     }
 
     /// Brings the clip to the usual unit.

@@ -1,5 +1,6 @@
 //! What a file holds, whatever its format.
 
+mod amass;
 mod lab;
 mod points;
 mod rig;
@@ -7,6 +8,7 @@ mod rig;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use amass::open_body;
 use osteon_bvh::Document;
 use osteon_gltf::Asset;
 use osteon_motion::{Array, Take};
@@ -32,6 +34,8 @@ pub enum Content {
     Tracks(Tracks),
     /// A `.npy` file, which holds points if its shape is (F, V, 3).
     Array(Array),
+    /// An AMASS clip.
+    Amass(osteon_npy::Amass),
     /// A rig's motion that a program made.
     Take(Take),
     /// Points that a program made.
@@ -115,6 +119,9 @@ impl Recording {
     ///
     /// If this rig's skeleton cannot be made.
     pub fn with_take(&self, take: Take) -> Result<Self, Error> {
+        if let Some(amass) = self.naming(|| self.amass_with(&take))? {
+            return Ok(amass);
+        }
         let take = self.naming(|| {
             Ok(match self.content() {
                 Content::Bvh(document) => take.with_ground_of(&document.skeleton()?)?,
@@ -172,6 +179,7 @@ impl Recording {
             Content::Gltf(asset) => asset.format(),
             Content::Tracks(tracks) => tracks.format.name(),
             Content::Array(_) => "npy",
+            Content::Amass(_) => "amass",
             Content::Take(_) => "take",
             Content::Points(_) => "points",
         }
@@ -185,7 +193,7 @@ impl Recording {
     /// The unit of length that the file states, such as `mm`. glTF and FBX are read in `m`.
     pub fn unit(&self) -> Option<&str> {
         match self.content() {
-            Content::Gltf(_) => Some("m"),
+            Content::Gltf(_) | Content::Amass(_) => Some("m"),
             Content::Tracks(Tracks { table, .. }) | Content::Points(table) => table.unit(),
             _ => self.unit.as_deref(),
         }
@@ -198,6 +206,7 @@ impl Recording {
             Content::Gltf(asset) => self.chosen_clip(asset)?.fps(),
             Content::Tracks(Tracks { table, .. }) | Content::Points(table) => table.row_rate(),
             Content::Take(take) => Some(take.fps()),
+            Content::Amass(amass) => amass.fps(),
             Content::Array(_) => None,
         }
     }

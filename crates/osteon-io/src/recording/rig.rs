@@ -47,6 +47,7 @@ impl Recording {
             // Even scales are all that BVH can hold, and a tensor holds none.
             Content::Gltf(asset) => self
                 .sampled(asset, &self.reader.sampling().even_scales(true).keep_ground(keep_ground)),
+            Content::Amass(_) => self.amass_take(),
             Content::Take(take) => {
                 let mut take =
                     self.paired(if keep_ground { take.clone() } else { take.rooted_at_body()? })?;
@@ -103,6 +104,7 @@ impl Recording {
         self.reader.up.or(match self.content() {
             Content::Gltf(asset) => Some(asset.skeleton().axes().up()),
             Content::Take(take) => Some(take.skeleton().axes().up()),
+            Content::Amass(amass) => Some(amass.up()),
             _ => None,
         })
     }
@@ -112,7 +114,7 @@ impl Recording {
         Ok(Warned::new(self.paired(take)?, &warnings))
     }
 
-    fn paired(&self, take: Take) -> Result<Take, Error> {
+    pub(super) fn paired(&self, take: Take) -> Result<Take, Error> {
         if self.reader.pairs.is_empty() {
             return Ok(take);
         }

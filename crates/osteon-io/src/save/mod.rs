@@ -33,6 +33,8 @@ pub enum Format {
     Trc,
     /// World positions, as a NumPy array of (frames, points, 3).
     Npy,
+    /// A rig that has SMPL's joints, as AMASS stores it.
+    Npz,
 }
 
 impl Format {
@@ -42,11 +44,12 @@ impl Format {
     ///
     /// [`Problem::Usage`](crate::Problem::Usage) if it names none.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        Ok(match extension(path, &["bvh", "glb", "csv", "trc", "npy"])? {
+        Ok(match extension(path, &["bvh", "glb", "csv", "trc", "npy", "npz"])? {
             "bvh" => Self::Bvh,
             "glb" => Self::Glb,
             "csv" => Self::Csv,
             "npy" => Self::Npy,
+            "npz" => Self::Npz,
             _ => Self::Trc,
         })
     }
@@ -120,7 +123,9 @@ impl Writer {
     ///
     /// If the format cannot hold it, as BVH cannot hold tracked points, or an option.
     pub fn encode(&self, recording: Recording, format: Format) -> Result<Warned<Encoded>, Error> {
-        if self.scale.is_some() && matches!(format, Format::Csv | Format::Trc | Format::Npy) {
+        if self.scale.is_some()
+            && matches!(format, Format::Csv | Format::Trc | Format::Npy | Format::Npz)
+        {
             return Err(Error::usage("a scale is for BVH and GLB; points change by unit", "unit"));
         } else if recording.reader.egocentric.is_some()
             && matches!(format, Format::Bvh | Format::Glb)
@@ -133,6 +138,7 @@ impl Writer {
         let payload = match format {
             Format::Bvh => self.bvh(recording, &mut warnings),
             Format::Glb => self.glb(&recording, &mut warnings).map(Payload::Bytes),
+            Format::Npz => recording.to_amass(self.target_up, &mut warnings).map(Payload::Bytes),
             Format::Csv => self.table(recording, false, &mut warnings).map(Payload::Csv),
             Format::Trc => self.table(recording, true, &mut warnings).map(Payload::Trc),
             Format::Npy => self

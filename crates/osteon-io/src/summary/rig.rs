@@ -81,6 +81,14 @@ impl RigSummary {
         let summary = match recording.content() {
             Content::Bvh(document) => Self::of_bvh(recording, document, warnings)?,
             Content::Gltf(asset) => Self::of_asset(recording, asset, warnings)?,
+            Content::Amass(_) => {
+                let take = recording.take_or_rotations()?.add_to(warnings);
+                let message = "it has no bones without a body, so its size is 0";
+                warnings.extend(
+                    take.skeleton().is_boneless().then(|| Warning::new("no_bones", message)),
+                );
+                Self::of(&take, take.skeleton())?
+            }
             _ => {
                 let take = recording.grounded_take()?.add_to(warnings);
                 Self::of(&take, take.skeleton())?

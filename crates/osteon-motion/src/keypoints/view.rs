@@ -49,7 +49,7 @@ impl Keypoints {
     /// person's spine is at the origin and points along +z, and their shoulders run from left to
     /// right along +x.
     ///
-    /// The spine is the lowest spine point, or else the middle of the shoulders.
+    /// The spine is the first spine point above the root, or else the middle of the shoulders.
     ///
     /// # Errors
     ///
@@ -65,11 +65,13 @@ impl Keypoints {
             (Roles::of_points(self.set.names()), self.with_centering(Centering::World)?);
         let (positions, roots) =
             (world.positions().values::<f64>(), world.arrays.root_pos().values::<f64>());
+        let spine =
+            roles.all(Role::Spine).find(|&at| Some(&self.set.names()[at][..]) != self.set.root());
         let landmarks = |(frame, root): (&[f64], &[f64])| {
-            let point = |role| Some(Point::from_column_slice(&frame[roles.find(role)? * 3..][..3]));
-            let (left, right) =
-                (point(Role::UpperArm(Side::Left))?, point(Role::UpperArm(Side::Right))?);
-            let spine = point(Role::Spine).unwrap_or((left + right) / 2.0);
+            let point = |at: usize| Point::from_column_slice(&frame[at * 3..][..3]);
+            let shoulder = |side| roles.find(Role::UpperArm(side)).map(point);
+            let (left, right) = (shoulder(Side::Left)?, shoulder(Side::Right)?);
+            let spine = spine.map_or((left + right) / 2.0, point);
             let found = [spine, spine - Point::from_column_slice(root), right - left];
             found.iter().flatten().all(|value| value.is_finite()).then_some(found)
         };

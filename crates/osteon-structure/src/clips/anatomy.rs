@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use osteon_motion::KeypointSet;
-use osteon_skeleton::{Pair, Role, Roles, Side};
+use osteon_skeleton::{Pair, Role, Roles, Side, name_words};
 
 use crate::{Error, Structure};
 
@@ -11,11 +11,20 @@ use crate::{Error, Structure};
 /// only if the names join every point up.
 pub(super) fn from_names(names: &[&String]) -> Result<(KeypointSet, Vec<usize>), Error> {
     let roles = Roles::of_points(names);
+    // Kinect has a hand beyond the wrist, and the middle of the shoulders for a neck.
+    let alone = |name: &String| {
+        let is_neck =
+            name_words(name).contains(&"shoulder".to_owned()) && Side::of_name(name).is_none();
+        Roles::of_points(&[name]).get(0).or(is_neck.then_some(Role::Neck))
+    };
+    let loose: Vec<_> =
+        (0..names.len()).map(|vertex| roles.get(vertex).or_else(|| alone(names[vertex]))).collect();
+    let last =
+        |role: Role, before: usize| loose[..before].iter().rposition(|own| *own == Some(role));
     let parent = |vertex: usize| {
-        let role = roles.get(vertex)?;
-        let last = |role: &Role| roles.all(*role).last();
-        let earlier = roles.all(role).take_while(|&other| other < vertex).last();
-        earlier.or_else(|| above(role).iter().find_map(last))
+        let role = loose[vertex]?;
+        last(role, vertex)
+            .or_else(|| above(role).into_iter().find_map(|role| last(role, names.len())))
     };
     let mut edges: Vec<_> =
         (0..names.len()).filter_map(|vertex| Some((vertex, parent(vertex)?))).collect();

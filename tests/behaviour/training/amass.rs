@@ -1,0 +1,95 @@
+//! AMASS's clips. tests/parity has them against plain FK.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use osteon::io::{Reader, open, open_body};
+use osteon::npy::{Archive, ArchiveWriter};
+use osteon::prelude::*;
+use tempfile::TempDir;
+
+use crate::common::{gap, sample};
+use crate::refused;
+
+fn write(path: PathBuf, arrays: &[(&str, &[usize], &[f64])]) -> PathBuf {
+    let mut archive = ArchiveWriter::new(File::create(&path).unwrap());
+    arrays.iter().for_each(|(key, shape, values)| archive.floats(key, shape, values).unwrap());
+    archive.finish().unwrap();
+    path
+}
+
+/// One frame of SMPL-H, turned from y up to z up.
+fn clip(folder: &Path) -> PathBuf {
+    let mut poses = [0.0; 156];
+    poses[0] = 90f64.to_radians();
+    let rest: [(_, &[_], &[_]); 3] = [
+        ("trans", &[1, 3], &[1.0, 2.0, 3.0]),
+        ("betas", &[2], &[0.0, 2.0]),
+        ("mocap_framerate", &[], &[59.99999]),
+    ];
+    write(folder.join("clip.npz"), &[&[("poses", &[1, 156][..], &poses[..])], &rest[..]].concat())
+}
+
+#[test]
+fn a_model_is_shaped_by_the_betas_and_the_pelvis_is_not_rotated() {
+    let folder = TempDir::new().unwrap();
+    // Two vertices: the pelvis is the first and every other joint is their middle.
+    let regressor = [vec![1.0, 0.0], vec![0.5; 102]].concat();
+    let mut directions = [0.0; 12];
+    directions[9] = 0.5;
+    let model = [
+        ("J_regressor", &[52, 2][..], &regressor[..]),
+        ("v_template", &[2, 3], &[0.0, 0.25, 0.0, 0.0, 1.25, 0.0]),
+        ("shapedirs", &[2, 3, 2], &directions),
+    ];
+    let body = open_body(write(folder.path().join("model.npz"), &model)).unwrap();
+    let take = Reader::new().body(body).open(clip(folder.path())).unwrap().take().unwrap().value;
+    assert_eq!(
+        (take.fps(), take.skeleton().axes().up(), take.skeleton().joint_count()),
+        (60.0, SignedAxis::PosZ, 52)
+    );
+    assert!(
+        gap(
+            &take.world_positions(Space::Joint).unwrap().to_vec()[..6],
+            &[1.0, 2.25, 3.0, 1.0, 2.25, 4.0]
+        ) < 1e-12
+    );
+    refused(
+        open_body(write(folder.path().join("part.npz"), &model[..2])),
+        "part.npz: it has no `shapedirs`",
+    );
+}
+
+#[test]
+fn with_no_body_rotations_are_packed_and_written_and_all_else_says_what_to_pass() {
+    let folder = TempDir::new().unwrap();
+    let recording = open(clip(folder.path())).unwrap();
+    let dataset = Prepare::new().read(&folder).unwrap().dataset;
+    assert_eq!(
+        Batches::new().standard(Standard::new()).build(&dataset).unwrap().descriptor().width(),
+        3 + 52 * 6
+    );
+    refused(
+        Batches::new().packer(Packer::new().features([Feature::JointPos])).build(&dataset),
+        "--body",
+    );
+    assert_eq!(recording.save(folder.path().join("out.bvh")).unwrap_err().option(), Some("body"));
+
+    recording.save(folder.path().join("out.npz")).unwrap();
+    let [mut before, mut after] = ["clip.npz", "out.npz"]
+        .map(|name| Archive::new(File::open(folder.path().join(name)).unwrap()).unwrap());
+    for key in ["poses", "trans", "betas"] {
+        assert!(
+            gap(&before.array(key).unwrap().values(), &after.array(key).unwrap().values()) < 1e-12,
+            "{key}"
+        );
+    }
+    refused(
+        Recording::from(sample("straight/adult")).save(folder.path().join("walk.npz")),
+        "the rig has no `pelvis`",
+    );
+    refused(
+        open(write(folder.path().join("bad.npz"), &[("poses", &[1, 72], &[0.0; 72])])),
+        "it has no `trans`",
+    );
+}
