@@ -32,7 +32,9 @@ def long(source: Path | str, keys: tuple[str, str] | None = None, time: str = "t
     # A leading `'` keeps a name text in a spreadsheet, and is no part of it.
     for name in keys:
         table[name] = table[name].str.removeprefix("'")
-    numbers = [name for name in first if name not in (*keys, "unit") and not name.startswith("timestamp")]
+    numbers = [
+        name for name in first if name not in (*keys, "unit") and not name.startswith("timestamp")
+    ]
     columns = [time, *(name for name in numbers if name != time)]
     return {key: rows[columns].to_numpy(float) for key, rows in table.groupby(list(keys))}
 

@@ -26,7 +26,15 @@ def as_json(value):
 def test_pybvh_ml_opens_our_export_and_finds_its_own_numbers(representation, space, tmp_path):
     rows = [f"{file.name},{file.stem.split('_')[-1]}\n" for file in CMU]
     (tmp_path / "labels.csv").write_text("".join(rows))
-    flags = ["--rep", representation, "--positions", space, "--center-root", "--foot-contacts"]
+    flags = [
+        "--rep",
+        representation,
+        "--positions",
+        space,
+        "--center-root",
+        "--foot-contacts",
+        "--keep-calibration",
+    ]
     osteon(
         "prepare", FOLDER, "-o", tmp_path / "ours.npz", "--labels", tmp_path / "labels.csv", *flags
     )
@@ -55,6 +63,8 @@ def test_we_open_its_file_and_measure_each_actors_bones(tmp_path):
     theirs = ml.load_preprocessed(tmp_path / "theirs.npz")
     flags = [
         "--no-shuffle",
+        "--length-mode",
+        "pad",
         "--length",
         100,
         "--dtype",
@@ -81,7 +91,7 @@ def test_we_open_its_file_and_measure_each_actors_bones(tmp_path):
 
 
 def test_safetensors_opens_a_shard_as_the_manual_shows(tmp_path):
-    osteon("prepare", FOLDER, "-o", tmp_path)
+    osteon("prepare", FOLDER, "-o", tmp_path, "--keep-calibration")
     manifest = json.loads((tmp_path / "manifest.json").read_text())
     with safe_open(tmp_path / manifest["shards"][0]["file"], "numpy") as shard:
         for file, clip in zip(CMU, json.loads(shard.metadata()["osteon"])["clips"], strict=True):
@@ -96,18 +106,25 @@ def test_safetensors_opens_a_shard_as_the_manual_shows(tmp_path):
 @pytest.mark.parametrize("layout", ["flat", "ctv", "tvc"])
 def test_batches_hold_its_tensors(layout, tmp_path):
     streams = ("root_pos", "joint_rot", "joint_vel")
-    flags = ["--layout", layout, "--streams", ",".join(streams), "--dtype", "f64", "--center-root"]
+    flags = [
+        "--layout",
+        layout,
+        "--streams",
+        ",".join(streams),
+        "--dtype",
+        "f64",
+        "--center-root",
+        "--keep-calibration",
+    ]
     osteon(
         "batches", FOLDER, "-o", tmp_path / "out.npz", "--length-mode", "crop", "--stats", 1, *flags
     )
     epoch, time = np.load(tmp_path / "out.npz"), int(layout == "ctv")
     assert sorted(epoch["names"]) == [file.name for file in CMU] and "labels" not in epoch
     for name, sample in zip(epoch["names"], epoch["data"], strict=True):
-        clip = ml.MotionArrays.from_bvh(
-            pybvh.read_bvh_file(FOLDER / name), "6d", include_positions=True
-        )
-        whole = np.moveaxis(getattr(ml, f"pack_to_{layout}")(clip, streams=streams), time, 0)
-        GAPS.check(
-            "batches", sample, np.moveaxis(ml.standardize_length(whole, 64, "crop"), 0, time)
-        )
+        # A sample is centred and differenced as a clip of its own.
+        whole = pybvh.read_bvh_file(FOLDER / name)
+        start = (whole.frame_count - 64) // 2
+        clip = ml.MotionArrays.from_bvh(whole[start : start + 64], "6d", include_positions=True)
+        GAPS.check("batches", sample, getattr(ml, f"pack_to_{layout}")(clip, streams=streams))
     GAPS.check("batches", epoch["mean"], epoch["data"].mean(axis=(0, time + 1), keepdims=True)[0])

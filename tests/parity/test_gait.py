@@ -81,7 +81,10 @@ def test_plug_in_gait_matches_vicon(file, bare, tmp_path):
         GAPS.check("ankle beside Vicon, degrees RMS", rms(gap), 0.0, 3)
         # Vicon measures these from the laboratory's nearest axis, and in another order.
         for axis, motion in enumerate(["tilt", "obliquity", "rotation"]):
-            gap = ours[f"{side}_pelvis_{motion}"].to_numpy() - theirs[f"{letter}PelvisAngles"][:, axis]
+            gap = (
+                ours[f"{side}_pelvis_{motion}"].to_numpy()
+                - theirs[f"{letter}PelvisAngles"][:, axis]
+            )
             gap -= np.nanmean(gap) if motion == "rotation" else 0
             GAPS.check("pelvis beside Vicon, degrees RMS", rms(gap), 0.0, 3)
 
@@ -143,7 +146,11 @@ def test_opencap_follows_opensim(tmp_path):
     ours = pd.read_csv(tmp_path / "ours.mot", sep="\t", skiprows=6)
     theirs = pd.read_csv(SQUATS.with_suffix(".mot"), sep=r"\s+", skiprows=10)
     for side in SIDES:
-        for joint, name in [("hip", "hip_flexion"), ("knee", "knee_angle"), ("ankle", "ankle_angle")]:
+        for joint, name in [
+            ("hip", "hip_flexion"),
+            ("knee", "knee_angle"),
+            ("ankle", "ankle_angle"),
+        ]:
             gap = ours[f"{side}_{joint}_flexion"] - theirs[f"{name}_{side[0]}"]
             GAPS.check("OpenCap beside OpenSim, bias in degrees", gap.mean(), 0.0, 7)
             GAPS.check("OpenCap beside OpenSim, deviation in degrees", gap.std(), 0.0, 4)
@@ -165,7 +172,14 @@ def test_a_preset_on_joint_centres_has_vicons_range_of_motion(tmp_path):
 
 
 @pytest.mark.parametrize(
- "file", [SQUATS, DATA / "tracks/pose2sim_balancing.trc", *(it for it in CMU if "jump" in it.name), DATA / "bvh/rigs/assimp_boxing_toes.bvh"])
+    "file",
+    [
+        SQUATS,
+        DATA / "tracks/pose2sim_balancing.trc",
+        *(it for it in CMU if "jump" in it.name),
+        DATA / "bvh/rigs/assimp_boxing_toes.bvh",
+    ],
+)
 def test_a_trial_with_no_walking_is_told_so(file):
     ran = subprocess.run([os.environ["OSTEON"], "gait", file], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (1, "") and "no walking" in ran.stderr

@@ -54,7 +54,9 @@ def test_segments_and_angles(file, tmp_path):
     }
     (tmp_path / "structure.json").write_text(json.dumps(structure))
     segments, angles = (
-        long(osteon(command, file, "--structure", tmp_path / "structure.json", "--min-confidence", 0))
+        long(
+            osteon(command, file, "--structure", tmp_path / "structure.json", "--min-confidence", 0)
+        )
         for command in ("segments", "angles")
     )
 

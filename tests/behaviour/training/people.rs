@@ -151,7 +151,9 @@ fn kinects_names_give_a_root_and_bones_with_no_structure() {
         .chain(sided.iter().map(String::as_str))
         .collect();
     table.levels("keypoint", &names).unwrap();
-    names.iter().for_each(|name| drop(table.push(&[name], 0.0, &[1.0; 3], None).unwrap()));
+    for name in &names {
+        table.push(&[name], 0.0, &[1.0; 3], None).unwrap();
+    }
     let clip = Gather::new().run(&table.build().unwrap()).unwrap().keypoints;
     assert_eq!(clip.keypoint_set().root(), Some("HipCenter"));
     assert_eq!(
