@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import plain_fk
-from ours import CMU, GAPS, RIGS, info
+from ours import CMU, GAPS, RIGS, info, osteon
 from plain_gltf import File
 
 VALIDATOR = "2.0.0-dev.3.10"
@@ -143,3 +143,36 @@ def test_awkward_clips_are_valid_and_the_validator_can_fail(tmp_path, faults):
 
     out.write_bytes(out.read_bytes()[:-4] + struct.pack("<f", 5))
     assert faults(out) == ["ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION"]
+
+
+def looks(file):
+    """The meshes and materials, and the bytes of every vertex, index and image."""
+    plain = File(file)
+
+    def stored(holder):
+        view = plain.json["bufferViews"][holder["bufferView"]]
+        return bytes(plain.buffer(view["buffer"])[view.get("byteOffset", 0) :][: view["byteLength"]])
+
+    parts = [part for mesh in plain.json["meshes"] for part in mesh["primitives"]]
+    used = [at for part in parts for at in [*part["attributes"].values(), part.get("indices", 0)]]
+    holders = [plain.json["accessors"][at] for at in used] + plain.json.get("images", [])
+    return plain.json["meshes"], plain.json["materials"], [stored(holder) for holder in holders]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["convert"],
+        ["convert", "--fps", 60],
+        ["convert", "--scale", 0.01],
+        ["augment", "--clip", "Run", "--mirror", "--speed", 0.5],
+        ["fit", "--clip", "Walk", "--rig", GLTF[0]],
+    ],
+    ids=lambda command: " ".join(map(str, command[:2])),
+)
+def test_the_fox_keeps_its_looks_and_its_clips(command, tmp_path, faults):
+    out = tmp_path / "out.glb"
+    osteon(command[0], GLTF[0], "-o", out, *command[1:])
+    assert faults(out) == []
+    assert looks(out) == looks(GLTF[0])
+    assert {clip["name"] for clip in File(out).json["animations"]} >= {"Survey", "Walk", "Run"}
