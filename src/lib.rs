@@ -26,6 +26,7 @@ pages! {
     osteon_augment: "crates/osteon-augment/README.md",
     osteon_bvh: "crates/osteon-bvh/README.md",
     osteon_dataset: "crates/osteon-dataset/README.md",
+    osteon_fbx: "crates/osteon-fbx/README.md",
     osteon_fit: "crates/osteon-fit/README.md",
     osteon_gait: "crates/osteon-gait/README.md",
     osteon_gltf: "crates/osteon-gltf/README.md",
@@ -38,6 +39,7 @@ pages! {
     osteon_rotation: "crates/osteon-rotation/README.md",
     osteon_skeleton: "crates/osteon-skeleton/README.md",
     osteon_structure: "crates/osteon-structure/README.md",
+    osteon_text: "crates/osteon-text/README.md",
     osteon_tracks: "crates/osteon-tracks/README.md",
     osteon_view: "crates/osteon-view/README.md",
 }

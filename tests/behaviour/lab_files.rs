@@ -137,3 +137,14 @@ fn a_wide_table_keeps_the_frame_numbers_beside_its_times() {
     assert_eq!((table.fps(), table.frame_at(0.04)), (Some(100.0), 104));
     refused(read("Frame,Time,a_x,a_y\n1,0,1,2\n2,10,1,2\n"), "`time (ms)`");
 }
+
+#[test]
+fn c3d_gives_its_events_and_measurements_from_every_processor() {
+    for processor in [84, 85, 86] {
+        let file = C3d { processor, ..C3d::new(&["a"], vec![vec![[1.0; 4]]]) }.bytes();
+        let Tracks { events, measurements, .. } = Tracks::from_bytes(&file).unwrap();
+        let events: Vec<_> = events.iter().map(|it| (&*it.label, &*it.context, it.time)).collect();
+        assert_eq!(events, [("Strike", "Right", 0.25), ("Off", "Left", 60.5)]);
+        assert_eq!(measurements, [("Bodymass".to_owned(), 70.1)].into());
+    }
+}

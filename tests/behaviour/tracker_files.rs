@@ -100,8 +100,7 @@ fn openpose_s_people_are_followed_as_they_cross_and_change_order() {
     assert!(is_openpose_folder(&folder) && !is_openpose_folder(own_data("trackers")));
     let table = osteon::io::open(&folder).unwrap().points().unwrap().value;
     assert_eq!(table.key("individual").unwrap().levels(), ["person1", "person2"]);
-    let paths: [(_, fn(f64) -> f64, _); 2] =
-        [("person1", rightward, 12), ("person2", leftward, 11)];
+    let paths = [("person1", rightward as fn(f64) -> f64, 12), ("person2", leftward, 11)];
     for (person, path, frames) in paths {
         let nose = table.find(&[person, "Nose"]).unwrap();
         let expected: Vec<_> = nose.times().iter().map(|&frame| path(frame)).collect();

@@ -187,6 +187,16 @@ impl C3d {
         }
         record(1, "ANGLES", strings(&self.angles));
         record(1, "UNITS", vec![0xff, 1, 2, b'm', b'm']);
+        record(-3, "EVENT", vec![]);
+        record(3, "LABELS", strings(&["Off".into(), "Strike".into()]));
+        record(3, "CONTEXTS", strings(&["Left".into(), "Right".into()]));
+        record(
+            3,
+            "TIMES",
+            [vec![4, 2, 2, 2], [1.0, 0.5, 0.0, 0.25].map(|it| self.float(it)).concat()].concat(),
+        );
+        record(-4, "PROCESSING", vec![]);
+        record(4, "Bodymass", [vec![4, 0], self.float(70.1)].concat());
         record(-2, "TRIAL", vec![]);
         record(2, "ACTUAL_START_FIELD", long(self.first_frame as i64));
         record(2, "ACTUAL_END_FIELD", long(last));

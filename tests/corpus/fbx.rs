@@ -28,11 +28,17 @@ fn skinned(name: &str, take: &str, time: f64) -> Vec<Vector3<f64>> {
     let [rest, posed] = [rig.rest_pose(), pose].map(|pose| rig.forward(&pose).unwrap());
     let metres = Matrix4::new_scaling(ours.file_unit);
 
+    assert!(
+        ours.joints.iter().all(|it| theirs.find_node(rig.nodes()[it.index()].name()).is_some())
+    );
+
     let mesh = &theirs.meshes[0];
     let mut sums = vec![(Vector3::zeros(), 0.0); mesh.vertices.len()];
     for cluster in &mesh.skin_deformers[0].clusters {
         let bone = cluster.bone_node.as_ref().unwrap();
-        let node = rig.find_node(&bone.element.name).unwrap().index();
+        // A scale that the bone's children do not inherit is on a node of its own.
+        let scaled = rig.find_node(&format!("{}_scale", bone.element.name));
+        let node = scaled.or(rig.find_node(&bone.element.name)).unwrap().index();
         let moved = posed[node].to_matrix() * rest[node].inverse().unwrap().to_matrix();
         let skin = moved * metres * matrix(&bone.node_to_world) * matrix(&cluster.geometry_to_bone);
         for (&vertex, &weight) in cluster.vertices.iter().zip(cluster.weights.iter()) {

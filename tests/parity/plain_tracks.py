@@ -39,6 +39,12 @@ def long(source: Path | str, keys: tuple[str, str] | None = None, time: str = "t
     return {key: rows[columns].to_numpy(float) for key, rows in table.groupby(list(keys))}
 
 
+def without_padding(rows: Floats) -> Floats:
+    """0, 0 with a likelihood of 0 is a gap."""
+    rows[(rows[:, 1:] == 0).all(1) & (rows.shape[1] == 4), 1:3] = np.nan
+    return rows
+
+
 def deeplabcut(file: Path) -> Series:
     lines = file.read_text().splitlines()
     depth = 4 if lines[1].startswith("individuals") else 3
@@ -50,7 +56,7 @@ def deeplabcut(file: Path) -> Series:
     for column in range(start, len(header[0])):
         key = (header[1][column] if depth == 4 else ONLY, header[-2][column])
         found.setdefault(key, [frames]).append(table[column])
-    return {key: np.array(columns, dtype=float).T for key, columns in found.items()}
+    return {key: without_padding(np.array(rows, dtype=float).T) for key, rows in found.items()}
 
 
 def sleap(file: Path) -> Series:

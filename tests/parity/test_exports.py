@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from ours import GAPS, osteon
-from plain_tracks import ONLY, long
+from plain_tracks import ONLY, long, without_padding
 
 DATA = Path(os.environ["OSTEON_DATA"])
 
@@ -40,11 +40,6 @@ def qualisys(file):
     rows = pd.read_csv(file, skiprows=10, header=None, sep="\t").to_numpy(float)
     times = np.arange(len(rows)) / 256
     return {(ONLY, name): np.c_[times, rows[:, 3 * at :][:, :3]] for at, name in enumerate(names)}
-
-
-def without_padding(rows):
-    rows[(rows[:, 1:] == 0).all(1), 1:3] = np.nan
-    return rows
 
 
 def deeplabcut(file):
@@ -115,7 +110,7 @@ def test_an_slp_file_has_the_points_of_its_analysis_export(tmp_path):
 
 def test_openpose_keeps_every_detection_and_each_person(tmp_path):
     ours = converted("openpose/cam01_json", tmp_path)
-    # The 17th point is the neck only in BODY_25B, which these files are.
+    # The 18th point is the neck only in BODY_25B, which these files are.
     necks = {person: rows for (person, point), rows in ours.items() if point == "Neck"}
     found = {tuple(row) for rows in necks.values() for row in np.nan_to_num(rows)}
     expected = {

@@ -151,10 +151,13 @@ def looks(file):
 
     def stored(holder):
         view = plain.json["bufferViews"][holder["bufferView"]]
-        return bytes(plain.buffer(view["buffer"])[view.get("byteOffset", 0) :][: view["byteLength"]])
+        return bytes(
+            plain.buffer(view["buffer"])[view.get("byteOffset", 0) :][: view["byteLength"]]
+        )
 
     parts = [part for mesh in plain.json["meshes"] for part in mesh["primitives"]]
     used = [at for part in parts for at in [*part["attributes"].values(), part.get("indices", 0)]]
+    used.sort()
     holders = [plain.json["accessors"][at] for at in used] + plain.json.get("images", [])
     return plain.json["meshes"], plain.json["materials"], [stored(holder) for holder in holders]
 

@@ -33,8 +33,16 @@ pub(crate) fn nodes(scene: &ufbx::Scene) -> Result<Vec<Source<'_>>, Error> {
         let is_plain = |it: &ufbx::Node| it.camera.is_none() && it.light.is_none();
         is_bone = scene.nodes.iter().map(|node| is_plain(node) && !node.is_scale_helper).collect();
     }
+    let used = is_bone.clone();
+    // The library gives a bone's scale, and with it the bone, to a helper at the same place.
+    for helper in scene.nodes.iter().filter(|node| node.is_scale_helper) {
+        if let Some(parent) = &helper.parent {
+            let was_bone = std::mem::take(&mut is_bone[index(helper)]);
+            is_bone[index(parent)] |= was_bone;
+        }
+    }
     let mut needed = vec![false; is_bone.len()];
-    for node in scene.nodes.iter().filter(|node| is_bone[index(node)]) {
+    for node in scene.nodes.iter().filter(|node| used[index(node)]) {
         let mut above = std::iter::successors(Some(&**node), |node| node.parent.as_deref());
         above.all(|node| !std::mem::replace(&mut needed[index(node)], true));
     }

@@ -152,13 +152,16 @@ impl Asset {
         &self.clips
     }
 
-    /// The clip with this name.
+    /// The clip with this name, or else the only one that Blender named like `Armature|name`.
     ///
     /// # Errors
     ///
     /// [`Error::UnknownClip`], which lists those that there are.
     pub fn clip(&self, name: &str) -> Result<&Clip, Error> {
-        let found = self.clips.iter().find(|clip| clip.name() == name);
+        let is_action = |clip: &&Clip| clip.name().rsplit_once('|').is_some_and(|it| it.1 == name);
+        let mut actions = self.clips.iter().filter(is_action);
+        let only_action = actions.next().filter(|_| actions.next().is_none());
+        let found = self.clips.iter().find(|clip| clip.name() == name).or(only_action);
         found.ok_or_else(|| Error::UnknownClip { name: name.to_owned(), names: self.clip_names() })
     }
 

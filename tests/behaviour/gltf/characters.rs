@@ -42,6 +42,18 @@ fn view<'a>((json, binary): &(Value, &'a [u8]), index: &Value) -> &'a [u8] {
     &binary[number(&view["byteOffset"])..][..number(&view["byteLength"])]
 }
 
+/// The `input` or `output` of the first clip's morph weights.
+fn morph(glb: &[u8], part: &str) -> Vec<f32> {
+    let glb = parts(glb);
+    let (animation, index) =
+        (&glb.0["animations"][0], |value: &Value| value.as_u64().unwrap() as usize);
+    let mut channels = animation["channels"].as_array().unwrap().iter();
+    let channel = channels.find(|channel| channel["target"]["path"] == "weights").unwrap();
+    let accessor = index(&animation["samplers"][index(&channel["sampler"])][part]);
+    let bytes = view(&glb, &glb.0["accessors"][accessor]["bufferView"]);
+    bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect()
+}
+
 fn take_of(asset: &Asset) -> Take {
     asset.to_take(&Sampling::new()).unwrap().take
 }
@@ -82,15 +94,28 @@ fn a_slower_and_larger_take_replaces_its_clip_and_takes_the_mesh_along() {
     assert!(gap(&positions(&asset), &world(&take, Space::Joint)) < 1e-5);
     let [clip] = asset.clips() else { panic!("the clip was not replaced") };
     assert!((clip.tracks()[0].scale().unwrap().values()[0][0] - 1.5).abs() < 1e-6);
-    let glb = parts(&bytes);
-    let (json, animation) = (&glb.0, &glb.0["animations"][0]);
+    let (json, _) = parts(&bytes);
     assert_eq!((clip.name(), &json["meshes"]), ("Lift", &character().json["meshes"]));
     assert!(json["nodes"][1]["matrix"].is_null() && json["nodes"][1]["translation"][0] == 1.0);
-    let morph = animation["channels"].as_array().unwrap().last().unwrap();
-    let times = &animation["samplers"][morph["sampler"].as_u64().unwrap() as usize]["input"];
-    let times = view(&glb, &json["accessors"][times.as_u64().unwrap() as usize]["bufferView"]);
-    assert_eq!(morph["target"]["path"], "weights");
-    assert_eq!(times, [0f32, 2.0].map(f32::to_le_bytes).as_flattened());
+    assert_eq!(morph(&bytes, "input"), [0.0, 2.0]);
+}
+
+#[test]
+fn an_excerpt_cuts_the_morph_animation_alike() {
+    let mut spline = character();
+    let smooth = spline.floats(&[[0.0], [0.0], [0.0], [0.0], [1.0], [0.0]]);
+    let sampler = json!({ "input": 1, "output": smooth, "interpolation": "CUBICSPLINE" });
+    // 3t² - 2t³ is 0.5 at the middle, with a slope of 1.5.
+    for (file, expected) in [
+        (character(), &[0.5, 1.0][..]),
+        (spline.with("/animations/0/samplers/1", sampler), &[1.5, 0.5, 1.5, 0.0, 1.0, 0.0]),
+    ] {
+        let asset = file.read().unwrap();
+        let half =
+            Character::new(&asset).with_excerpt("Lift", &take_of(&asset).slice(15..).unwrap(), 0.5);
+        let glb = Writer::new().write_character(&half.unwrap()).unwrap().bytes;
+        assert_eq!((morph(&glb, "input"), &morph(&glb, "output")[..]), (vec![0.0, 0.5], expected));
+    }
 }
 
 #[test]

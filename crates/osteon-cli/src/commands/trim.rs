@@ -41,16 +41,18 @@ pub fn run(args: &Args) -> Result<()> {
     let (source, label) = (args.input.open(None)?, || args.input.label());
     let take = report::warned(&args.input.file, source.grounded_take()?);
     let mut take = take.trim(args.start, args.end.unwrap_or(f64::INFINITY)).with_context(label)?;
+    let mut start = args.start;
     if args.is_loop {
         let frames = take.find_loop(args.shortest).with_context(label)?;
         let [from, to] =
             [frames.start(), frames.end()].map(|&at| args.start + at as f64 / take.fps());
         report::note(format_args!("the best loop is from {from:.3} s to {to:.3} s"));
+        start = from;
         take = take.slice(frames)?.close_loop().with_context(label)?;
     }
     report::warn(
         &args.input.file,
-        &args.world.writer().save(source.with_take(take)?, &args.output)?,
+        &args.world.writer().save(source.with_excerpt(take, start)?, &args.output)?,
     );
     Ok(())
 }

@@ -10,6 +10,7 @@ use osteon_rotation::to_wxyz;
 use osteon_skeleton::NodeId;
 use serde_json::{Value, json};
 
+use super::excerpt::Keys;
 use super::storage::take_list;
 use crate::error::{entry, invalid};
 use crate::read::accessors::Accessors;
@@ -27,10 +28,12 @@ pub(super) struct Animations<'a> {
 }
 
 impl Animations<'_> {
-    /// `old` is the index and the JSON of the animation that it replaces.
+    /// `old` is the index and the JSON of the animation that it replaces, and `excerpt` the time in
+    /// that at which it starts, if it is only a part.
     pub fn encode(
         &mut self,
         clip: &Clip,
+        excerpt: Option<f64>,
         old: Option<(usize, Value)>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Value, Error> {
@@ -62,7 +65,13 @@ impl Animations<'_> {
                 continue;
             }
             let own = &source.samplers[channel.sampler];
-            end = end.max(self.retime(own, &mut sampler, start, stretch)?);
+            let is_rotation = kept["target"]["path"] == "rotation";
+            end = end.max(match excerpt.map(|from| start + from) {
+                Some(from) => {
+                    self.cut(own, &mut sampler, [from, from + clip.duration()], is_rotation)?
+                }
+                None => self.retime(own, &mut sampler, start, stretch)?,
+            });
             kept["sampler"] = samplers.len().into();
             channels.push(kept);
             samplers.push(sampler);
@@ -95,14 +104,7 @@ impl Animations<'_> {
             && stretch != 1.0
             && sampler.interpolation == Checked::Valid(Interpolation::CubicSpline)
         {
-            let output = sampler.output.value();
-            let (kind, width, values) = match entry(&self.root.accessors, "accessor", output)?.type_
-            {
-                Checked::Valid(Type::Vec2) => ("VEC2", 2, self.flat::<2>(output)?),
-                Checked::Valid(Type::Vec3) => ("VEC3", 3, self.flat::<3>(output)?),
-                Checked::Valid(Type::Vec4) => ("VEC4", 4, self.flat::<4>(output)?),
-                _ => ("SCALAR", 1, self.flat::<1>(output)?),
-            };
+            let (kind, width, values) = self.output(sampler)?;
             let part = (values.len() / (3 * times.len()).max(1)).max(1);
             let slowed = |(at, value): (usize, &f64)| match at / part % 3 {
                 1 => *value as f32,
@@ -112,6 +114,35 @@ impl Animations<'_> {
             json["output"] = self.binary.push(kind, width, &values).into();
         }
         Ok(times.last().copied().unwrap_or(0.0))
+    }
+
+    /// Keeps a sampler's keys within a span, from time 0, and gives the last of them.
+    fn cut(
+        &mut self,
+        sampler: &Sampler,
+        json: &mut Value,
+        span: [f64; 2],
+        is_rotation: bool,
+    ) -> Result<f32, Error> {
+        let times = self.flat::<1>(sampler.input.value())?;
+        let (kind, width, values) = self.output(sampler)?;
+        let keys = Keys::new(&times, &values, sampler.interpolation, is_rotation)
+            .ok_or_else(|| invalid("a sampler", "its values do not match its times"))?;
+        let (times, values) = keys.between(span);
+        json["input"] = self.binary.push_times(&times).into();
+        json["output"] = self.binary.push(kind, width, &values).into();
+        Ok(times[times.len() - 1])
+    }
+
+    /// The type of a sampler's values, the numbers in each, and all of them.
+    fn output(&mut self, sampler: &Sampler) -> Result<(&'static str, usize, Vec<f64>), Error> {
+        let output = sampler.output.value();
+        Ok(match entry(&self.root.accessors, "accessor", output)?.type_ {
+            Checked::Valid(Type::Vec2) => ("VEC2", 2, self.flat::<2>(output)?),
+            Checked::Valid(Type::Vec3) => ("VEC3", 3, self.flat::<3>(output)?),
+            Checked::Valid(Type::Vec4) => ("VEC4", 4, self.flat::<4>(output)?),
+            _ => ("SCALAR", 1, self.flat::<1>(output)?),
+        })
     }
 
     fn flat<const N: usize>(&mut self, accessor: usize) -> Result<Vec<f64>, Error> {

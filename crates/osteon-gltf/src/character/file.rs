@@ -34,10 +34,10 @@ pub(super) fn write(
     let (old, mut animations) = (take_list(&mut json, "animations"), Vec::new());
     let mut encoder =
         Animations { asset, root: &root, accessors: Accessors::new(&root, buffers), binary };
-    for clip in &character.new {
+    for (clip, start) in &character.new {
         let replaced = character.replaced(clip.name());
         let replaced = replaced.and_then(|index| Some((index, old.get(index)?.clone())));
-        animations.push(encoder.encode(clip, replaced, &mut warnings)?);
+        animations.push(encoder.encode(clip, *start, replaced, &mut warnings)?);
     }
     // A node that is animated may not have a matrix.
     let channels = animations.iter().filter_map(|it| it["channels"].as_array()).flatten();

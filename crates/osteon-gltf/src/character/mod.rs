@@ -1,6 +1,7 @@
 //! A whole file, with its clips changed.
 
 mod animations;
+mod excerpt;
 mod file;
 mod pose;
 mod storage;
@@ -39,8 +40,8 @@ use crate::{Asset, Error, Warning, Writer, Written};
 pub struct Character<'a> {
     asset: &'a Asset,
     axes: Axes,
-    /// The clips to write anew, in order.
-    new: Vec<Clip>,
+    /// The clips to write anew, in order, each with where it starts if it is a part of an old one.
+    new: Vec<(Clip, Option<f64>)>,
     /// Whether each of the asset's clips stays as it is.
     kept: Vec<bool>,
     warnings: Vec<Warning>,
@@ -65,7 +66,8 @@ impl<'a> Character<'a> {
     ///
     /// [`Error::UnknownClip`].
     pub fn only_clips(mut self, names: &[&str]) -> Result<Self, Error> {
-        names.iter().try_for_each(|name| self.asset.clip(name).map(|_| ()))?;
+        let names = names.iter().map(|name| self.asset.clip(name).map(Clip::name));
+        let names = names.collect::<Result<Vec<_>, _>>()?;
         for (kept, clip) in self.kept.iter_mut().zip(&self.asset.clips) {
             *kept &= names.contains(&clip.name());
         }
@@ -76,10 +78,14 @@ impl<'a> Character<'a> {
     ///
     /// It replaces a clip of its name, and takes over that clip's other channels, such as morph
     /// weights. If the two differ in length by over a frame, those are stretched to fit.
-    pub fn with_clip(mut self, clip: Clip) -> Self {
+    pub fn with_clip(self, clip: Clip) -> Self {
+        self.with(clip, None)
+    }
+
+    fn with(mut self, clip: Clip, start: Option<f64>) -> Self {
         self.replaced(clip.name()).inspect(|&old| self.kept[old] = false);
-        self.new.retain(|earlier| earlier.name() != clip.name());
-        self.new.push(clip);
+        self.new.retain(|(earlier, _)| earlier.name() != clip.name());
+        self.new.push((clip, start));
         self
     }
 
@@ -97,10 +103,24 @@ impl<'a> Character<'a> {
     /// # Errors
     ///
     /// If the take has no rotations, a gap, or none of the character's joints.
-    pub fn with_take(mut self, name: &str, take: &Take) -> Result<Self, Error> {
+    pub fn with_take(self, name: &str, take: &Take) -> Result<Self, Error> {
+        self.posed(name, take, None)
+    }
+
+    /// [`Self::with_take`], for a take that is a part of the clip of that name, from `start` seconds
+    /// on. That clip's other channels are cut alike, and not stretched.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn with_excerpt(self, name: &str, take: &Take, start: f64) -> Result<Self, Error> {
+        self.posed(name, take, Some(start))
+    }
+
+    fn posed(mut self, name: &str, take: &Take, start: Option<f64>) -> Result<Self, Error> {
         let old = self.replaced(name).map(|old| &self.asset.clips[old]);
-        let clip = pose::clip(&self.asset.skeleton, old, name, take, &mut self.warnings)?;
-        Ok(self.with_clip(clip))
+        let clip = pose::clip(&self.asset.skeleton, old, start, name, take, &mut self.warnings)?;
+        Ok(self.with(clip, start))
     }
 
     fn replaced(&self, name: &str) -> Option<usize> {
@@ -122,7 +142,7 @@ impl Writer {
             Source::File(file) => file::write(self, character, file)?,
             Source::Other(_) => {
                 let old = asset.clips.iter().zip(kept).filter_map(|(it, kept)| kept.then_some(it));
-                let clips: Vec<_> = new.iter().chain(old).cloned().collect();
+                let clips: Vec<_> = new.iter().map(|(clip, _)| clip).chain(old).cloned().collect();
                 self.write(&Skeleton::clone(&asset.skeleton).with_axes(*axes), &clips)?
             }
         };

@@ -49,10 +49,11 @@ fn growth(
     Ok(ratios.get(ratios.len() / 2).copied().filter(|it| (it - 1.0).abs() > 1e-4).unwrap_or(1.0))
 }
 
-/// `old` is the clip that it replaces, whose scales it keeps.
+/// `old` is the clip that it replaces, whose scales it keeps, from `start` on if it is only a part.
 pub(super) fn clip(
     rig: &Skeleton,
     old: Option<&Clip>,
+    start: Option<f64>,
     name: &str,
     take: &Take,
     warnings: &mut Vec<Warning>,
@@ -77,7 +78,8 @@ pub(super) fn clip(
     let own_pose = |frame: usize| match old {
         Some(old) => {
             let part = frame as f64 / (frames - 1).max(1) as f64;
-            old.pose(rig, part * old.duration(), Wrap::Clamp)
+            let time = start.map_or(part * old.duration(), |start| start + part * take.duration());
+            old.pose(rig, time, Wrap::Clamp)
         }
         None => Ok(rig.rest_pose()),
     };

@@ -62,6 +62,8 @@ pub struct Recording {
 pub(crate) struct Wearer {
     pub(crate) asset: Asset,
     pub(crate) clip: String,
+    /// Where the take starts in that clip, if it is a part of it.
+    pub(crate) start: Option<f64>,
 }
 
 impl From<Content> for Recording {
@@ -137,6 +139,18 @@ impl Recording {
         Ok(replaced)
     }
 
+    /// [`Self::with_take`], for a part of this motion from `start` seconds on. A character's morph
+    /// animation is cut alike.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn with_excerpt(&self, take: Take, start: f64) -> Result<Self, Error> {
+        let mut excerpt = self.with_take(take)?;
+        excerpt.character.iter_mut().for_each(|character| character.start = Some(start));
+        Ok(excerpt)
+    }
+
     /// [`Self::with_take`], for a take that is already as it should be saved. It is a further
     /// clip of a character.
     pub(crate) fn replaced(&self, take: Take) -> Self {
@@ -154,7 +168,11 @@ impl Recording {
         let Content::Gltf(asset) = self.content() else { return self.character.clone() };
         let name = self.clip_name();
         let mut names = [name.clone()].into_iter().chain((2..).map(|n| format!("{name}_{n}")));
-        Some(Wearer { asset: asset.clone(), clip: names.find(|name| asset.clip(name).is_err())? })
+        Some(Wearer {
+            asset: asset.clone(),
+            start: None,
+            clip: names.find(|name| asset.clip(name).is_err())?,
+        })
     }
 
     /// Other points in this one's place, with the same file, format and up axis.

@@ -93,10 +93,10 @@ impl Recording {
     }
 
     pub(crate) fn chosen_clip<'a>(&self, asset: &'a Asset) -> Option<&'a Clip> {
-        asset.clips().iter().find(|clip| match &self.reader.clip {
-            Some(name) => clip.name() == name,
-            None => !clip.tracks().is_empty(),
-        })
+        match &self.reader.clip {
+            Some(name) => asset.clip(name).ok(),
+            None => asset.clips().iter().find(|clip| !clip.tracks().is_empty()),
+        }
     }
 
     /// The up axis that was given, or that the format states.

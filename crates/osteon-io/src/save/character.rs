@@ -36,13 +36,16 @@ pub(super) fn converted(
 
 /// With a take among its clips.
 pub(super) fn animated(
-    Wearer { asset, clip }: &Wearer,
+    Wearer { asset, clip, start }: &Wearer,
     take: &Take,
     writer: &Writer,
     warnings: &mut Vec<Warning>,
 ) -> Result<Written, Error> {
     let up = take.skeleton().axes().up();
-    write(asset, writer, warnings, |character| character.up(up).with_take(clip, take))
+    write(asset, writer, warnings, |character| match *start {
+        Some(start) => character.up(up).with_excerpt(clip, take, start),
+        None => character.up(up).with_take(clip, take),
+    })
 }
 
 fn write(
