@@ -18,7 +18,7 @@ fn matrix(m: &ufbx::Matrix) -> Matrix4<f64> {
     matrix
 }
 
-/// The mesh in the file's unit. Its vertices, weights and bind pose come from the library.
+/// The mesh in metres. Its vertices, weights and bind pose come from the library.
 fn skinned(name: &str, take: &str, time: f64) -> Vec<Vector3<f64>> {
     let ours = Scene::open(file(name)).unwrap();
     let theirs = ufbx::load_file(file(name).to_str().unwrap(), Default::default()).unwrap();
@@ -50,7 +50,7 @@ fn skinned(name: &str, take: &str, time: f64) -> Vec<Vector3<f64>> {
             );
         }
     }
-    sums.into_iter().map(|(sum, weight)| sum / weight / ours.file_unit).collect()
+    sums.into_iter().map(|(sum, weight)| sum / weight).collect()
 }
 
 #[test]
@@ -58,13 +58,25 @@ fn skinned(name: &str, take: &str, time: f64) -> Vec<Vector3<f64>> {
 #[expect(clippy::print_stdout)]
 fn joints_skin_each_mesh_as_its_own_program_did() {
     let mut cases = vec![
-        ("maya_kenney_character_7700_binary.fbx", "", 4, "maya_kenney_character_4".to_owned(), 1.0),
-        ("maya_kenney_character_7700_binary.fbx", "", 9, "maya_kenney_character_9".to_owned(), 1.0),
+        (
+            "maya_kenney_character_7700_binary.fbx",
+            "",
+            4,
+            "maya_kenney_character_4".to_owned(),
+            0.01,
+        ),
+        (
+            "maya_kenney_character_7700_binary.fbx",
+            "",
+            9,
+            "maya_kenney_character_9".to_owned(),
+            0.01,
+        ),
     ];
     for (take, frame) in [("Spin", 15), ("Wiggle", 20)] {
-        // Blender's meshes are in metres, and its FBX in centimetres.
+        // Blender's meshes are in metres, and Maya's in centimetres.
         let mesh = format!("blender_279_sausage_{}_{frame}", take.to_lowercase());
-        cases.push(("blender_279_sausage_7400_binary.fbx", take, frame, mesh, 100.0));
+        cases.push(("blender_279_sausage_7400_binary.fbx", take, frame, mesh, 1.0));
     }
     for name in
         ["maya_game_sausage_7500_ascii_combined.fbx", "maya_game_sausage_7500_binary_combined.fbx"]
@@ -72,11 +84,9 @@ fn joints_skin_each_mesh_as_its_own_program_did() {
         for (take, start, frames) in
             [("wiggle", 0, [10, 18]), ("spin", 20, [7, 15]), ("deform", 40, [8, 15])]
         {
-            cases.extend(
-                frames.map(|at| {
-                    (name, take, start + at, format!("maya_game_sausage_{take}_{at}"), 1.0)
-                }),
-            );
+            cases.extend(frames.map(|at| {
+                (name, take, start + at, format!("maya_game_sausage_{take}_{at}"), 0.01)
+            }));
         }
     }
     for (name, take, frame, mesh, scale) in cases {

@@ -73,7 +73,9 @@ fn every_clip_keeps_its_positions_as_bvh_and_lost_scale_is_reported() {
                 sampled.warnings.iter().any(|it| matches!(it, Warning::Anim(ScaleBaked { .. })));
             assert_eq!(reported, name == "InterpolationTest.gltf", "{name}");
 
-            let back = through_bvh(&sampled.take);
+            let text = Document::from_take(&sampled.take).unwrap().to_string();
+            let back = text.parse::<Document>().unwrap().extract(&Extract::new().keep_ground(true));
+            let back = back.unwrap().take;
             let joints: Vec<_> = exact
                 .names
                 .iter()
@@ -95,7 +97,7 @@ fn bvh_survives_glb() {
     let mut worst = 0.0f64;
     for (name, path) in real_files() {
         let take = take_of(&Document::open(path).unwrap());
-        let glb = Writer::new().write_take(&name, &take).unwrap().bytes;
+        let glb = Writer::new().y_up(false).write_take(&name, &take).unwrap().bytes;
         let sampled =
             Asset::from_bytes(&glb).unwrap().to_take(&Sampling::new().even_scales(true)).unwrap();
         assert_eq!(sampled.warnings, [], "{name}");
