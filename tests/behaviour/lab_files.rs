@@ -108,7 +108,7 @@ fn trc_with_spaces_keeps_its_empty_cells() {
     let text = TRC.replace(",,, ,", ",,,,");
     let expected = long(&read(&text).unwrap().table);
     assert_eq!(long(&read(&text.replace(',', " ")).unwrap().table), expected);
-    let aligned = text.replace("11,0.017,", " 11   0.017  ").replace(',', " ");
+    let aligned = text.replace("11,0.017,", " 11 \u{a0} 0.017  ").replace(',', " ");
     assert_eq!(long(&read(&aligned).unwrap().table), expected);
 }
 

@@ -1,14 +1,14 @@
 //! What a file holds.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use osteon_anim::{Clip, Skin};
 use osteon_skeleton::{NodeId, Skeleton};
 
-use crate::read::rig::Above;
-use crate::{Error, Reader, Warning};
+use crate::above::Above;
+use crate::{Error, Warning};
 
 /// A file's skeleton, skins and clips.
 ///
@@ -100,24 +100,6 @@ impl Asset {
             Source::File(_) => "gltf",
             Source::Other(format) => format,
         }
-    }
-
-    /// Reads a `.gltf` or `.glb` file with the defaults of [`Reader`].
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Reader::open`].
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Reader::new().open(path)
-    }
-
-    /// Reads a file that needs no external buffer, with the defaults of [`Reader`].
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Reader::parse`].
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Reader::new().parse(bytes)
     }
 
     /// The skeleton, in the file's order as far as parents can come first. A node with no name is

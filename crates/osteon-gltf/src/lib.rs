@@ -23,6 +23,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod above;
 mod asset;
 mod character;
 mod error;

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::excerpt::Keys;
 use super::storage::take_list;
+use crate::above::Above;
 use crate::error::{entry, invalid};
 use crate::read::accessors::Accessors;
-use crate::read::rig::Above;
 use crate::read::schema::Root;
 use crate::write::animation;
 use crate::write::binary::Binary;

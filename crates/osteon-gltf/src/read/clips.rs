@@ -9,9 +9,10 @@ use osteon_anim::{Clip, Curve, Track};
 
 use super::accessors::Accessors;
 use super::names;
-use super::rig::{Above, Rig};
+use super::rig::Rig;
 use super::schema::{Animation, Root};
 use super::timing::Timing;
+use crate::above::Above;
 use crate::error::invalid;
 use crate::{Error, Warning};
 

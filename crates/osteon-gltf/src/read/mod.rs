@@ -183,6 +183,26 @@ impl Reader {
     }
 }
 
+impl Asset {
+    /// Reads a `.gltf` or `.glb` file with the defaults of [`Reader`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Reader::open`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Reader::new().open(path)
+    }
+
+    /// Reads a file that needs no external buffer, with the defaults of [`Reader`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Reader::parse`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Reader::new().parse(bytes)
+    }
+}
+
 fn read_skin(
     root: &Root,
     index: usize,

@@ -31,7 +31,7 @@ impl Cells {
         let text = self.reader.get_mut().get_mut();
         line.clone_into(text);
         if self.delimiter == b' ' && !line.contains(&b'\t') {
-            let all = || line.split(|&byte| byte == b' ');
+            let all = || as_text(line).split([' ', '\u{a0}']).map(str::as_bytes);
             let words: Vec<_> = all().filter(|word| !word.is_empty()).collect();
             // Spaces line the words up, unless some cells are missing: those are the empty ones.
             let cells = if words.len() < self.expected { all().collect() } else { words };
