@@ -31,7 +31,11 @@ pub fn store<S: Simd, const W: usize>(columns: [Lanes<S>; W], out: &mut [f64], g
     }
 }
 
-/// The index of the first row of `group` that is not valid, as an error.
+/// Checks that every row of `group` is valid.
+///
+/// # Errors
+///
+/// The index of the first that is not.
 #[inline(always)]
 pub fn check<S: Simd>(valid: Mask<S>, group: usize) -> Result<(), usize> {
     if valid.all_true() {

@@ -8,7 +8,6 @@
 //! the [`Kernel`] that enables the instruction set. For the same reason a kernel must not do
 //! lane arithmetic inside a closure, unless it passes that to `Simd::vectorize`.
 //! No lane's result depends on its neighbours.
-#![doc(hidden)]
 #![forbid(unsafe_code)]
 
 mod dispatch;
