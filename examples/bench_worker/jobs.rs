@@ -44,6 +44,13 @@ pub fn six_d(file: &Path) -> Outcome {
     Ok((repeatedly(run)?, run(0)?))
 }
 
+/// The call that benches/peers/package.py makes from Python.
+pub fn one_pose() -> Outcome {
+    let (pose, from) = ([0.5; 24 * 4], Representation::Quaternion);
+    let run = |_| Ok(convert(black_box(&pose), from, Representation::SixD)?);
+    Ok((repeatedly(run)?, run(0)?))
+}
+
 pub fn forward_kinematics(file: &Path) -> Outcome {
     let take = take(file, &Extract::new())?;
     let root_pos = take.arrays().root_pos().to_vec::<f64>();

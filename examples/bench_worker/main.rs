@@ -11,6 +11,10 @@ use std::time::{Duration, Instant};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// As in the command and the Python package.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// As long as `timing.py` takes.
 const SPAN: Duration = Duration::from_millis(300);
 
@@ -52,6 +56,7 @@ fn main() -> Result<()> {
         "parse" => jobs::parse(source),
         "write" => jobs::write(source, folder),
         "six_d" => jobs::six_d(source),
+        "one_pose" => jobs::one_pose(),
         "fk" => jobs::forward_kinematics(source),
         "pipeline" => jobs::pipeline(source, false),
         "pipeline_with_positions" => jobs::pipeline(source, true),

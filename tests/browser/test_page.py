@@ -216,3 +216,11 @@ def test_a_long_timeline_reads_like_a_clock(view, arm):
     page = view(arm()[0], "--fps", "0.002")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#time")).to_have_text("0:08:20 / 1:23:20")
+
+
+def test_a_walk_shows_its_steps_and_both_sides_cycles(view):
+    page = view(WALK, "--angles", viewport={"width": 1200, "height": 1200})
+    left, right = (find(page, colour, within=".steps") for colour in (BLUE, ORANGE))
+    assert left["count"] and right["count"] and left["y"] < right["y"]
+    expect(page.locator(".grid figcaption").filter(has_text="knee")).not_to_have_count(0)
+    assert all(find(page, colour, within=".grid")["count"] > 20 for colour in (BLUE, ORANGE))

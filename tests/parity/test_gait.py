@@ -9,6 +9,7 @@ import c3d
 import numpy as np
 import pandas as pd
 import pytest
+
 from ours import CMU, GAPS, osteon
 from plain_tracks import csv
 
@@ -16,7 +17,8 @@ DATA = Path(os.environ["OSTEON_DATA"])
 WALK, FULL_BODY = DATA / "gait/pig_walk.c3d", DATA / "gait/pig_full_body.c3d"
 SQUATS = DATA / "gait/opencap_squats_uneven.trc"
 SIDES = {"left": "L", "right": "R"}
-MARKERS = [side + name for side in "LR" for name in "ASI PSI THI KNE TIB ANK HEE TOE".split()]
+PLACES = ["ASI", "PSI", "THI", "KNE", "TIB", "ANK", "HEE", "TOE"]
+MARKERS = [side + name for side in "LR" for name in PLACES]
 
 
 def vicon(file):

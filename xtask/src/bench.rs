@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use crate::python::{BENCHMARKS, python};
+use crate::package;
+use crate::python::{BENCHMARKS, FRAMEWORKS, python};
 use crate::workspace::{Workspace, run};
 
 pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
@@ -35,6 +36,10 @@ pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
     run(bench("kernels").args(["--", "--table"]).env("OSTEON_BENCH_FOLDER", folder))?;
     let worker = workspace.target().join(format!("release/examples/bench_worker{EXE_SUFFIX}"));
     run(workspace.command(python).arg("benches/peers/compare.py").args([&worker, folder]))?;
+    println!();
+    run(workspace.bare_cargo("build").args(["--release", "--package", "osteon-python"]))?;
+    let with_package = package::staged(workspace, &FRAMEWORKS, "release")?;
+    run(with_package().arg("benches/peers/package.py").args([&worker, folder]))?;
     ["playback", "ik"].into_iter().try_for_each(|name| {
         println!();
         run(&mut bench(name))

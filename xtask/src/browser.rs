@@ -14,8 +14,7 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         let mut npm = workspace.command(if cfg!(windows) { "npm.cmd" } else { "npm" });
         run(npm.current_dir(workspace.root().join(FOLDER)).args(arguments))?;
     }
-    // With the examples, as `parity` builds it, so that the two share one build.
-    run(workspace.cargo("build").args(["--bins", "--examples"]))?;
+    workspace.build()?;
     run(workspace
         .command(python(workspace, &TESTS)?)
         .args(["-m", "pytest", "--quiet", FOLDER])

@@ -7,6 +7,7 @@ mod features;
 mod invariants;
 mod layers;
 mod mutants;
+mod package;
 mod peers;
 mod python;
 mod release;
@@ -22,7 +23,7 @@ use workspace::{Workspace, run};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Unit tests, doctests, `invariants --check` and `layers`; needs nothing but Rust
+    /// Unit tests, doctests, the Python package's tests, `invariants --check` and `layers`
     Test,
     /// Match each documented invariant with a passing property test, and list them in docs/
     Invariants {
@@ -34,7 +35,7 @@ enum Task {
     Layers,
     /// Build each crate alone, with no features, with each and with all
     Features,
-    /// Package the committed crates, install the command, and run it and the README's program elsewhere
+    /// Package the committed crates, install the command and the wheel, and run the README elsewhere
     Release,
     /// Install ahead of time, under target/, what another task would install when it needs it
     Install { tool: Tool },
@@ -57,6 +58,12 @@ enum Task {
         #[arg(default_value = "../shared/data")]
         data: PathBuf,
     },
+    /// Type-check the Python package, and test it with PyTorch and Ray, which it installs under target/
+    Frameworks {
+        /// The folder that holds utkinect
+        #[arg(default_value = "../shared/data")]
+        data: PathBuf,
+    },
     /// Lint the page of `osteon view`, and use it in headless Chromium; needs npm and chromium
     Browser,
     /// Time everything beside its peer, and on ten times the input; installs the Python peers
@@ -69,7 +76,7 @@ enum Task {
 
 #[derive(Clone, clap::ValueEnum)]
 enum Tool {
-    /// The packages of `parity` and `browser`
+    /// The packages of `test`, `parity`, `browser` and `frameworks`
     Python,
 }
 
@@ -84,6 +91,7 @@ fn main() -> Result<()> {
         Task::Test => {
             layers::check(&workspace)?;
             run(&mut workspace.cargo("test"))?;
+            package::test(&workspace)?;
             invariants::check(&workspace, false)
         }
         Task::Invariants { check } => invariants::check(&workspace, !check),
@@ -91,7 +99,9 @@ fn main() -> Result<()> {
         Task::Features => features::check(&workspace),
         Task::Release => release::check(&workspace),
         Task::Install { tool: Tool::Python } => {
-            python::python(&workspace, &python::TESTS).map(drop)
+            [python::PACKAGE, python::TESTS, python::FRAMEWORKS]
+                .iter()
+                .try_for_each(|it| python::python(&workspace, it).map(drop))
         }
         Task::Mutants { name, arguments } => mutants::test(&workspace, &name, &arguments),
         Task::Corpus { data } => run(workspace
@@ -99,6 +109,7 @@ fn main() -> Result<()> {
             .args(["--test", "corpus", "--", "--ignored"])
             .env("OSTEON_DATA", existing(&data)?)),
         Task::Parity { data } => peers::parity(&workspace, &existing(&data)?),
+        Task::Frameworks { data } => package::test_with_frameworks(&workspace, &existing(&data)?),
         Task::Browser => browser::check(&workspace),
         Task::Bench { folder } => bench::measure(&workspace, &existing(&folder)?),
     }

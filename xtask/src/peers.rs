@@ -18,7 +18,7 @@ pub fn parity(workspace: &Workspace, data: &Path) -> Result<()> {
     run(&mut module(&["ruff", "check"]))?;
     run(&mut module(&["ruff", "format", "--check"]))?;
     run(&mut module(&["mypy"]))?;
-    run(workspace.cargo("build").args(["--bins", "--examples"]))?;
+    workspace.build()?;
     let built = |path: &str| workspace.target().join(format!("debug/{path}{EXE_SUFFIX}"));
     run(module(&["pytest", "--quiet"])
         .env("OSTEON_DATA", data)

@@ -8,9 +8,16 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use toml::Table;
-use walkdir::WalkDir;
 
-use crate::workspace::{Workspace, no_problems, output, run};
+use crate::python;
+use crate::workspace::{Workspace, copy, no_problems, output, run};
+
+const CHEAP: [(&str, &str); 4] = [
+    ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
+    ("CARGO_PROFILE_DEV_DEBUG", "false"),
+    ("CARGO_PROFILE_DEV_LTO", "off"),
+    ("CARGO_INCREMENTAL", "0"),
+];
 
 struct Trial<'a> {
     workspace: &'a Workspace,
@@ -32,8 +39,10 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     trial.install("from-git", &["--locked", "--git", &url, "--rev", &commit, "osteon-cli"])?;
 
     trial.run_readme_program(&crates)?;
+    trial.install_wheel("from-folder", &workspace.root().display().to_string())?;
+    trial.install_wheel("from-url", &format!("git+{url}@{commit}"))?;
     no_problems(&trial.missing_files()?)?;
-    println!("release: {} packages, both installs and the README's program work", crates.len());
+    println!("release: {} packages, the installs and the README's programs work", crates.len());
     Ok(fs::remove_dir_all(trial.folder)?)
 }
 
@@ -45,11 +54,7 @@ impl Trial<'_> {
     /// With one cheap profile and one target folder, so that the steps share their builds.
     fn cargo(&self, subcommand: &str, folder: &Path) -> Command {
         let mut command = self.workspace.bare_cargo(subcommand);
-        command.current_dir(folder).env("CARGO_TARGET_DIR", self.path("target"));
-        for (setting, value) in [("OPT_LEVEL", "0"), ("DEBUG", "false"), ("LTO", "off")] {
-            command.env(format!("CARGO_PROFILE_DEV_{setting}"), value);
-        }
-        command.env("CARGO_INCREMENTAL", "0");
+        command.current_dir(folder).env("CARGO_TARGET_DIR", self.path("target")).envs(CHEAP);
         command
     }
 
@@ -87,9 +92,37 @@ impl Trial<'_> {
     /// Installs the command, and runs the main job with it.
     fn install(&self, name: &str, source: &[&str]) -> Result<()> {
         run(self.cargo("install", &self.path("")).args(["--debug", "--root", name]).args(source))?;
-        let osteon = self.path(name).join(format!("bin/osteon{EXE_SUFFIX}"));
+        self.run_main_job(name, &self.path(name).join(format!("bin/osteon{EXE_SUFFIX}")))
+    }
+
+    /// Installs the Python package in a new environment, and runs its command and the README's Python.
+    fn install_wheel(&self, name: &str, source: &str) -> Result<()> {
+        let (venv, root) = (self.path(name), self.workspace.root());
+        python::create(self.workspace, &venv)?;
+        let python = || Command::new(python::program(&venv, "python"));
+        let mut pip = python();
+        pip.args(["-m", "pip", "install", "--quiet", source]).current_dir(&venv);
+        run(pip
+            .env("MATURIN_PEP517_ARGS", "--profile dev")
+            .env("CARGO_TARGET_DIR", self.path("target"))
+            .envs(CHEAP))?;
+        copy(&root.join("tests/data/samples"), &venv.join("tests/data/samples"))?;
+        run(python().arg("-c").arg(self.readme_program("python")?).current_dir(&venv))?;
+        self.run_main_job(name, &python::program(&venv, "osteon"))
+    }
+
+    fn readme_program(&self, language: &str) -> Result<String> {
+        let readme = fs::read_to_string(self.workspace.root().join("README.md"))?;
+        let rest = readme.split(&format!("```{language}")).nth(1);
+        Ok(rest
+            .and_then(|rest| rest.split("```").next())
+            .with_context(|| format!("the README has no {language}"))?
+            .to_owned())
+    }
+
+    fn run_main_job(&self, name: &str, osteon: &Path) -> Result<()> {
         for job in ["prepare ../captures -o dataset", "batches dataset -o epoch.npz --augment"] {
-            run(Command::new(&osteon).current_dir(self.path(name)).args(job.split(' ')))?;
+            run(Command::new(osteon).current_dir(self.path(name)).args(job.split(' ')))?;
         }
         let epoch = fs::read(self.path(name).join("epoch.npz"))?;
         ensure!(
@@ -102,11 +135,9 @@ impl Trial<'_> {
     /// Builds the README's first Rust block against the packages, and runs it on the samples.
     fn run_readme_program(&self, crates: &Table) -> Result<()> {
         let (root, folder) = (self.workspace.root(), self.path("program"));
-        let readme = fs::read_to_string(root.join("README.md"))?;
-        let program = readme.split("```rust").nth(1).and_then(|rest| rest.split("```").next());
         copy(&root.join("tests/data/samples"), &folder.join("tests/data/samples"))?;
         fs::create_dir(folder.join("src"))?;
-        fs::write(folder.join("src/main.rs"), program.context("the README has no Rust")?)?;
+        fs::write(folder.join("src/main.rs"), self.readme_program("rust")?)?;
         let osteon = crates["osteon"].clone();
         let manifest = toml::toml! {
             package = { name = "program", edition = "2024" }
@@ -116,17 +147,4 @@ impl Trial<'_> {
         fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
         run(self.cargo("run", &folder).arg("--config").arg(self.path("patch.toml")))
     }
-}
-
-fn copy(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from) {
-        let entry = entry?;
-        let target = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(target)?;
-        } else {
-            fs::copy(entry.path(), target)?;
-        }
-    }
-    Ok(())
 }

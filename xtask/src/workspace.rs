@@ -1,10 +1,12 @@
 //! The workspace that the current folder is in, and running commands there.
 
+use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
+use walkdir::WalkDir;
 
 pub struct Workspace {
     pub metadata: Metadata,
@@ -44,6 +46,11 @@ impl Workspace {
         command
     }
 
+    /// Builds the command, the examples and the Python module, as tests do, so that they share it.
+    pub fn build(&self) -> Result<()> {
+        run(self.cargo("build").args(["--lib", "--bins", "--examples"]))
+    }
+
     pub fn bare_cargo(&self, subcommand: &str) -> Command {
         let mut command = self.command(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         // `cargo run` sets these for this crate, and build scripts that watch them would rerun.
@@ -80,4 +87,17 @@ pub fn output(command: &mut Command) -> Result<String> {
 /// Fails with every problem, one a line.
 pub fn no_problems(problems: &[String]) -> Result<()> {
     if problems.is_empty() { Ok(()) } else { bail!("{}", problems.join("\n")) }
+}
+
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let target = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target)?;
+        } else {
+            fs::copy(entry.path(), target)?;
+        }
+    }
+    Ok(())
 }

@@ -217,6 +217,24 @@ impl<'a> Draft<'a> {
         self.context.skeleton = self.context.skeleton.take().map(|_| skeleton.into());
     }
 
+    /// Replaces `root_pos`, and moves any positions with it unless they are centred on the root.
+    /// Frames that `path` lacks stay.
+    pub fn move_root(&mut self, path: &[[f64; 3]]) {
+        let old = self.values(Stream::RootPos).to_vec();
+        let follow = self.context.input().position_centering() != Some(Centering::Skeleton);
+        for stream in [Stream::JointPos, Stream::NodePos].into_iter().filter(|_| follow) {
+            let width = self.width(stream).max(1);
+            let moves = path.iter().zip(old.as_chunks::<3>().0);
+            for (frame, (new, old)) in self.values_mut(stream).chunks_exact_mut(width).zip(moves) {
+                for (at, value) in frame.iter_mut().enumerate() {
+                    *value += new[at % 3] - old[at % 3];
+                }
+            }
+        }
+        let root = self.values_mut(Stream::RootPos).as_chunks_mut::<3>().0;
+        root.iter_mut().zip(path).for_each(|(old, new)| *old = *new);
+    }
+
     /// Recomputes any positions from the rotations, by FK on the clip's own bones. Each frame's
     /// root vertex stays, so they keep their centering and any root centering.
     ///

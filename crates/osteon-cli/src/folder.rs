@@ -80,7 +80,11 @@ impl Folder {
 
     /// The dataset at `path` with any new labels, if it is already one; `None` for a folder of motion
     /// files. `other_flags` says whether the caller has flags of its own that apply only to those.
-    pub fn prepared(&self, path: &Path, other_flags: bool) -> Result<Option<Dataset>> {
+    pub fn prepared(
+        &self,
+        path: &Path,
+        other_flags: bool,
+    ) -> Result<Option<(Dataset, Vec<Warning>)>> {
         if !Dataset::exists_at(path) {
             if path.is_file() {
                 bail!(
@@ -100,10 +104,8 @@ impl Folder {
             return Err(Usage(format!("{} {why}", path.display())).into());
         }
         let dataset = Dataset::open(path)?;
-        let Some(labels) = self.labels() else { return Ok(Some(dataset)) };
-        let (labelled, warnings) = dataset.with_labels(&labels)?;
-        warn(&warnings);
-        Ok(Some(labelled))
+        let Some(labels) = self.labels() else { return Ok(Some((dataset, Vec::new()))) };
+        Ok(Some(dataset.with_labels(&labels)?))
     }
 }
 
@@ -122,16 +124,21 @@ pub fn explain(error: dataset::Error) -> anyhow::Error {
     }
 }
 
+/// A warning, with the flag that overrules it.
+pub fn advised(warning: &Warning) -> String {
+    let remedy = match warning.kind() {
+        "calibration_pose_dropped" => " (see --keep-calibration)",
+        "mirror_left_out" => " with --pair",
+        "gaps" => " (see --fill)",
+        "nothing_to_center" => " (see --center-root)",
+        _ => "",
+    };
+    format!("{warning}{remedy}")
+}
+
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
     for warning in warnings {
-        let remedy = match warning.kind() {
-            "calibration_pose_dropped" => " (see --keep-calibration)",
-            "mirror_left_out" => " with --pair",
-            "gaps" => " (see --fill)",
-            "nothing_to_center" => " (see --center-root)",
-            _ => "",
-        };
-        report::note(format_args!("warning: {warning}{remedy}"));
+        report::note(format_args!("warning: {}", advised(warning)));
     }
 }
 

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+pub mod flags;
 mod folder;
 mod input;
 mod measured;
@@ -14,6 +15,9 @@ mod structure;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+pub use folder::advised;
+pub use progress::bar as progress_bar;
 
 /// Inspect, convert, measure, augment and batch skeletal motion.
 #[derive(Parser)]

@@ -16,3 +16,12 @@ pub fn bar(label: &'static str) -> impl Fn(Progress) + Sync {
         bar.set_position(bar.position().max(done as u64));
     }
 }
+
+/// [`bar`], for work that asks whether to go on.
+pub fn to_the_end(label: &'static str) -> impl Fn(Progress) -> bool + Sync {
+    let bar = bar(label);
+    move |progress| {
+        bar(progress);
+        true
+    }
+}

@@ -47,6 +47,14 @@ fn normalization(archive: &mut Bytes) -> Result<Normalization, Cause> {
     Ok(Normalization::new(archive.array("mean")?.to_vec(), archive.array("std")?.to_vec())?)
 }
 
+impl From<Array> for Samples {
+    /// A bare tensor of one sample or several.
+    fn from(data: Array) -> Self {
+        let (descriptor, normalization, lengths, starts, names) = Default::default();
+        Self { path: "the tensor".into(), data, descriptor, normalization, lengths, starts, names }
+    }
+}
+
 impl Samples {
     /// Reads the file whole.
     ///
@@ -72,10 +80,7 @@ impl Samples {
     }
 
     fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self, Cause> {
-        let bare = |data| {
-            let (descriptor, normalization, lengths, starts, names) = Default::default();
-            Self { path: path.to_owned(), data, descriptor, normalization, lengths, starts, names }
-        };
+        let bare = |data: Array| Self { path: path.to_owned(), ..data.into() };
         if !osteon_npy::is_npz(&bytes) {
             return Ok(bare(osteon_npy::read(&bytes)?));
         }

@@ -1,5 +1,6 @@
 //! Read-only numbers over shared storage.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
@@ -62,13 +63,13 @@ pub enum Dtype {
 
 osteon_rotation::named_enum!(Dtype, "dtype", { F32 => "f32" | "float32", F64 => "f64" | "float64", });
 
-trait Storage: Send + Sync {
+trait Storage: Any + Send + Sync {
     fn floats(&self) -> Floats<'_>;
 }
 
 struct Owned<O, T>(O, PhantomData<T>);
 
-impl<O: AsRef<[T]> + Send + Sync, T: Real> Storage for Owned<O, T> {
+impl<O: AsRef<[T]> + Send + Sync + 'static, T: Real> Storage for Owned<O, T> {
     fn floats(&self) -> Floats<'_> {
         T::floats(self.0.as_ref())
     }
@@ -185,6 +186,15 @@ impl Array {
     /// A writable copy of the values as `T`.
     pub fn to_vec<T: Real>(&self) -> Vec<T> {
         self.values().into_owned()
+    }
+
+    /// [`Self::to_vec`], with no copy if the array alone holds a whole `Vec<T>`.
+    pub fn into_vec<T: Real>(mut self) -> Vec<T> {
+        let alone = Arc::get_mut(&mut self.storage).map(|storage| storage as &mut dyn Any);
+        match alone.and_then(|storage| storage.downcast_mut::<Owned<Vec<T>, T>>()) {
+            Some(Owned(values, _)) if values.len() == self.range.len() => std::mem::take(values),
+            _ => self.to_vec(),
+        }
     }
 
     /// The array stored as `dtype`; shared if it already is.

@@ -69,7 +69,7 @@ fn maybe(pipeline: Pipeline, step: Option<impl augment::Step>) -> Pipeline {
 }
 
 impl Args {
-    fn pipeline(&self) -> Pipeline {
+    pub fn pipeline(&self) -> Pipeline {
         let noise = self.noise.map(f64::to_radians);
         let pipeline = maybe(Pipeline::new(), self.rotate.map(f64::to_radians).map(Rotate::new));
         let pipeline = maybe(pipeline, self.mirror.then(Mirror::new));

@@ -1,10 +1,10 @@
 //! `osteon batches`.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use osteon::dataset::{Part, Prepared, Samples, Split};
+use osteon::dataset::{Part, Prepared, Progress, Samples, Split, Warning};
 use osteon::pack::LengthMode;
 use osteon::prelude::*;
 
@@ -95,13 +95,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
     jobs: usize,
     #[command(flatten)]
-    packing: Packing,
+    pub packing: Packing,
     #[command(flatten)]
     folder: Folder,
 }
 
 impl Args {
-    fn split(&self) -> Option<Split> {
+    pub fn split(&self) -> Option<Split> {
         let drawn =
             self.split.map(|share| Split::new(share).seed(self.split_seed.unwrap_or(self.seed)));
         drawn
@@ -109,7 +109,7 @@ impl Args {
             .or(self.hold_out.as_ref().map(Split::holding_out))
     }
 
-    fn options(&self) -> Result<Batches> {
+    pub fn options(&self) -> Result<Batches> {
         if self.rank >= self.world_size.get() {
             let limit = self.world_size;
             return Err(Usage(format!(
@@ -139,9 +139,13 @@ impl Args {
         })
     }
 
-    fn dataset(&self) -> Result<Dataset> {
-        if let Some(dataset) = self.folder.prepared(&self.source, false)? {
-            return Ok(dataset);
+    pub fn dataset(
+        &self,
+        source: &Path,
+        go_on: impl Fn(Progress) -> bool + Sync,
+    ) -> Result<(Dataset, Vec<Warning>)> {
+        if let Some(opened) = self.folder.prepared(source, false)? {
+            return Ok(opened);
         }
         let options = self
             .folder
@@ -150,9 +154,8 @@ impl Args {
             .dtype(self.packing.dtype)
             .representation(self.packing.rep.unwrap_or(Representation::SixD));
         let Prepared { dataset, warnings, .. } =
-            options.read_with(&self.source, progress::bar("reading")).map_err(folder::explain)?;
-        folder::warn(&warnings);
-        Ok(dataset)
+            options.read_while(source, go_on).map_err(folder::explain)?;
+        Ok((dataset, warnings))
     }
 }
 
@@ -160,7 +163,8 @@ pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["npz"])?;
     // Bad usage should not wait for a folder to be read.
     let options = args.options()?;
-    let dataset = args.dataset()?;
+    let (dataset, warnings) = args.dataset(&args.source, progress::to_the_end("reading"))?;
+    folder::warn(&warnings);
     let loader = options.build(&dataset)?;
     folder::warn(loader.warnings());
     let statistics = args.stats.map(|epochs| loader.statistics(epochs.get())).transpose()?;

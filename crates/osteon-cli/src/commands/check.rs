@@ -40,12 +40,18 @@ pub struct Args {
     measured: Measured,
 }
 
+impl Args {
+    pub fn options(&self) -> Check {
+        let options = Check::new().allowed_gap(self.allowed_gap);
+        let options = self.length_tolerance.into_iter().fold(options, Check::length_tolerance);
+        self.jump.into_iter().fold(options, Check::jump)
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let (measured, path) = (&args.measured, args.output.as_deref());
     let is_csv = measured.extension(path, &["csv", "json"])? == "csv";
-    let options = Check::new().allowed_gap(args.allowed_gap);
-    let options = args.length_tolerance.into_iter().fold(options, Check::length_tolerance);
-    let options = args.jump.into_iter().fold(options, Check::jump);
+    let options = args.options();
     let check = |recording: Recording| recording.check(&options);
     let (results, warnings) = measured.each(measured.reader()?, path, check)?;
     let report = match results {

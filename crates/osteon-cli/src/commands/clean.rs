@@ -43,13 +43,13 @@ pub struct Args {
     lowpass_order: usize,
     /// Hold each segment at its median length
     #[arg(long)]
-    rigid: bool,
+    pub rigid: bool,
     #[command(flatten)]
     measured: Measured,
 }
 
 impl Args {
-    fn steps(&self) -> Cleaning {
+    pub fn steps(&self) -> Cleaning {
         let steps = Cleaning::new()
             .min_confidence(self.measured.min_confidence)
             .swaps(self.swaps)

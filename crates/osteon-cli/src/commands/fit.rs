@@ -30,7 +30,7 @@ pub struct Args {
     rig: Option<PathBuf>,
     /// Build the skeleton from this structure's tree and the points' median lengths instead
     #[arg(long, value_name = "FILE|PRESET")]
-    structure: Option<PathBuf>,
+    pub structure: Option<PathBuf>,
     /// A TOML or JSON file of `joint = "point"` or `joint = ["point", ...]`, where names do not
     /// match
     #[arg(long, value_name = "FILE", conflicts_with = "structure")]
@@ -65,7 +65,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn fitting(&self) -> Result<Fitting> {
+    pub fn fitting(&self) -> Result<Fitting> {
         let sizing = if self.resize_bones { Sizing::ResizeBones } else { Sizing::Auto };
         let sizing = self.scale_points.map_or(sizing, Sizing::ScalePoints);
         let fitting = Fitting::new(Fitter::new().sizing(sizing).smooth(!self.no_smooth))

@@ -24,16 +24,16 @@ pub struct Args {
     output: PathBuf,
     /// Resample to this many frames a second, or give the rate of a file that has none
     #[arg(long, value_name = "N", value_parser = positive)]
-    fps: Option<f64>,
+    pub fps: Option<f64>,
     /// Print the shape, each stream's range and the edges as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    packing: Packing,
+    pub packing: Packing,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    gathering: Gathering,
+    pub gathering: Gathering,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -1,10 +1,10 @@
 //! `osteon prepare`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use osteon::dataset::Prepared;
+use osteon::dataset::{Prepared, Progress, Warning};
 use osteon::prelude::*;
 
 use crate::folder::{self, Folder, counted};
@@ -59,7 +59,7 @@ impl Args {
         stores || self.center_root || self.foot_contacts || !self.feet.is_empty()
     }
 
-    fn options(&self, to_archive: bool) -> Result<Prepare> {
+    pub fn options(&self, to_archive: bool) -> Result<Prepare> {
         let options = self
             .folder
             .options()?
@@ -77,35 +77,49 @@ impl Args {
             options.feet(&self.feet)
         })
     }
+
+    /// Writes the dataset, and gives it with the warnings and the number of shards that were reused.
+    pub fn make(
+        &self,
+        source: &Path,
+        target: &Path,
+        go_on: impl Fn(Progress) -> bool + Sync,
+    ) -> Result<(Dataset, Vec<Warning>, usize)> {
+        let to_archive = output::extension(target, &["npz"]).is_ok();
+        output::spare(target, source)?;
+        let (dataset, mut warnings, reused) =
+            match self.folder.prepared(source, self.changes_clips())? {
+                Some((dataset, mut warnings)) => {
+                    warnings.extend(dataset.warnings());
+                    (if to_archive { dataset } else { dataset.save(target)? }, warnings, 0)
+                }
+                None => {
+                    let options = self.options(to_archive)?;
+                    let prepared = if to_archive {
+                        options.memory_budget(0).read_while(source, go_on)
+                    } else {
+                        options.run_while(source, target, go_on)
+                    };
+                    let Prepared { dataset, warnings, reused_shards, .. } =
+                        prepared.map_err(folder::explain)?;
+                    (dataset, warnings, reused_shards)
+                }
+            };
+        if to_archive {
+            output::write(target, source, |out| {
+                warnings.extend(dataset.write_npz(out)?);
+                Ok(())
+            })?;
+        }
+        Ok((dataset, warnings, reused))
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (source, target, to_archive) =
-        (&args.source, &args.output, output::extension(&args.output, &["npz"]).is_ok());
-    output::spare(target, source)?;
-    let (dataset, reused) = match args.folder.prepared(source, args.changes_clips())? {
-        Some(dataset) => {
-            folder::warn(&dataset.warnings());
-            (if to_archive { dataset } else { dataset.save(target)? }, 0)
-        }
-        None => {
-            let (options, bar) = (args.options(to_archive)?, progress::bar("reading"));
-            let prepared = if to_archive {
-                options.memory_budget(0).read_with(source, bar)
-            } else {
-                options.run_with(source, target, bar)
-            };
-            let Prepared { dataset, warnings, reused_shards, .. } =
-                prepared.map_err(folder::explain)?;
-            folder::warn(&warnings);
-            (dataset, reused_shards)
-        }
-    };
-    if to_archive {
-        output::write(target, source, |out| {
-            Ok(dataset.write_npz(out).map(|warnings| folder::warn(&warnings))?)
-        })?;
-    }
+    let target = &args.output;
+    let (dataset, warnings, reused) =
+        args.make(&args.source, target, progress::to_the_end("reading"))?;
+    folder::warn(&warnings);
 
     let mut facts = vec![
         counted(dataset.clips().len(), "clip", "clips"),

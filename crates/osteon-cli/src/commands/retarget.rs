@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use osteon::io::{open, open_retarget_map};
+use osteon::prelude::*;
 
 use crate::input::{Input, positive};
 use crate::{output, report};
@@ -41,13 +42,20 @@ pub struct Args {
     input: Input,
 }
 
+impl Args {
+    pub fn options(&self) -> Result<Retarget> {
+        let options = self.map.as_ref().map(open_retarget_map).transpose()?.unwrap_or_default();
+        Ok(options.foot_ik(!self.no_foot_ik))
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     output::extension(&args.output, &["glb", "bvh"])?;
     let mut others = [&args.input.file, &args.rig].into_iter().chain(&args.map);
     others.try_for_each(|other| output::spare(&args.output, other))?;
-    let options = args.map.as_ref().map(open_retarget_map).transpose()?.unwrap_or_default();
+    let options = args.options()?;
     let (source, rig) = (args.input.open(args.fps)?, open(&args.rig)?);
-    let moved = source.retargeted(&rig, &options.foot_ik(!args.no_foot_ik))?;
+    let moved = source.retargeted(&rig, &options)?;
     let (mut warnings, moved) = (moved.warnings, moved.value);
     warnings.extend(args.world.writer().save(moved.recording.clone(), &args.output)?);
     report::warn(&args.input.file, &warnings);

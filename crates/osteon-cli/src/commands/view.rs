@@ -82,25 +82,31 @@ pub struct Args {
     subject: Subject,
 }
 
+impl Args {
+    pub fn view(&self) -> Result<View> {
+        Ok(View::new()
+            .titles(self.titles.clone())
+            .structure(self.structure.open()?)
+            .angles(self.angles)
+            .start(self.start)
+            .end(self.end)
+            .fps(self.fps)
+            .min_confidence(self.min_confidence)
+            .keep_calibration(self.keep_calibration)
+            .camera(self.camera)
+            .yaw(self.yaw)
+            .pitch(self.pitch)
+            .speed(self.speed)
+            .height(self.height)
+            .poses(self.poses)
+            .dark(self.dark))
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     Picture::of(&args.output)?;
     args.structure.source.iter().try_for_each(|source| output::spare(&args.output, source))?;
-    let view = View::new()
-        .titles(args.titles.clone())
-        .structure(args.structure.open()?)
-        .angles(args.angles)
-        .start(args.start)
-        .end(args.end)
-        .fps(args.fps)
-        .min_confidence(args.min_confidence)
-        .keep_calibration(args.keep_calibration)
-        .camera(args.camera)
-        .yaw(args.yaw)
-        .pitch(args.pitch)
-        .speed(args.speed)
-        .height(args.height)
-        .poses(args.poses)
-        .dark(args.dark);
+    let view = args.view()?;
     let reader = args.subject.add_to(args.reading.reader().skin(args.skin), Some(&args.output))?;
     let recordings = reader.open_all(&args.files, &args.clips)?;
     for (file, warning) in view.save(recordings, &args.output)?.warnings {

@@ -134,11 +134,23 @@ impl Prepare {
         source: impl AsRef<Path>,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<Prepared, Error> {
-        let plan = self.plan(source)?;
-        let go_on = |so_far| {
+        self.read_while(source, |so_far| {
             progress(so_far);
             true
-        };
+        })
+    }
+
+    /// [`Self::read_with`], which stops after the shards under way once `go_on` returns false.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::read`], or if it was stopped.
+    pub fn read_while(
+        &self,
+        source: impl AsRef<Path>,
+        go_on: impl Fn(Progress) -> bool + Sync,
+    ) -> Result<Prepared, Error> {
+        let plan = self.plan(source)?;
         let keep = plan.input_bytes() <= self.memory_budget;
         let loaded = self.each_shard(&plan, go_on, |shard| {
             let (report, clips) = plan.load_shard(shard)?;

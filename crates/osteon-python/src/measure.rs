@@ -1,0 +1,109 @@
+//! Measurements as columns, and pictures.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use osteon::io::{Column, Sheet, Warned};
+use osteon::prelude::*;
+use osteon::view::Picture;
+use osteon_cli::flags;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyString};
+
+use crate::arrays::shaped;
+use crate::clip::Clip;
+use crate::errors::{Result, refusal, warn_all};
+use crate::work::apart;
+
+fn columns(py: Python<'_>, sheet: Sheet) -> Result<Bound<'_, PyDict>> {
+    let (all, rows) = (PyDict::new(py), [sheet.row_count()]);
+    for (name, column) in sheet.into_columns() {
+        let array = match column {
+            Column::Whole(cells) if cells.iter().all(|cell| cell.fract() == 0.0) => {
+                shaped(py, cells.into_iter().map(|cell| cell as i64).collect(), &rows)?
+            }
+            Column::Numbers(cells) | Column::Whole(cells) => shaped(py, cells, &rows)?,
+            Column::Text(cells) => {
+                let mut texts = HashMap::new();
+                let text = |cell| {
+                    texts
+                        .entry(cell)
+                        .or_insert_with_key(|it: &std::sync::Arc<str>| PyString::new(py, it))
+                        .clone()
+                };
+                shaped(
+                    py,
+                    cells.into_iter().map(text).map(|it| it.into_any().unbind()).collect(),
+                    &rows,
+                )?
+            }
+            _ => return Err(refusal(format!("the column `{name}` is of an unknown kind"))),
+        };
+        all.set_item(name, array)?;
+    }
+    Ok(all)
+}
+
+fn sheet(
+    recording: Recording,
+    what: &str,
+    degrees: bool,
+    words: &[String],
+) -> Result<Warned<Sheet>> {
+    let in_unit =
+        |angles: osteon::structure::AngleTable| if degrees { angles.in_degrees() } else { angles };
+    Ok(match what {
+        "points" => recording.into_points()?.map(|table| Sheet::of(&table)),
+        "segments" => recording.segments()?.map(|table| Sheet::of(&table)),
+        "speeds" => {
+            recording.speeds()?.map(|it| Sheet::of(&if degrees { it.in_degrees() } else { it }))
+        }
+        "angles" => recording.angles()?.map(|it| Sheet::of(&in_unit(it))),
+        "unwrap" => recording.angles()?.map(|it| Sheet::of(&in_unit(it).unwrapped())),
+        "velocity" => recording.angles()?.map(|it| Sheet::of(&in_unit(it).velocities())),
+        "summary" => recording.angles()?.map(|it| Sheet::of_ranges(&in_unit(it))),
+        "check" => {
+            let report = recording.check(&flags::check(words)?)?;
+            report.map(|it| Sheet::of_findings(&if degrees { it.in_degrees() } else { it }))
+        }
+        "gait" => recording.gait()?.map(|gaits| Sheet::of_parameters(&gaits)),
+        "events" => recording.gait()?.map(|gaits| Sheet::of_events(&gaits)),
+        "cycles" => {
+            recording.gait_and_angles()?.map(|(gaits, it)| Sheet::of_cycles(&gaits, &in_unit(it)))
+        }
+        other => return Err(refusal(format!("there is no measurement `{other}`"))),
+    })
+}
+
+#[pyfunction]
+pub fn measure<'py>(
+    py: Python<'py>,
+    clip: &Clip,
+    what: String,
+    degrees: bool,
+    words: Vec<String>,
+) -> Result<Bound<'py, PyDict>> {
+    columns(py, clip.run(py, move |recording| sheet(recording.clone(), &what, degrees, &words))?)
+}
+
+/// Draws a page, or else saves whatever `path` names and gives its bytes.
+#[pyfunction]
+pub fn view<'py>(
+    py: Python<'py>,
+    clips: Vec<PyRef<'py, Clip>>,
+    path: Option<PathBuf>,
+    words: Vec<String>,
+) -> Result<Bound<'py, PyBytes>> {
+    let (view, recordings) =
+        (flags::view(&words)?, clips.iter().map(|clip| clip.recording.clone()).collect());
+    let drawn = apart(py, move || {
+        Ok(match path {
+            Some(path) => view.save(recordings, path)?,
+            None => view.draw(recordings, Picture::Html)?,
+        })
+    })?;
+    for (file, warning) in drawn.warnings {
+        warn_all(py, file.as_deref(), &[warning])?;
+    }
+    Ok(PyBytes::new(py, &drawn.bytes))
+}
