@@ -18,14 +18,14 @@ pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
         folder.display()
     );
     let python = python(workspace, &BENCHMARKS)?;
-    // The root package alone, which leaves out Bevy and the command line.
+    // These alone, which leaves out Bevy; and always both, so that they share one build.
     let cargo = |subcommand| {
         let mut command = workspace.bare_cargo(subcommand);
-        command.args(["--package", "osteon-workspace"]);
+        command.args(["--package", "osteon-workspace", "--package", "osteon-python"]);
         command
     };
     let benches = ["--bench", "kernels", "--bench", "playback", "--bench", "ik"];
-    run(cargo("build").args(["--release", "--example", "bench_worker"]).args(benches))?;
+    run(cargo("build").args(["--release", "--lib", "--example", "bench_worker"]).args(benches))?;
     let bench = |name| {
         let mut command = cargo("bench");
         command.args(["--quiet", "--bench", name]);
@@ -37,7 +37,6 @@ pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
     let worker = workspace.target().join(format!("release/examples/bench_worker{EXE_SUFFIX}"));
     run(workspace.command(python).arg("benches/peers/compare.py").args([&worker, folder]))?;
     println!();
-    run(workspace.bare_cargo("build").args(["--release", "--package", "osteon-python"]))?;
     let with_package = package::staged(workspace, &FRAMEWORKS, "release")?;
     run(with_package().arg("benches/peers/package.py").args([&worker, folder]))?;
     ["playback", "ik"].into_iter().try_for_each(|name| {
