@@ -44,7 +44,8 @@ fn a_preset_is_positive_in_flexion_and_negative_in_extension() {
         [1.9, 2.4, 0.0, 0.0, 2.5],
     ] {
         let [_, points] = body([[hip, 0.0, 0.0, knee, ankle]; 2], [shoulder, elbow]);
-        let views: [(usize, fn(Vector3<f64>) -> Vector3<f64>); 5] = [
+        type Turn = fn(Vector3<f64>) -> Vector3<f64>;
+        let views: [(usize, Turn); 5] = [
             (3, |at| at),
             (3, |at| Vector3::new(-at.y, at.z, -at.x)),
             // Left-handed axes, and then pictures with y down in which the body faces each way.

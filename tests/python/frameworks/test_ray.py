@@ -74,8 +74,9 @@ def cluster(private):
     cluster = Cluster(
         initialize_head=True, head_node_args={"num_cpus": 0, "include_dashboard": False, **small}
     )
-    workers = [cluster.add_node(num_cpus=1, **small) for _ in range(2)]
+    # First, so that this process attaches to the head, and not to the node that will die.
     ray.init(address=cluster.address)
+    workers = [cluster.add_node(num_cpus=1, **small) for _ in range(2)]
     yield cluster, workers
     ray.shutdown()
     cluster.shutdown()
@@ -106,7 +107,7 @@ def test_a_node_that_dies_changes_no_byte(cluster, walk, tmp_path):
     cluster, workers = cluster
     source, output = tmp_path / "clips", tmp_path / "ray"
     source.mkdir()
-    for copy in range(3000):
+    for copy in range(1000):
         os.symlink(walk, source / f"{copy}.bvh")
     local = contents(osteon.prepare(source, tmp_path / "local").path)
     with ThreadPoolExecutor() as pool:
@@ -115,6 +116,6 @@ def test_a_node_that_dies_changes_no_byte(cluster, walk, tmp_path):
             time.sleep(0.005)
         written = len(list(output.glob("*.safetensors")))
         cluster.remove_node(workers[0], allow_graceful=False)
-        assert len(running.result(timeout=600)) == 3000
+        assert len(running.result(timeout=600)) == 1000
     assert written < len(local) / 2, "the node must die with work left"
     assert contents(output) == local

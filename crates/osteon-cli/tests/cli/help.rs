@@ -22,6 +22,7 @@ fn every_command_has_examples_and_they_run() {
         "character.glb",
         "joints.toml",
         "trial.",
+        "walk.c3d",
         "mouse.",
         "fox.glb",
         "S001.skeleton",
