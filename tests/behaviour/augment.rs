@@ -120,7 +120,8 @@ fn mirroring_is_never_dropped_silently() {
         }
         _ => Node::joint(format!("bone{index}"), last.replace(index), *node.rest()),
     });
-    let nameless = take.with_skeleton(Skeleton::new(nodes).unwrap()).unwrap();
+    let unpaired = Skeleton::new(nodes).unwrap().with_pairs([]).unwrap();
+    let nameless = take.with_skeleton(unpaired).unwrap();
     refused(
         apply(&Pipeline::new().sometimes(0.0, Mirror::new()), &nameless),
         "needs left/right pairs",

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use osteon_motion::{KeyedRng, StreamSet};
 
-use crate::{
-    Anatomy, Augmentable, Context, Draw, Error, Mirror, Param, Runner, Step, Trace, Warning,
-};
+use crate::{Anatomy, Augmentable, Context, Draw, Error, Mirror, Param, Step, Trace, Warning};
 
 /// Beyond this share of body size, mirroring is worth a warning.
 const ROUGH_MIRROR: f64 = 0.03;
@@ -185,28 +183,5 @@ impl Pipeline {
     pub fn pace(&self, trace: &Trace) -> f64 {
         let applied = self.steps().zip(trace.draws()).filter(|(_, draw)| draw.applied);
         applied.map(|((_, step), draw)| step.pace(&draw.values)).product()
-    }
-
-    /// [Checks](Self::check), [draws](Self::draw) and [replays](Self::replay). For many clips, a
-    /// [`Runner`] saves allocating the working buffers each time.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Self::check`], or for numbers that are no rotation or a result that is too large.
-    pub fn apply<C: Augmentable>(&self, clip: &C, rng: &mut KeyedRng) -> Result<C, Error> {
-        Runner::new().apply(self, clip, rng)
-    }
-
-    /// Runs the steps as `trace` drew them.
-    ///
-    /// # Invariants
-    ///
-    /// - `a_trace_replays_exactly`: also after it was stored, and with noise steps.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::TraceMismatch`] for another pipeline's trace, or those of [`Self::apply`].
-    pub fn replay<C: Augmentable>(&self, clip: &C, trace: &Trace) -> Result<C, Error> {
-        Runner::new().replay(self, clip, trace)
     }
 }

@@ -104,3 +104,28 @@ impl Runner {
         Ok((clip.rebuilt(arrays, context.skeleton, &provenance)?, provenance))
     }
 }
+
+impl Pipeline {
+    /// [Checks](Self::check), [draws](Self::draw) and [replays](Self::replay). For many clips, a
+    /// [`Runner`] saves allocating the working buffers each time.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::check`], or for numbers that are no rotation or a result that is too large.
+    pub fn apply<C: Augmentable>(&self, clip: &C, rng: &mut KeyedRng) -> Result<C, Error> {
+        Runner::new().apply(self, clip, rng)
+    }
+
+    /// Runs the steps as `trace` drew them.
+    ///
+    /// # Invariants
+    ///
+    /// - `a_trace_replays_exactly`: also after it was stored, and with noise steps.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TraceMismatch`] for another pipeline's trace, or those of [`Self::apply`].
+    pub fn replay<C: Augmentable>(&self, clip: &C, trace: &Trace) -> Result<C, Error> {
+        Runner::new().replay(self, clip, trace)
+    }
+}

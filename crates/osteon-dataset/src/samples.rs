@@ -163,14 +163,14 @@ impl Samples {
         let (values, size) = (self.data.values::<f64>(), frames * descriptor.frame_len());
         let padded: Tensor<f64> =
             descriptor.tensor(values[index * size..][..size].to_vec(), &[], frames)?;
-        let length = match self.lengths.get(index).filter(|_| self.lengths.len() == count) {
-            Some(&length) => usize::try_from(length)
-                .ok()
-                .filter(|&length| length <= frames)
-                .ok_or("`lengths` does not fit `data`")?,
-            None => padded.unpadded_length(),
+        let mut sample = match self.lengths.get(index).filter(|_| self.lengths.len() == count) {
+            Some(&length) => {
+                let length = usize::try_from(length).ok().filter(|&length| length <= frames);
+                let length = length.ok_or("`lengths` does not fit `data`")?;
+                padded.select_frames(&Vec::from_iter(0..length))?
+            }
+            None => padded.unpadded()?,
         };
-        let mut sample = padded.select_frames(&Vec::from_iter(0..length))?;
         self.normalization.iter().try_for_each(|it| it.undo(descriptor, &mut sample))?;
         let whole = like.arrays().frame_count();
         let start = self

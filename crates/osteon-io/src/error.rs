@@ -133,7 +133,6 @@ impl Error {
                 osteon_gait::Error::MeasurementsMissing { option, .. }
                 | osteon_gait::Error::Measurement { option, .. },
             ) => Some(option),
-            Problem::Structure(osteon_structure::Error::Gaps { .. }) => Some("fill"),
             #[cfg(feature = "fit")]
             Problem::Fit(osteon_fit::Error::TooFewMatches { .. }) => Some("map"),
             Problem::Write(cause) => cause.downcast_ref::<Self>()?.option(),

@@ -8,8 +8,8 @@ use crate::error::check_shape;
 use crate::feature::Derivation;
 use crate::{Descriptor, Error, Feature, Packable};
 
-/// The values of one frame's rotations that are converted on the stack.
-const ON_STACK: usize = 1024;
+/// How many values of rotations are converted at a time, on the stack.
+const ON_STACK: usize = 4096;
 
 /// Checks that the clip has what `features` need.
 pub(crate) fn check_streams(clip: &MotionArrays, features: &[Feature]) -> Result<(), Error> {
@@ -91,20 +91,20 @@ impl<T: Real> Target<'_, T> {
     fn convert(mut self, rotations: &Rotations, to: &RotationFormat) -> Result<(), Error> {
         let (array, len) = (rotations.array(), self.block.vertices * self.block.width);
         let (mut on_stack, mut on_heap) = ([T::default(); ON_STACK], Vec::new());
-        let spare = on_stack.get_mut(..len).unwrap_or_else(|| {
+        let frames = (ON_STACK / len.max(1)).max(1);
+        let spare = on_stack.get_mut(..frames * len).unwrap_or_else(|| {
             on_heap.resize(len, T::default());
             &mut on_heap
         });
         with_floats!(array.floats(), |values| {
-            for (frame, row) in values.chunks_exact(array.frame_len()).enumerate() {
-                let converted = if self.is_contiguous() {
-                    convert_into(row, rotations.format(), to, self.row(frame))
-                } else {
-                    convert_into(row, rotations.format(), to, spare)
-                        .map(|()| self.copy_frame(frame, spare))
-                };
+            for (run, rows) in values.chunks(frames * array.frame_len()).enumerate() {
+                let spare = &mut spare[..rows.len() / array.frame_len() * len];
                 // The whole clip's error has the right frame in it.
-                converted.map_err(|error| rotations.convert(to).err().unwrap_or(error.into()))?;
+                convert_into(rows, rotations.format(), to, spare)
+                    .map_err(|error| rotations.convert(to).err().unwrap_or(error.into()))?;
+                for (frame, row) in spare.chunks_exact(len).enumerate() {
+                    self.copy_frame(run * frames + frame, row);
+                }
             }
         });
         Ok(())

@@ -70,6 +70,18 @@ impl<T: Real> Tensor<T> {
         filled.map(|(at, _)| at / inner % frames + 1).max().unwrap_or(0)
     }
 
+    /// Without the frames of zeros at the end, unless there are no others.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::select_frames`].
+    pub fn unpadded(&self) -> Result<Self, Error> {
+        match self.unpadded_length() {
+            0 => Ok(self.clone()),
+            length => self.select_frames(&Vec::from_iter(0..length)),
+        }
+    }
+
     /// The listed frames.
     ///
     /// # Errors

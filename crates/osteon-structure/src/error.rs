@@ -164,15 +164,6 @@ pub enum Error {
         /// Those that there are.
         known: Vec<String>,
     },
-    /// A tensor has no place for a gap.
-    #[error("there are gaps in {}, the first at frame {first_frame}; clean the points first, or leave those out of the structure", listed(.points))]
-    #[non_exhaustive]
-    Gaps {
-        /// The points that have any.
-        points: Vec<String>,
-        /// The number of the first frame with one.
-        first_frame: i64,
-    },
     /// A clip could not be made or read.
     #[error(transparent)]
     Motion(#[from] osteon_motion::Error),

@@ -132,7 +132,7 @@ fn pixels_mirror_where_they_are_and_an_image_about_its_middle() {
 }
 
 #[test]
-fn a_normalised_view_starts_upright_at_the_origin() {
+fn a_normalised_view_starts_upright_at_the_origin_also_from_behind() {
     let table = Tracks::from_bytes(meeting().as_bytes()).unwrap().table;
     let first = points(
         Gather::new().run(&table).unwrap().keypoints.with_normalized_view().unwrap().positions(),

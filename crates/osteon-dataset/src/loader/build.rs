@@ -277,14 +277,14 @@ impl Loader {
         self.0.options.normalization.as_ref()
     }
 
-    /// The clip of one sample, such as a model's output, with any normalising undone. It is on the
+    /// The clip of one sample, such as a model's output, without padding or normalising. It is on the
     /// first clip's bones, and starts where that does if centering lost its place.
     ///
     /// # Errors
     ///
     /// Those of [`Descriptor::decode`].
     pub fn decode<T: Real>(&self, sample: &Tensor<T>) -> Result<Motion, Error> {
-        let (sampler, mut sample) = (&self.0.sampler, sample.clone());
+        let (sampler, mut sample) = (&self.0.sampler, sample.unpadded()?);
         self.normalization().iter().try_for_each(|it| it.undo(&sampler.descriptor, &mut sample))?;
         let first = sampler.dataset.motion(sampler.locate(self.samples()[0])?.0)?.0;
         Ok(sampler.descriptor.decode(&sample, &sampler.shaping.packer.viewed(first)?)?)

@@ -1,5 +1,7 @@
 //! Takes the camera out of keypoints, as pyskl's `PreNormalize2D` and `PreNormalize3D` do.
 
+use std::f64::consts::PI;
+
 use osteon_rotation::SignedAxis;
 use osteon_rotation::nalgebra::{UnitQuaternion, Vector3};
 use osteon_skeleton::{Axes, Role, Roles, Side};
@@ -10,12 +12,15 @@ use crate::{Centering, Error, Stream};
 /// pyskl takes a point of no more confidence than this to be missing.
 const LEAST_CONFIDENCE: f64 = 0.01;
 
+/// Beyond this, squaring the shoulders has tipped the body over.
+const MOST_TILT: f64 = PI / 36.0;
+
 type Point = Vector3<f64>;
 
 /// The shortest turn that takes `from` along `to`; a half-turn about y if they are opposite.
 fn arc(from: Point, to: Point) -> UnitQuaternion<f64> {
     UnitQuaternion::rotation_between(&from, &to)
-        .unwrap_or_else(|| UnitQuaternion::from_axis_angle(&Point::y_axis(), std::f64::consts::PI))
+        .unwrap_or_else(|| UnitQuaternion::from_axis_angle(&Point::y_axis(), PI))
 }
 
 impl Keypoints {
@@ -50,6 +55,8 @@ impl Keypoints {
     /// right along +x.
     ///
     /// The spine is the first spine point above the root, or else the middle of the shoulders.
+    /// Each turn is the shortest, as in pyskl, so the second tilts the spine a little. Someone who
+    /// faces away, and whom it would tilt by over 5°, is turned round first.
     ///
     /// # Errors
     ///
@@ -80,7 +87,11 @@ impl Keypoints {
             Error::keypoints("normalising the view needs a frame that shows both shoulders")
         })?;
         let upright = arc(spine, Point::z());
-        let turn = arc(upright * shoulders, Point::x()) * upright;
+        let squared = |upright: UnitQuaternion<f64>| arc(upright * shoulders, Point::x()) * upright;
+        let mut turn = squared(upright);
+        if (upright * shoulders).x < 0.0 && (turn * spine).angle(&Point::z()) > MOST_TILT {
+            turn = squared(UnitQuaternion::from_axis_angle(&Point::z_axis(), PI) * upright);
+        }
         let axes = Axes::new(SignedAxis::PosZ, SignedAxis::NegX)?;
         world.moved(KeypointSet::clone(&self.set).with_axes(axes), |at| turn * (at - origin))
     }
