@@ -35,7 +35,7 @@ def arc(a: Floats, b: Floats) -> Floats:
 
 
 def inverse(q: Floats) -> Floats:
-    return q * np.array([1.0, -1, -1, -1])
+    return np.concatenate([q[..., :1], -q[..., 1:]], -1)
 
 
 def times(p: Floats, q: Floats) -> Floats:
