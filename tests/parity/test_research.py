@@ -1,6 +1,7 @@
 """HumanML3D, AMASS and pyskl against plain NumPy, on motion from our own samples."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
@@ -8,13 +9,14 @@ from scipy.spatial.transform import Rotation
 
 import plain_humanml3d as plain
 from ours import GAPS, osteon, pack
+from plain_humanml3d import Floats
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 PARENTS = [-1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19]
 HUMANML3D = ["--features", "humanml3d", "--structure", "smpl-22", "--fps", 20, "--dtype", "f64"]
 
 
-def walk(name, joints):
+def walk(name: str, joints: str) -> Floats:
     """A sample's joints in metres. `a+b` is the middle of two."""
     flags = ["--streams", "joint_pos", "--layout", "tvc", "--dtype", "f64"]
     positions, description = pack(SAMPLES / name, *flags)
@@ -22,7 +24,7 @@ def walk(name, joints):
     return np.stack([np.mean([at[n] for n in j.split("+")], 0) for j in joints.split()], 1)
 
 
-def smpl_walk(name):
+def smpl_walk(name: str) -> Floats:
     return walk(
         name,
         "Hips LeftUpLeg RightUpLeg Spine LeftLeg RightLeg Spine+Chest LeftFoot RightFoot Chest "
@@ -31,28 +33,28 @@ def smpl_walk(name):
     )
 
 
-def spun(joints, angles):
+def spun(joints: Floats, angles: Floats) -> Floats:
     turns = Rotation.from_rotvec(np.outer(angles, [0, 1, 0])).as_matrix()
-    return np.einsum("tab,tjb->tja", turns, joints)
+    return np.asarray(np.einsum("tab,tjb->tja", turns, joints))
 
 
-def round_trip(joints, folder):
+def round_trip(joints: Floats, folder: Path) -> tuple[Floats, Floats]:
     np.save(folder / "joints.npy", joints)
     rows, _ = pack(folder / "joints.npy", *HUMANML3D)
     np.save(folder / "rows.npy", rows)
     osteon("unpack", folder / "rows.npy", "--features", "humanml3d", "-o", folder / "back.npy")
-    return rows, np.load(folder / "back.npy")
+    return rows.astype(np.float64), np.load(folder / "back.npy")
 
 
 @pytest.mark.parametrize("name", ["straight/adult.bvh", "turning/child.bvh"])
-def test_humanml3d_both_ways(name, tmp_path):
+def test_humanml3d_both_ways(name: str, tmp_path: Path) -> None:
     joints = spun(smpl_walk(name), np.full(120, 2.0)) + [1, 0.3, -2]
     rows, back = round_trip(joints, tmp_path)
     GAPS.check("HumanML3D features", rows, plain.features(joints))
     GAPS.check("HumanML3D joints, in f32", back, plain.joints(rows), 1e-6)
 
 
-def test_humanml3d_has_no_sign_flip_at_a_half_turn(tmp_path):
+def test_humanml3d_has_no_sign_flip_at_a_half_turn(tmp_path: Path) -> None:
     joints = spun(smpl_walk("straight/adult.bvh"), np.linspace(0, 7, 120))
     rows, back = round_trip(joints, tmp_path)
     published = plain.features(joints)
@@ -61,7 +63,7 @@ def test_humanml3d_has_no_sign_flip_at_a_half_turn(tmp_path):
     GAPS.check("HumanML3D joints, in f32", back, plain.standardized(joints)[:-1], 1e-6)
 
 
-def test_humanml3d_windows_are_rows_of_the_whole_clip(tmp_path):
+def test_humanml3d_windows_are_rows_of_the_whole_clip(tmp_path: Path) -> None:
     joints = smpl_walk("turning/adult.bvh")
     (tmp_path / "in").mkdir()
     np.save(tmp_path / "in" / "a.npy", joints)
@@ -73,17 +75,17 @@ def test_humanml3d_windows_are_rows_of_the_whole_clip(tmp_path):
 @pytest.mark.parametrize(
     ("count", "rate"), [(24, "fps"), (52, "mocap_framerate"), (55, "mocap_frame_rate")]
 )
-def test_amass_against_plain_fk(count, rate, tmp_path):
+def test_amass_against_plain_fk(count: int, rate: str, tmp_path: Path) -> None:
     rng = np.random.default_rng(count)
     parents = PARENTS + {24: [20, 21], 52: [], 55: [15, 15, 15]}[count]
     for wrist in [20] * 5 + [21] * 5 if count > 24 else []:
         parents += [wrist, len(parents), len(parents) + 1]
-    model = {
+    model: dict[str, Any] = {
         "J_regressor": rng.dirichlet(np.full(40, 0.05), count),
         "v_template": rng.normal(0, 0.4, (40, 3)),
         "shapedirs": rng.normal(0, 0.01, (40, 3, 16)),
     }
-    clip = {
+    clip: dict[str, Any] = {
         "poses": rng.normal(0, 0.5, (6, count * 3)),
         "trans": rng.normal(size=(6, 3)),
         "betas": rng.normal(size=16),
@@ -113,7 +115,7 @@ def test_amass_against_plain_fk(count, rate, tmp_path):
     assert copy["gender"] == "female"
 
 
-def test_pyskl_modalities(tmp_path):
+def test_pyskl_modalities(tmp_path: Path) -> None:
     half = "{0}Arm {0}ForeArm {0}Hand {0}Hand+Hips"
     legs = "{0}UpLeg {0}Leg {0}Foot {0}Toe"
     tips = "{0}Hand+Spine {0}Hand+Head"
@@ -132,33 +134,8 @@ def test_pyskl_modalities(tmp_path):
     j = people - people[0, 0, 1]
     j = plain.turned(plain.arc(j[0, 0, 1] - j[0, 0, 0], plain.Z), j)
     j = plain.turned(plain.arc(j[0, 0, 8] - j[0, 0, 4], plain.X), j)
-    parents = [
-        1,
-        20,
-        20,
-        2,
-        20,
-        4,
-        5,
-        6,
-        20,
-        8,
-        9,
-        10,
-        0,
-        12,
-        13,
-        14,
-        0,
-        16,
-        17,
-        18,
-        20,
-        22,
-        7,
-        24,
-        11,
-    ]
+    trunk_and_arms = [1, 20, 20, 2, 20, 4, 5, 6, 20, 8, 9, 10]
+    parents = [*trunk_and_arms, 0, 12, 13, 14, 0, 16, 17, 18, 20, 22, 7, 24, 11]
     b = j - j[:, :, parents]
     jm, bm = (np.diff(x, axis=1, append=x[:, -1:]) for x in (j, b))
     for name, expected in {"j": j, "b": b, "jm": jm, "bm": bm}.items():

@@ -61,7 +61,7 @@ fn is_mirrored_packed_and_stored(shape: Shape, joints: usize) {
     let mirrored = run(osteon::augment::Mirror::new(), &take);
     assert_tip(&mirrored, shape, joints);
     let packed = Packer::new().layout(Layout::Ctv).pack::<f32>(&mirrored).unwrap();
-    assert_eq!(packed.tensor.shape(), [4, 2, joints + 2]);
+    assert_eq!(packed.tensor.shape(), [6, 2, joints + 2]);
     refused(packed.descriptor.graph().unwrap().adjacency(), "use the edge list");
     let text = serde_json::to_string(take.skeleton()).unwrap();
     assert!(serde_json::from_str::<Arc<Skeleton>>(&text).unwrap() == *take.skeleton());
