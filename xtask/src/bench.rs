@@ -24,7 +24,8 @@ pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
         command.args(["--package", "osteon-workspace", "--package", "osteon-python"]);
         command
     };
-    let benches = ["--bench", "kernels", "--bench", "playback", "--bench", "ik"];
+    let benches =
+        ["--bench", "kernels", "--bench", "playback", "--bench", "ik", "--bench", "retarget"];
     run(cargo("build").args(["--release", "--lib", "--example", "bench_worker"]).args(benches))?;
     let bench = |name| {
         let mut command = cargo("bench");
@@ -39,7 +40,7 @@ pub fn measure(workspace: &Workspace, folder: &Path) -> Result<()> {
     println!();
     let with_package = package::staged(workspace, &FRAMEWORKS, "release")?;
     run(with_package().arg("benches/peers/package.py").args([&worker, folder]))?;
-    ["playback", "ik"].into_iter().try_for_each(|name| {
+    ["playback", "ik", "retarget"].into_iter().try_for_each(|name| {
         println!();
         run(&mut bench(name))
     })

@@ -5,8 +5,12 @@ use osteon_rotation::Real;
 use osteon_skeleton::{LocalPose, NodeId, Skeleton, Transform, check_index, check_length};
 
 use crate::bones::{carry, read, turn, upwards};
-use crate::geometry::{Rotation, blend, cast, widen};
+use crate::error::check_axis;
+use crate::geometry::{Rotation, Vector, blend, cast, widen};
 use crate::{Error, Report, Target, TwoBone};
+
+/// The sine of the bend at which a leg's own plane counts as much as its hinge.
+const SHOWS_PLANE: f64 = 0.15;
 
 /// `local` under `parent`, which is exact for even scales.
 fn under(parent: &Transform, local: &Transform) -> Transform {
@@ -39,6 +43,8 @@ pub struct Leg {
     node_count: usize,
     /// For the three joints alone.
     solver: TwoBone,
+    /// In the knee's frame.
+    hinge: Option<Vector>,
 }
 
 impl Leg {
@@ -67,16 +73,17 @@ impl Leg {
         let links =
             links.map(|(at, rest)| osteon_skeleton::Node::joint("", at.checked_sub(1), rest));
         let solver = TwoBone::from_nodes(&Skeleton::new(links)?, [0, 1, 2].map(NodeId::new))?;
-        Ok(Self { path, places, node_count: skeleton.node_count(), solver })
+        Ok(Self { path, places, node_count: skeleton.node_count(), solver, hinge: None })
     }
 
-    /// Sets the knee's [hinge](TwoBone::hinge).
+    /// Gives the axis, in the knee's own frame, about which it bends the positive way. A leg that is
+    /// nearly straight or a little past it then bends that way. One that is well bent keeps its plane.
     ///
     /// # Errors
     ///
     /// If the axis is zero or not finite.
     pub fn hinge(self, axis: impl Into<[f64; 3]>) -> Result<Self, Error> {
-        Ok(Self { solver: self.solver.hinge(axis)?, ..self })
+        Ok(Self { hinge: Some(check_axis("the hinge axis", widen(axis))?), ..self })
     }
 
     /// Sets the distance below which the target counts as reached (default 1e-4).
@@ -133,7 +140,17 @@ impl Leg {
         let foot = before[0].rotation * before[1].rotation * before[2].rotation;
         let foot = target.checked_rotation()?.map_or(foot, |wanted| blend(&foot, &wanted, weight));
         let mut after = before;
-        let report = self.solver.solve_in_place(
+        // It has no ancestors, so the copy does not allocate.
+        let mut solver = self.solver.clone();
+        if let Some(hinge) = self.hinge {
+            let [upper, lower] =
+                [before[1].rotation.inverse() * before[1].translation, before[2].translation];
+            let normal = upper.cross(&lower) / (upper.norm() * lower.norm()).max(f64::MIN_POSITIVE);
+            solver = solver.hinge(
+                normal * (normal.dot(&hinge) / SHOWS_PLANE).clamp(-1.0, 1.0) + hinge * SHOWS_PLANE,
+            )?;
+        }
+        let report = solver.solve_in_place(
             &mut after,
             &Target::new(widen(position)).with_weight(weight),
             None,

@@ -201,3 +201,38 @@ fn a_thousand_characters_step() {
         );
     }
 }
+
+/// examples/bevy_character has the same test with the loader itself.
+#[test]
+fn a_scene_is_bound_once_it_has_spawned_and_again_if_it_is_replaced() {
+    use osteon_bevy::bevy020::AnimateScene;
+
+    let points = [[0.0, 2.0, 3.0], [2.0, 2.0, 3.0], [2.0, 4.0, 3.0]];
+    let rig = Skeleton::named_chain(&points, &["hips", "node_2", "tip"]).unwrap();
+    let mut app = app();
+    let parts =
+        (SkeletonPlayer::new(Player::new(&rig)), AnimateScene::default(), Transform::IDENTITY);
+    let character = app.world_mut().spawn(parts).id();
+    for _ in 0..2 {
+        app.update();
+        let armature = Transform::from_xyz(0.0, 0.0, 3.0)
+            .with_scale(Vec3::splat(2.0))
+            .looking_to(Vec3::X, Vec3::Y);
+        let mut spawned = vec![character];
+        for name in ["hips", "Armature", "hips", "GltfNode2", "tip"] {
+            let at = if name == "Armature" { armature } else { Transform::IDENTITY };
+            spawned.push(
+                app.world_mut()
+                    .spawn((Name::new(name), at, ChildOf(spawned[spawned.len() - 1])))
+                    .id(),
+            );
+        }
+        app.update();
+        assert!(app.world().get::<AnimateScene>(character).unwrap().is_bound());
+        for (&entity, point) in spawned[3..].iter().zip(points) {
+            let found = app.world().get::<GlobalTransform>(entity).unwrap().translation();
+            assert!(found.distance(Vec3::from(point.map(|at| at as f32))) < 1e-5, "{found}");
+        }
+        app.world_mut().despawn(spawned[1]);
+    }
+}

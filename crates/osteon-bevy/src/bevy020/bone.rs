@@ -9,8 +9,8 @@ use super::player::to_bevy;
 
 /// Sets this entity's `Transform` to one node's local transform in a character's pose.
 ///
-/// [`spawn_bones`] makes a whole hierarchy of them; for a scene that has its own, insert one on
-/// each joint. It does nothing on the character itself, or while there is no such player or node.
+/// [`spawn_bones`] makes a whole hierarchy of them; for a scene that has its own, use
+/// [`AnimateScene`](super::AnimateScene). It does nothing on the character itself, or while there is no such player or node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Component)]
 #[require(Transform)]
 pub struct Bone {
@@ -36,6 +36,18 @@ impl Bone {
     }
 }
 
+/// On a root bone: takes its pose from the character's frame to that of its parent entity.
+#[derive(Clone, Copy, Debug, Component)]
+pub(super) struct Above(Transform);
+
+impl Above {
+    /// `between` is the parent entity in the character's frame. Its scale is taken to be even.
+    pub(super) fn undoing(between: Transform) -> Self {
+        let (rotation, scale) = (between.rotation.inverse(), between.scale.recip());
+        Self(Transform { translation: rotation * -between.translation * scale, rotation, scale })
+    }
+}
+
 /// Spawns a named [`Bone`] at rest for each node, in the skeleton's hierarchy under `character`,
 /// which gets a `Transform` if it has none. Returns them in the order of the nodes.
 pub fn spawn_bones(commands: &mut Commands, character: Entity, skeleton: &Skeleton) -> Vec<Entity> {
@@ -52,12 +64,13 @@ pub fn spawn_bones(commands: &mut Commands, character: Entity, skeleton: &Skelet
 
 pub(super) fn write(
     players: Query<&SkeletonPlayer>,
-    mut bones: Query<(Entity, &Bone, &mut Transform)>,
+    mut bones: Query<(Entity, &Bone, Option<&Above>, &mut Transform)>,
 ) {
-    bones.par_iter_mut().for_each(|(entity, bone, mut transform)| {
+    bones.par_iter_mut().for_each(|(entity, bone, above, mut transform)| {
         let player = players.get(bone.character).ok().filter(|_| entity != bone.character);
         if let Some(local) = player.and_then(|player| player.pose().get(bone.node.index())) {
-            transform.set_if_neq(to_bevy(local));
+            let local = to_bevy(local);
+            transform.set_if_neq(above.map_or(local, |above| above.0 * local));
         }
     });
 }

@@ -1,7 +1,8 @@
 //! The plugin and components for Bevy 0.20.
 //!
 //! A character is an entity with a [`SkeletonPlayer`], and perhaps [`IkTargets`]. Each entity with
-//! a [`Bone`] has its `Transform` set from one node of a character's pose.
+//! a [`Bone`] has its `Transform` set from one node of a character's pose. [`AnimateScene`] puts
+//! those on a scene from Bevy's glTF loader.
 //!
 //! ```
 //! use osteon_bevy::anim::Player;
@@ -35,6 +36,7 @@
 mod bone;
 mod ik;
 mod player;
+mod scene;
 
 pub use bevy_app;
 use bevy_app::{App, Plugin, PostUpdate};
@@ -48,6 +50,7 @@ use bevy_transform::TransformSystems;
 pub use bone::{Bone, spawn_bones};
 pub use ik::{IkSolver, IkTarget, IkTargets};
 pub use player::SkeletonPlayer;
+pub use scene::AnimateScene;
 
 /// Advances every player by Bevy's `Time`, solves IK and writes the bones, each in parallel. It
 /// runs in `PostUpdate`, before transforms are propagated. Without Bevy's `TimePlugin`, time stands
@@ -72,7 +75,7 @@ pub enum OsteonSystems {
     Advance,
     /// Solves the IK targets on the animated poses.
     SolveIk,
-    /// Copies the poses to the bones.
+    /// Binds scenes that have spawned, and copies the poses to the bones.
     WriteBones,
 }
 
@@ -85,7 +88,7 @@ impl Plugin for OsteonPlugin {
             (
                 player::advance.in_set(Advance),
                 ik::solve.in_set(SolveIk),
-                bone::write.in_set(WriteBones),
+                (scene::bind, bone::write).chain().in_set(WriteBones),
             ),
         );
     }

@@ -7,14 +7,21 @@ use bevy_math::{Quat, Vec3};
 use bevy_time::Time;
 use bevy_transform::components::Transform;
 use osteon_anim::skeleton::Transform as Local;
-use osteon_anim::{Error, Player};
+use osteon_anim::{Controller, Error, Player};
 
-/// A [`Player`], which it dereferences to, and the pose of the last update.
+/// A [`Player`], which it dereferences to, and the pose of the last update. Made from a
+/// [`Controller`], it runs that state machine.
 #[derive(Clone, Debug, Component)]
 pub struct SkeletonPlayer {
-    player: Player<f32>,
+    driver: Driver,
     pub(super) pose: Vec<Local<f32>>,
     error: Option<Error>,
+}
+
+#[derive(Clone, Debug)]
+enum Driver {
+    Player(Player<f32>),
+    Controller(Controller<f32>),
 }
 
 pub(super) fn to_bevy(local: &Local<f32>) -> Transform {
@@ -28,7 +35,17 @@ pub(super) fn to_bevy(local: &Local<f32>) -> Transform {
 impl SkeletonPlayer {
     /// Its pose is the rest pose until the first update.
     pub fn new(player: Player<f32>) -> Self {
-        Self { pose: player.skeleton().rest_pose(), player, error: None }
+        Self { pose: player.skeleton().rest_pose(), driver: Driver::Player(player), error: None }
+    }
+
+    /// The state machine, if it was made from one.
+    pub fn controller(&self) -> Option<&Controller<f32>> {
+        if let Driver::Controller(controller) = &self.driver { Some(controller) } else { None }
+    }
+
+    /// The same, to set its parameters and fire its triggers.
+    pub fn controller_mut(&mut self) -> Option<&mut Controller<f32>> {
+        if let Driver::Controller(controller) = &mut self.driver { Some(controller) } else { None }
     }
 
     /// Each node's local transform after the last update, IK included.
@@ -44,7 +61,7 @@ impl SkeletonPlayer {
     /// [`Player::root_delta`] in Bevy's terms. The plugin never moves a character; to do so, set
     /// `*transform = *transform * player.root_step()`.
     pub fn root_step(&self) -> Transform {
-        let delta = self.player.root_delta();
+        let delta = self.root_delta();
         to_bevy(&Local::rigid(delta.translation.vector, delta.rotation).cast())
     }
 
@@ -55,7 +72,11 @@ impl SkeletonPlayer {
     }
 
     fn step(&mut self, dt: f64) {
-        let advanced = self.player.advance(dt).and_then(|pose| {
+        let advanced = match &mut self.driver {
+            Driver::Player(player) => player.advance(dt),
+            Driver::Controller(controller) => controller.advance(dt),
+        };
+        let advanced = advanced.and_then(|pose| {
             // The player may have been swapped for one of another size.
             self.pose.resize(pose.node_count(), Local::identity());
             pose.transforms_into(&mut self.pose)
@@ -70,17 +91,30 @@ impl From<Player<f32>> for SkeletonPlayer {
     }
 }
 
+impl From<Controller<f32>> for SkeletonPlayer {
+    fn from(controller: Controller<f32>) -> Self {
+        let pose = controller.player().skeleton().rest_pose();
+        Self { driver: Driver::Controller(controller), pose, error: None }
+    }
+}
+
 impl Deref for SkeletonPlayer {
     type Target = Player<f32>;
 
     fn deref(&self) -> &Player<f32> {
-        &self.player
+        match &self.driver {
+            Driver::Player(player) => player,
+            Driver::Controller(controller) => controller.player(),
+        }
     }
 }
 
 impl DerefMut for SkeletonPlayer {
     fn deref_mut(&mut self) -> &mut Player<f32> {
-        &mut self.player
+        match &mut self.driver {
+            Driver::Player(player) => player,
+            Driver::Controller(controller) => controller.player_mut(),
+        }
     }
 }
 

@@ -2,15 +2,15 @@
 
 use osteon_structure::Summary;
 
-use super::{Model, Rotation};
+use super::{Model, Rotation, Vector};
 
 /// Points with less noise than this part of body size do not slip.
 const CLEAN: f64 = 2e-4;
 /// A joint may turn this many degrees a second, or this many times as fast as it turns that way in the
-/// frames around, so that a real throw keeps its speed.
+/// frames both before and after, so that a real throw keeps its speed.
 const FAST: f64 = 900.0;
-const TIMES_USUAL: f64 = 1.5;
-const AROUND: usize = 5;
+const TIMES_USUAL: f64 = 2.0;
+const AROUND: usize = 3;
 /// The first step is from a calibration pose if it is this many times the second.
 const CALIBRATION: f64 = 5.0;
 const MOST_PASSES: usize = 64;
@@ -31,9 +31,12 @@ pub(super) fn spread(model: &Model, rotations: &mut [Rotation], noise: f64, fps:
         let least = FAST.to_radians() / fps;
         let allowed = |step: usize| {
             let Some(way) = steps[step].try_normalize(least) else { return least };
-            let around = &steps[step.saturating_sub(AROUND)..steps.len().min(step + AROUND + 1)];
-            let along: Vec<_> = around.iter().map(|other| other.dot(&way)).collect();
-            Summary::of(&along).map_or(least, |usual| least.max(TIMES_USUAL * usual.median))
+            let usual = |side: &[Vector]| {
+                let along: Vec<_> = side.iter().take(AROUND).map(|other| other.dot(&way)).collect();
+                Summary::of(&along).map_or(0.0, |usual| usual.median)
+            };
+            let (before, after) = (&steps[step.saturating_sub(AROUND)..step], &steps[step + 1..]);
+            least.max(TIMES_USUAL * usual(before).min(usual(after)))
         };
         let allowed: Vec<_> = (0..steps.len()).map(allowed).collect();
         for _ in 0..MOST_PASSES {

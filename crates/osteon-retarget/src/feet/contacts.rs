@@ -128,9 +128,9 @@ impl<'a> Contacts<'a> {
     }
 }
 
-/// The shifts, eased from one contact to the next, and to `idle` where those are far.
-pub(super) fn eased(shifts: &[Option<Vector>], idle: Vector, fps: f64) -> Vec<Vector> {
-    let mut eased: Vec<_> = shifts.iter().map(|shift| shift.unwrap_or(idle)).collect();
+/// The shifts, eased from one contact to the next, and to nothing where those are far.
+pub(super) fn eased(shifts: &[Option<Vector>], fps: f64) -> Vec<Vector> {
+    let mut eased: Vec<_> = shifts.iter().map(|shift| shift.unwrap_or_default()).collect();
     let mut start = 0usize;
     for run in shifts.chunk_by(|a, b| a.is_some() == b.is_some()) {
         let (before, after) = (
@@ -144,7 +144,7 @@ pub(super) fn eased(shifts: &[Option<Vector>], idle: Vector, fps: f64) -> Vec<Ve
         };
         let fade = |shift: Option<Vector>, away: usize| {
             let left = (1.0 - away as f64 / gap.min(FADE * fps)).max(0.0);
-            (shift.unwrap_or(idle) - idle) * left * left * (3.0 - 2.0 * left)
+            shift.unwrap_or_default() * left * left * (3.0 - 2.0 * left)
         };
         for step in (0..run.len()).filter(|_| run[0].is_none()) {
             eased[start + step] += fade(before, step + 1) + fade(after, run.len() - step);

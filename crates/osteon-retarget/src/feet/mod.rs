@@ -2,6 +2,8 @@
 
 mod contacts;
 
+use std::ops::Range;
+
 use contacts::{Contacts, Path, eased, quantile};
 use osteon_ik::{Leg, Target};
 use osteon_skeleton::{NodeId, Role, Side, Transform};
@@ -14,7 +16,7 @@ use crate::{Error, Retargeter};
 /// The share of frames in which the lower foot may be under the floor.
 const UNDER_FLOOR: f64 = 0.1;
 /// A foot that is tilted by less than this many degrees whenever it is still is meant to be flat.
-const MISCALIBRATED: f64 = 22.0;
+const MISCALIBRATED: f64 = 32.0;
 /// No leg is made straighter than this share of its length, where a knee would snap.
 const STRAIGHTEST: f64 = 0.99;
 /// The hips sink by at most this share of a leg, over about this many seconds.
@@ -74,20 +76,27 @@ impl Foot {
     }
 }
 
-/// A smooth curve that is nowhere below `values`: their running greatest, averaged as widely.
-fn envelope(values: &[f64], reach: usize) -> Vec<f64> {
-    let around = |frame: usize| frame.saturating_sub(reach)..values.len().min(frame + reach + 1);
-    let most: Vec<_> = (0..values.len())
-        .map(|at| values[around(at)].iter().copied().fold(0.0, f64::max))
-        .collect();
+/// The frames within `reach` of one, among `count`.
+fn around(frame: usize, reach: usize, count: usize) -> Range<usize> {
+    frame.saturating_sub(reach)..count.min(frame + reach + 1)
+}
+
+fn smoothed(values: &[f64], reach: usize) -> Vec<f64> {
     let mean = |at: usize| {
-        let weights = around(at).map(|other| (other, (reach + 1 - other.abs_diff(at)) as f64));
+        let weights = around(at, reach, values.len())
+            .map(|other| (other, (reach + 1 - other.abs_diff(at)) as f64));
         let (sum, total) = weights.fold((0.0, 0.0), |(sum, total), (other, weight)| {
-            (sum + most[other] * weight, total + weight)
+            (sum + values[other] * weight, total + weight)
         });
         sum / total
     };
     (0..values.len()).map(mean).collect()
+}
+
+/// A smooth curve that is nowhere below `values`: their running greatest, averaged as widely.
+fn envelope(values: &[f64], reach: usize) -> Vec<f64> {
+    let most = |at| values[around(at, reach, values.len())].iter().copied().fold(0.0, f64::max);
+    smoothed(&(0..values.len()).map(most).collect::<Vec<_>>(), reach)
 }
 
 impl Feet {
@@ -156,6 +165,21 @@ impl Feet {
         quantile((0..frames).map(lower), UNDER_FLOOR).unwrap_or(0.0)
     }
 
+    /// The whole body moves as its planted feet must, so that the knees keep their bend.
+    fn lifts(&self, shifts: &[Vec<Option<Vector>>], reach: usize) -> Vec<Vector> {
+        let (frames, up) = (self.feet[0].hips.len(), self.up);
+        let least = |frame: usize| {
+            shifts.iter().filter_map(|foot| Some(foot[frame]?.dot(&up))).reduce(f64::min)
+        };
+        let usual =
+            quantile((0..frames).filter_map(least), 0.5).unwrap_or_else(|| -self.floor(1, frames));
+        let departures: Vec<_> =
+            (0..frames).map(|frame| Some(up * (least(frame)? - usual))).collect();
+        let heights: Vec<_> =
+            eased(&departures, self.fps).iter().map(|lift| usual + lift.dot(&up)).collect();
+        smoothed(&heights, reach).into_iter().map(|height| up * height).collect()
+    }
+
     /// Changes the poses that were watched, (F, nodes).
     pub(crate) fn plant(
         mut self,
@@ -172,32 +196,32 @@ impl Feet {
             foot.level(contacts.flat_frames(), &up);
             shifts.push(contacts.shifts(&foot.paths[1]));
         }
-        // The whole body moves by what the feet usually need, so that the knees keep their bend.
-        let usual = quantile(shifts.iter().flatten().flatten().map(|shift| shift.dot(&up)), 0.5);
-        let lift = up * usual.unwrap_or_else(|| -self.floor(1, frames));
-        let goals = |(foot, shifts): (&Foot, &Vec<_>)| {
-            let goal = |(frame, shift): (usize, Vector)| {
+        let reach = (SINKING * fps).min(200.0) as usize;
+        let lifts = self.lifts(&shifts, reach);
+        let goals = |(foot, shifts): (&Foot, &Vec<Option<Vector>>)| {
+            let goal = |(frame, own): (usize, Vector)| {
+                let shift = lifts[frame] + own;
                 let sunk = (foot.paths[1].clearance(frame) + shift.dot(&up)).min(0.0);
                 foot.paths[1].points[frame][0] + shift - up * sunk.max(-DEEPEST)
             };
-            eased(shifts, lift, fps).into_iter().enumerate().map(goal).collect()
+            let own: Vec<_> =
+                shifts.iter().zip(&lifts).map(|(shift, lift)| Some((*shift)? - lift)).collect();
+            eased(&own, fps).into_iter().enumerate().map(goal).collect()
         };
         let goals: Vec<Vec<_>> = self.feet.iter().zip(&shifts).map(goals).collect();
         let shortfall = |frame: usize| {
             let planted = (0..self.feet.len()).filter(|&foot| shifts[foot][frame].is_some());
-            let needs = planted
-                .map(|foot| self.feet[foot].shortfall(frame, &goals[foot][frame], &lift, &up));
+            let needs = planted.map(|foot| {
+                self.feet[foot].shortfall(frame, &goals[foot][frame], &lifts[frame], &up)
+            });
             needs.fold(0.0, f64::max).min(DEEPEST)
         };
-        let sinking = envelope(
-            &(0..frames).map(shortfall).collect::<Vec<_>>(),
-            (SINKING * fps).min(200.0) as usize,
-        );
+        let sinking = envelope(&(0..frames).map(shortfall).collect::<Vec<_>>(), reach);
 
         let (mover, world) = (retargeter.mover, &mut retargeter.target_world);
         for (frame, pose) in poses.chunks_mut(rig.node_count()).enumerate() {
             place(rig, &pose[..mover], world);
-            let raised = lift - up * sinking[frame];
+            let raised = lifts[frame] - up * sinking[frame];
             pose[mover].translation += inward(&parent_of(rig, world, mover), &(raised * self.leg));
             for (foot, goals) in self.feet.iter().zip(&goals) {
                 // A foot in the air gives way before its knee locks.
