@@ -21,6 +21,7 @@ pages! {
     guide_training: "docs/guide-training.md",
     ik: "docs/ik.md",
     pybvh_ml: "docs/pybvh-ml.md",
+    retargeting: "docs/retargeting.md",
     osteon: "crates/osteon/README.md",
     osteon_anim: "crates/osteon-anim/README.md",
     osteon_augment: "crates/osteon-augment/README.md",

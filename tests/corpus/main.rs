@@ -9,6 +9,7 @@ mod common;
 mod fbx;
 mod fit;
 mod gltf;
+mod retarget;
 mod tracks;
 mod training;
 

@@ -13,6 +13,7 @@ mod info;
 mod measure;
 mod pack;
 mod pipe;
+mod retarget;
 mod trials;
 mod view;
 
