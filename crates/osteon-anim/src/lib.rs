@@ -33,7 +33,8 @@
 //!
 //! # Features
 //!
-//! `serde` for clips, poses, masks, options and state machines, and `proptest` (the `strategy` module).
+//! `serde` for clips, poses, masks, options and state machines, and `proptest` (the `strategy`
+//! module).
 #![forbid(unsafe_code)]
 
 mod blend;

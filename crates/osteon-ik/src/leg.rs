@@ -9,8 +9,8 @@ use crate::error::check_axis;
 use crate::geometry::{Rotation, Vector, blend, cast, widen};
 use crate::{Error, Report, Target, TwoBone};
 
-/// The sine of the bend at which a leg's own plane counts as much as its hinge.
-const SHOWS_PLANE: f64 = 0.15;
+/// The sine of the bend from which a leg's own plane alone is its hinge.
+const SHOWS_PLANE: f64 = 0.6;
 
 /// `local` under `parent`, which is exact for even scales.
 fn under(parent: &Transform, local: &Transform) -> Transform {
@@ -76,8 +76,9 @@ impl Leg {
         Ok(Self { path, places, node_count: skeleton.node_count(), solver, hinge: None })
     }
 
-    /// Gives the axis, in the knee's own frame, about which it bends the positive way. A leg that is
-    /// nearly straight or a little past it then bends that way. One that is well bent keeps its plane.
+    /// Gives the axis, in the knee's own frame, about which it bends the positive way. A leg that
+    /// is nearly straight or a little past it then bends that way. One that is well bent keeps its
+    /// plane.
     ///
     /// # Errors
     ///
@@ -146,9 +147,8 @@ impl Leg {
             let [upper, lower] =
                 [before[1].rotation.inverse() * before[1].translation, before[2].translation];
             let normal = upper.cross(&lower) / (upper.norm() * lower.norm()).max(f64::MIN_POSITIVE);
-            solver = solver.hinge(
-                normal * (normal.dot(&hinge) / SHOWS_PLANE).clamp(-1.0, 1.0) + hinge * SHOWS_PLANE,
-            )?;
+            let axis = normal + hinge * (1.0 - normal.norm() / SHOWS_PLANE).max(0.0);
+            solver = solver.hinge(axis.try_normalize(1e-9).unwrap_or(hinge))?;
         }
         let report = solver.solve_in_place(
             &mut after,

@@ -66,7 +66,8 @@ impl Pairer<'_> {
         self.links[target].filter(|link| link.toward.is_none()).map(|link| link.source.index())
     }
 
-    /// Pairs two chains joint by joint or, if their counts differ, at equal shares of their lengths.
+    /// Pairs two chains joint by joint or, if their counts differ, at equal shares of their
+    /// lengths.
     fn spread(&mut self, [theirs, own]: [&[usize]; 2], ends: [Option<usize>; 2]) {
         if theirs.len() == own.len() {
             return own.iter().zip(theirs).for_each(|(&own, &theirs)| self.link(own, theirs, None));

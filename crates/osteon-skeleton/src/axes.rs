@@ -94,9 +94,9 @@ impl Skeleton {
     ///
     /// Unless `up` is given, it is the main axis of the mean vector from the feet and toes to
     /// the head, neck and nose, or to the base of the tail if there is one, by
-    /// [role](Self::roles) or by name. With no such joints, or no axis 1.5 times the next, it is assumed to be +y.
-    /// The lateral axis is the main axis from right to left joints at rest; if that is unclear or
-    /// vertical, the main horizontal one in the motion.
+    /// [role](Self::roles) or by name. With no such joints, or no axis 1.5 times the next, it is
+    /// assumed to be +y. The lateral axis is the main axis from right to left joints at rest; if
+    /// that is unclear or vertical, the main horizontal one in the motion.
     ///
     /// # Invariants
     ///

@@ -13,8 +13,8 @@ pub use tree::BlendTree;
 use self::mix::Mix;
 use crate::{BoundClip, Error};
 
-/// A [`BoundClip`], [`BlendTree`], [`BlendSpace`] or [`BlendPlane`]. Each converts to this, by value
-/// or by reference, without allocating.
+/// A [`BoundClip`], [`BlendTree`], [`BlendSpace`] or [`BlendPlane`]. Each converts to this, by
+/// value or by reference, without allocating.
 #[derive(Clone, Debug)]
 pub struct Source<T: Real = f64>(Kind<T>);
 

@@ -12,8 +12,9 @@ use crate::{BoundClip, Error, Pose, Wrap};
 /// Clips placed along a parameter, such as speed. The two on either side of it are blended.
 ///
 /// Their phases are in step unless that is [switched off](Self::with_phase_sync), so cycles of
-/// different lengths put their feet down together. An idle, in which the [thighs](osteon_skeleton::Role)
-/// hardly move, has no steps to match and keeps its own pace. Clones share the clips.
+/// different lengths put their feet down together. An idle, in which the
+/// [thighs](osteon_skeleton::Role) hardly move, has no steps to match and keeps its own pace.
+/// Clones share the clips.
 ///
 /// ```
 /// use std::sync::Arc;

@@ -40,7 +40,8 @@ impl<T: Real> Bound<T> {
 }
 
 impl Clip {
-    /// Makes the clip ready to play on `skeleton`. An `Arc<Skeleton>`, or a reference to one, is shared.
+    /// Makes the clip ready to play on `skeleton`. An `Arc<Skeleton>`, or a reference to one, is
+    /// shared.
     ///
     /// Every track must find its node. To play a clip on a rig that lacks some, such as one with no
     /// fingers, [leave those out](Self::only_tracks_of) first.
@@ -53,8 +54,9 @@ impl Clip {
     ///
     /// # Errors
     ///
-    /// [`Error::UnmatchedTracks`], those of [`Self::nodes`], or if the rest pose is not finite in `T`, a spline goes beyond
-    /// 1e18, or the keys would take over [`MAX_VALUES`](osteon_motion::MAX_VALUES) numbers.
+    /// [`Error::UnmatchedTracks`], those of [`Self::nodes`], or if the rest pose is not finite in
+    /// `T`, a spline goes beyond 1e18, or the keys would take over
+    /// [`MAX_VALUES`](osteon_motion::MAX_VALUES) numbers.
     pub fn bind<T: Real>(&self, skeleton: impl IntoShared) -> Result<BoundClip<T>, Error> {
         let skeleton: Arc<Skeleton> = skeleton.into_shared();
         let (mut tracks, mut still) = (vec![None; skeleton.node_count()], Pose::rest(&skeleton));

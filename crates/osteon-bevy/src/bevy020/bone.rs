@@ -10,7 +10,8 @@ use super::player::to_bevy;
 /// Sets this entity's `Transform` to one node's local transform in a character's pose.
 ///
 /// [`spawn_bones`] makes a whole hierarchy of them; for a scene that has its own, use
-/// [`AnimateScene`](super::AnimateScene). It does nothing on the character itself, or while there is no such player or node.
+/// [`AnimateScene`](super::AnimateScene). It does nothing on the character itself, or while there
+/// is no such player or node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Component)]
 #[require(Transform)]
 pub struct Bone {

@@ -10,8 +10,9 @@ use super::{Bone, SkeletonPlayer};
 /// Makes this entity's [`SkeletonPlayer`] move the scene that is spawned under it.
 ///
 /// Once the scene is there, each node of the skeleton is found by its name and its place in the
-/// tree, and given a [`Bone`]. Nodes that the file leaves unnamed are found too, and those above the
-/// skeleton, such as an `Armature`, are allowed for. A scene that is spawned again is bound again.
+/// tree, and given a [`Bone`]. Nodes that the file leaves unnamed are found too, and those above
+/// the skeleton, such as an `Armature`, are allowed for. A scene that is spawned again is bound
+/// again.
 #[derive(Clone, Debug, Default, Component)]
 pub struct AnimateScene {
     entities: Vec<Option<Entity>>,

@@ -6,8 +6,8 @@ use super::{Model, Rotation, Vector};
 
 /// Points with less noise than this part of body size do not slip.
 const CLEAN: f64 = 2e-4;
-/// A joint may turn this many degrees a second, or this many times as fast as it turns that way in the
-/// frames both before and after, so that a real throw keeps its speed.
+/// A joint may turn this many degrees a second, or this many times as fast as it turns that way in
+/// the frames both before and after, so that a real throw keeps its speed.
 const FAST: f64 = 900.0;
 const TIMES_USUAL: f64 = 2.0;
 const AROUND: usize = 3;
@@ -33,7 +33,9 @@ pub(super) fn spread(model: &Model, rotations: &mut [Rotation], noise: f64, fps:
             let Some(way) = steps[step].try_normalize(least) else { return least };
             let usual = |side: &[Vector]| {
                 let along: Vec<_> = side.iter().take(AROUND).map(|other| other.dot(&way)).collect();
-                Summary::of(&along).map_or(0.0, |usual| usual.median)
+                Summary::of(&along)
+                    .filter(|_| along.len() == AROUND)
+                    .map_or(0.0, |usual| usual.median)
             };
             let (before, after) = (&steps[step.saturating_sub(AROUND)..step], &steps[step + 1..]);
             least.max(TIMES_USUAL * usual(before).min(usual(after)))

@@ -57,8 +57,8 @@ impl Take {
         )
     }
 
-    /// The height, along up, that the lowest of the [feet](osteon_skeleton::Skeleton::feet) is under in 2%
-    /// of the frames. `None` with no feet or no frames.
+    /// The height, along up, that the lowest of the [feet](osteon_skeleton::Skeleton::feet) is
+    /// under in 2% of the frames. `None` with no feet or no frames.
     ///
     /// # Errors
     ///
@@ -94,7 +94,8 @@ impl Take {
                 speeds(track, self.fps),
                 track.iter().map(|point| point.dot(&up) - floor).collect::<Vec<_>>(),
             );
-            // A foot that is planted higher than the floor, but clearly lifts, is measured from there.
+            // A foot that is planted higher than the floor, but clearly lifts, is measured from
+            // there.
             let planted = quantile(
                 heights
                     .iter()
@@ -154,7 +155,8 @@ fn under(signal: &[f64], limit: f64) -> Vec<bool> {
     let mut kept = Vec::with_capacity(signal.len());
     for run in signal.chunk_by(|a, b| (*a < 1.25 * limit) == (*b < 1.25 * limit)) {
         let dips = run[0] < 1.25 * limit && run.iter().any(|&value| value < 0.75 * limit);
-        // The clip's ends do not confirm a run, so there it reaches only as far as the limit itself.
+        // The clip's ends do not confirm a run, so there it reaches only as far as the limit
+        // itself.
         let first =
             run.iter().position(|&value| value < limit).filter(|_| kept.is_empty()).unwrap_or(0);
         let last = run

@@ -68,9 +68,9 @@ fn joint_rests(skeleton: &Skeleton) -> Vec<Transform> {
 
 impl Take {
     /// The take with the [body's](Skeleton::body_root) path as its `root_pos`. Where the hips hang
-    /// from a node on the ground, such as Unreal's `root`, that node rides at the hips instead. Every
-    /// joint and rotation is kept, and nothing else moves. Other takes, and those with no rotations,
-    /// stay as they are.
+    /// from a node on the ground, such as Unreal's `root`, that node rides at the hips instead.
+    /// Every joint and rotation is kept, and nothing else moves. Other takes, and those with no
+    /// rotations, stay as they are.
     ///
     /// The readers of files do this, so that the trajectory, centering and mirroring are the
     /// body's. [`Self::with_ground_of`] puts the node back.

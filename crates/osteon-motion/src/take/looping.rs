@@ -69,10 +69,10 @@ impl Take {
         Ok(world.values::<f64>().as_chunks().0.chunks(body.len()).zip(&hips).map(pose).collect())
     }
 
-    /// The first and last frames of the stretch that loops best, from `shortest` seconds long to six
-    /// more. Its ends are the most alike in pose and velocity, wherever the body is and faces, beside
-    /// how much it moves between them. One cycle is preferred to two, and a calibration pose is
-    /// never part of it.
+    /// The first and last frames of the stretch that loops best, from `shortest` seconds long to
+    /// six more. Its ends are the most alike in pose and velocity, wherever the body is and faces,
+    /// beside how much it moves between them. One cycle is preferred to two, and a calibration pose
+    /// is never part of it.
     ///
     /// # Errors
     ///

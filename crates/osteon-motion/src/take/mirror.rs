@@ -9,8 +9,8 @@ use crate::Error;
 const SAMPLES: usize = 32;
 
 impl Take {
-    /// Runs [`Skeleton::with_fitted_mirror`](osteon_skeleton::Skeleton::with_fitted_mirror) on up to 32
-    /// evenly spaced frames, unless the skeleton is already fitted or there are no rotations.
+    /// Runs [`Skeleton::with_fitted_mirror`](osteon_skeleton::Skeleton::with_fitted_mirror) on up
+    /// to 32 evenly spaced frames, unless the skeleton is already fitted or there are no rotations.
     ///
     /// # Errors
     ///
@@ -44,8 +44,8 @@ impl Take {
         Ok(Self { skeleton: fitted.into(), ..self })
     }
 
-    /// [`Skeleton::mirror_residual`](osteon_skeleton::Skeleton::mirror_residual) over every frame, with the
-    /// mirror fitted.
+    /// [`Skeleton::mirror_residual`](osteon_skeleton::Skeleton::mirror_residual) over every frame,
+    /// with the mirror fitted.
     ///
     /// # Errors
     ///

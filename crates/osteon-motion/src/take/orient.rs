@@ -13,8 +13,9 @@ use crate::{Array, Error, MotionArrays, Stream};
 const AXIS_SAMPLES: usize = 32;
 
 impl Take {
-    /// Finds the axes from the motion, by [`Skeleton::guess_axes`](osteon_skeleton::Skeleton::guess_axes)
-    /// on up to 32 evenly spaced frames.
+    /// Finds the axes from the motion, by
+    /// [`Skeleton::guess_axes`](osteon_skeleton::Skeleton::guess_axes) on up to 32 evenly spaced
+    /// frames.
     ///
     /// # Errors
     ///

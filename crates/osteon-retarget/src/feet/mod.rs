@@ -13,8 +13,10 @@ use crate::placed::{Rotation, Vector, arc, inward, parent_of, place};
 use crate::t_pose::TPose;
 use crate::{Error, Retargeter};
 
-/// The share of frames in which the lower foot may be under the floor.
-const UNDER_FLOOR: f64 = 0.1;
+/// The lower foot may be under the floor in the first share of the frames, but by over the margin
+/// only in the second, as at the foot of a stair.
+const UNDER_FLOOR: [f64; 2] = [0.1, 0.01];
+const MARGIN: f64 = 0.04;
 /// A foot that is tilted by less than this many degrees whenever it is still is meant to be flat.
 const MISCALIBRATED: f64 = 32.0;
 /// No leg is made straighter than this share of its length, where a knee would snap.
@@ -162,7 +164,9 @@ impl Feet {
                 .map(|foot| foot.paths[rig].clearance(frame))
                 .fold(f64::INFINITY, f64::min)
         };
-        quantile((0..frames).map(lower), UNDER_FLOOR).unwrap_or(0.0)
+        let [usual, lowest] =
+            UNDER_FLOOR.map(|share| quantile((0..frames).map(lower), share).unwrap_or(0.0));
+        usual.min(lowest + MARGIN)
     }
 
     /// The whole body moves as its planted feet must, so that the knees keep their bend.
