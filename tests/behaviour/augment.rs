@@ -112,13 +112,13 @@ fn first_centering_then_root_centering_then_noise_does_not_shift_the_body() {
 #[test]
 fn mirroring_is_never_dropped_silently() {
     let take = sample("straight/adult");
-    // One chain, since a humanoid's shape alone would tell its sides.
-    let mut last = None;
-    let nodes = take.skeleton().nodes().iter().enumerate().map(|(index, node)| match last {
-        Some(parent) if node.is_end_site() => {
-            Node::end_site("tip", parent, node.rest().translation.into())
+    let nodes = take.skeleton().nodes().iter().enumerate().map(|(index, node)| {
+        match node.parent().map(|parent| parent.index()) {
+            Some(parent) if node.is_end_site() => {
+                Node::end_site("tip", parent, node.rest().translation.into())
+            }
+            parent => Node::joint(format!("bone{index}"), parent, *node.rest()),
         }
-        _ => Node::joint(format!("bone{index}"), last.replace(index), *node.rest()),
     });
     let unpaired = Skeleton::new(nodes).unwrap().with_pairs([]).unwrap();
     let nameless = take.with_skeleton(unpaired).unwrap();

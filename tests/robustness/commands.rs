@@ -56,7 +56,7 @@ fn a_clip_of_one_frame_or_at_an_extreme_rate_is_taken() {
 #[test]
 fn an_empty_clip_is_refused_where_frames_are_needed() {
     let names = refusing(&first_frames(0), "no frames|no points|every point is missing");
-    assert_eq!(names, "convert prepare batches fit segments angles check view");
+    assert_eq!(names, "convert prepare batches fit segments angles check clean view");
 }
 
 #[test]
@@ -92,7 +92,9 @@ fn extreme_options_are_refused() {
             assert!(causes.iter().any(|cause| message.contains(cause)), "{command}: {message}");
         }
         for value in ["NaN", "inf", "0"] {
-            refused(scratch.run(&format!("{command} {value}")), "invalid value");
+            let is_no_length = command.ends_with("--length") && value == "0";
+            let cause = if is_no_length { "the length is 0" } else { "invalid value" };
+            refused(scratch.run(&format!("{command} {value}")), cause);
         }
     }
     assert_eq!(scratch.run("segments in/a.bvh --fps 1e-9").unwrap().lines().count(), 4);

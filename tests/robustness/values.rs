@@ -103,7 +103,7 @@ fn a_huge_length_is_refused_and_a_huge_batch_holds_what_there_is() {
             let (mode, mut rng) = (osteon::pack::SampleMode::Train, KeyedRng::from_seed(0));
             refused(tensor.sample(length, mode, &mut rng), "beyond the limit");
             refused(tensor.windows(length, 1), "the clip has 4");
-            assert_eq!(tensor.windows(2, length).unwrap().shape(), [1, 2, 15]);
+            assert_eq!(tensor.windows(2, length).unwrap().shape(), [1, 2, 27]);
 
             let loader =
                 Batches::new().batch_size(length).prefetch(length).build(&dataset).unwrap();
@@ -157,7 +157,12 @@ fn motion_that_is_not_finite_reaches_no_file_and_no_statistics() {
 
         refused(Document::from_take(&take), "not finite");
         refused(Writer::new().write_take("a", &take), "not finite");
-        refused(Statistics::of(&Packer::new().pack::<f32>(&take).unwrap().tensor), "not finite");
+        match Packer::new().pack::<f32>(&take) {
+            Ok(packed) if stream == Stream::RootPos => {
+                refused(Statistics::of(&packed.tensor), "not finite")
+            }
+            packed => refused(packed, "finite"),
+        }
         // A position may be a gap, which passes through; a rotation may not.
         let pipeline = Standard::new().build(&sound).unwrap().pipeline;
         let augmented = pipeline.apply(&take, &mut KeyedRng::from_seed(0));

@@ -1,5 +1,6 @@
 //! `osteon clean`.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -64,19 +65,29 @@ impl Args {
     }
 }
 
-fn tell(file: &Path, Cleaned { table, masked, swaps, despiked, filled, .. }: &Cleaned) {
+fn summary(
+    file: &Path,
+    Cleaned { table, masked, swaps, despiked, filled, .. }: &Cleaned,
+) -> Vec<String> {
     let (file, rows) = (file.display(), table.row_count());
-    for swap in swaps {
-        report::note(format_args!("{file}: undid {swap}"));
-    }
+    let mut lines: Vec<_> = swaps.iter().map(|swap| format!("{file}: undid {swap}")).collect();
     let missing: usize = table.series().map(|series| series.missing_count()).sum();
-    report::note(format_args!(
+    lines.push(format!(
         "{file}: {rows} points: {masked} masked, {} swaps undone, {despiked} despiked, {filled} filled, {missing} still missing",
         swaps.len()
     ));
+    lines
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    // What was done is told only once it is written.
+    let lines = RefCell::default();
+    write(args, &lines)?;
+    lines.into_inner().into_iter().for_each(report::note);
+    Ok(())
+}
+
+fn write(args: &Args, lines: &RefCell<Vec<String>>) -> Result<()> {
     let (measured, path, source) =
         (&args.measured, args.output.as_deref(), &args.measured.input.file);
     let is_trc = measured.extension(path, &["csv", "trc"])? == "trc";
@@ -84,7 +95,7 @@ pub fn run(args: &Args) -> Result<()> {
     let clean = |recording: Recording| -> Result<Warned<PointTable>, Error> {
         let file = recording.path().unwrap_or(source).to_owned();
         Ok(recording.clean(&steps, args.rigid)?.map(|cleaned| {
-            tell(&file, &cleaned);
+            lines.borrow_mut().extend(summary(&file, &cleaned));
             cleaned.table
         }))
     };
