@@ -155,3 +155,14 @@ fn keyed_draws_are_the_recorded_ones() {
     assert_eq!([rng.normal(), rng.normal()], [1.0895849861822764, 1.3755209833260453]);
     assert_ne!(KeyedRng::new(7, 42, 1), KeyedRng::new(7, 1, 42));
 }
+
+#[test]
+fn an_array_gives_up_its_values_only_if_it_alone_holds_them_all() {
+    let values = vec![1.0f64, 2.0, 3.0];
+    let (place, array) = (values.as_ptr(), Array::new(values, [3]).unwrap());
+    assert_ne!(array.clone().into_vec::<f64>().as_ptr(), place);
+    let taken = array.into_vec::<f64>();
+    assert_eq!((taken.as_ptr(), &taken[..]), (place, &[1.0, 2.0, 3.0][..]));
+    let last = Array::new(taken, [3]).unwrap().slice(2..).unwrap();
+    assert_eq!(last.into_vec::<f64>(), [3.0]);
+}
