@@ -160,7 +160,8 @@ fn keyed_draws_are_the_recorded_ones() {
 fn an_array_gives_up_its_values_only_if_it_alone_holds_them_all() {
     let values = vec![1.0f64, 2.0, 3.0];
     let (place, array) = (values.as_ptr(), Array::new(values, [3]).unwrap());
-    assert_ne!(array.clone().into_vec::<f64>().as_ptr(), place);
+    let copy = array.clone().into_vec::<f64>();
+    assert_ne!(copy.as_ptr(), place);
     let taken = array.into_vec::<f64>();
     assert_eq!((taken.as_ptr(), &taken[..]), (place, &[1.0, 2.0, 3.0][..]));
     let last = Array::new(taken, [3]).unwrap().slice(2..).unwrap();

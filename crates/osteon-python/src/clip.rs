@@ -103,10 +103,14 @@ impl Clip {
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf, words: Vec<String>) -> Result<Self> {
         let (reader, file) = (flags::reader(&words)?, path.clone());
-        let (recording, body) = apart(py, move || {
+        let work = move || {
             let recording = reader.open(file)?;
             Ok((recording.clone(), read(&recording)?))
-        })?;
+        };
+        // A small file is read before Ctrl-C could be noticed, and a thread would only slow it.
+        let is_small = path.metadata().is_ok_and(|it| it.is_file() && it.len() < 4 << 20);
+        let is_quick = is_small && words.is_empty();
+        let (recording, body) = if is_quick { py.detach(work) } else { apart(py, work) }?;
         Ok(Self { body: warned(py, Some(&path), body)?.into(), recording })
     }
 
