@@ -23,6 +23,7 @@ fn every_command_has_examples_and_they_run() {
         "joints.toml",
         "trial.",
         "walk.c3d",
+        "trials",
         "mouse.",
         "fox.glb",
         "S001.skeleton",
