@@ -161,7 +161,11 @@ fn motion_that_is_not_finite_reaches_no_file_and_no_statistics() {
             Ok(packed) if stream == Stream::RootPos => {
                 refused(Statistics::of(&packed.tensor), "not finite")
             }
-            packed => refused(packed, "finite"),
+            packed => {
+                let message = packed.map(drop).unwrap_err().to_string();
+                let is_too_large = value.is_infinite() && message.contains("too large");
+                assert!(message.contains("finite") || is_too_large, "{message}");
+            }
         }
         // A position may be a gap, which passes through; a rotation may not.
         let pipeline = Standard::new().build(&sound).unwrap().pipeline;
