@@ -19,7 +19,7 @@ fn every_rig_is_mirrored_within_3_percent_and_comes_back_through_files() {
             |take: &Take| take_of(&Document::from_take(&run(Mirror::new(), take)).unwrap());
         let mirrored = through_a_file(&take);
         assert!(mirror_error(&take, &mirrored) < 0.03, "{name}");
-        assert_eq!(mirrored.skeleton().nodes(), take.skeleton().nodes(), "{name}");
+        crate::assert_as_written(mirrored.skeleton(), take.skeleton(), &name);
         assert!(
             gap(&world(&through_a_file(&mirrored), Space::Node), &world(&take, Space::Node)) < 1e-9,
             "{name}"

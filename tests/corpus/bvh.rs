@@ -71,7 +71,8 @@ fn round_trips_lose_nothing() {
             Document::from_take(&take.with_representation(Representation::SixD).unwrap()).unwrap();
         let read = take_of(&through_6d.to_string().parse().unwrap());
         assert!(gap(&world(&read, Space::Node), &world(&take, Space::Node)) < 1e-9, "{name}");
-        assert!(read.skeleton() == take.skeleton() && read.fps() == take.fps(), "{name}");
+        crate::assert_as_written(read.skeleton(), take.skeleton(), &name);
+        assert_eq!(read.fps(), take.fps(), "{name}");
     }
 }
 
