@@ -1,6 +1,6 @@
 """Trains a small network to name actions: `python train.py ../shared/data/utkinect`.
 
-The folder has a folder of clips for each action. Subjects 9 and 10 are held out.
+The folder has a folder of clips for each action. Subjects 7 and 8 are held out.
 """
 
 import sys
@@ -30,7 +30,7 @@ def main(folder: str) -> None:
             normalize=True,
         )
         for part, mode in zip(
-            data.split(hold_out="s09|s10"), ["sample", "sample-test"], strict=True
+            data.split(hold_out="s07|s08"), ["sample", "sample-test"], strict=True
         )
     )
     network = nn.Sequential(

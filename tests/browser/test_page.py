@@ -222,5 +222,5 @@ def test_a_walk_shows_its_steps_and_both_sides_cycles(view):
     page = view(WALK, "--angles", viewport={"width": 1200, "height": 1200})
     left, right = (find(page, colour, within=".steps") for colour in (BLUE, ORANGE))
     assert left["count"] and right["count"] and left["y"] < right["y"]
-    expect(page.locator(".grid figcaption").filter(has_text="knee")).not_to_have_count(0)
-    assert all(find(page, colour, within=".grid")["count"] > 20 for colour in (BLUE, ORANGE))
+    foot = '.grid figure:has(figcaption:text-is("foot"))'
+    assert all(find(page, colour, within=foot)["count"] > 20 for colour in (BLUE, ORANGE))

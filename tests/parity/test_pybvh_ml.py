@@ -67,12 +67,15 @@ def test_positions_in_every_layout(file, centering):
 
 @each_clip
 def test_resampling(file):
-    for fps in (30, 50, 144):
+    for fps in (30, 50, 144, 250):
         streams = ("root_pos", "joint_rot", "joint_pos")
         tensor, _ = pack(file, "--fps", fps, "--dtype", "f64", "--streams", ",".join(streams))
         clip = arrays(read(file).resample(fps), include_positions=True)
         expected = ml.pack_to_flat(clip, center_root=False, streams=streams)
-        GAPS.check("resampling against pybvh", tensor, expected)
+        assert tensor.shape == expected.shape
+        # pybvh does not filter before it lowers a rate, so only its frame count holds there.
+        if fps > 120:
+            GAPS.check("resampling against pybvh", tensor, expected)
 
 
 @each_clip

@@ -108,20 +108,22 @@ def test_butterworth(name, fps, order, cutoff):
 
 def test_hampel():
     file = FOLDER / "dlc_single_wasp.csv"
-    ours, x = (
-        long(osteon("clean", file, "--hampel=5"))[ONLY, "head"],
-        plain_tracks.read(file)[ONLY, "head"][:, 1],
-    )
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(x, 5, constant_values=np.nan), 11)
-    median = np.nanmedian(windows, axis=1)
-    spikes = np.abs(x - median) > 3 * 1.4826 * np.nanmedian(
-        np.abs(windows - median[:, None]), axis=1
-    )
-    points = np.stack([rows[:, 1:3] for rows in plain_tracks.read(file).values()], axis=1)
-    size = np.median(np.linalg.norm(points[:, :, None] - points[:, None], axis=3).max(axis=(1, 2)))
-    spikes &= np.abs(x - median) > 0.02 * size
-    assert spikes.any()
-    check("Hampel", ours[:, 1], np.where(spikes, median, x), 1e-12)
+    ours, theirs = long(osteon("clean", file, "--hampel=5")), plain_tracks.read(file)
+    points = np.stack([rows[:, 1:3] for rows in theirs.values()], axis=1)
+    distances = np.linalg.norm(points[:, :, None] - points[:, None], axis=3)
+    size, found = np.nanmedian(np.nanmax(distances, axis=(1, 2))), 0
+    for key, rows in theirs.items():
+        # A window does not reach across a gap.
+        for run in np.ma.clump_unmasked(np.ma.masked_invalid(rows[:, 1])):
+            x = rows[run, 1]
+            padded = np.pad(x, 5, constant_values=np.nan)
+            windows = np.lib.stride_tricks.sliding_window_view(padded, 11)
+            median = np.nanmedian(windows, axis=1)
+            deviation = 1.4826 * np.nanmedian(np.abs(windows - median[:, None]), axis=1)
+            spikes = np.abs(x - median) > np.maximum(3 * deviation, 0.02 * size)
+            found += spikes.sum()
+            check("Hampel", ours[key][run, 1], np.where(spikes, median, x), 1e-12)
+    assert found
 
 
 def test_trc_keeps_a_c3d_file(tmp_path):

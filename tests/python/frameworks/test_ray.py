@@ -33,6 +33,8 @@ def private():
         for name, value in {
             "HOME": home,
             "RAY_TMPDIR": home,
+            # Or the workers would starve beside other tests.
+            "RAY_worker_niceness": "0",
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_USAGE_STATS_REPORT_URL": f"http://127.0.0.1:{sink.server_port}",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
