@@ -8,7 +8,7 @@ from scipy.signal import butter, sosfiltfilt
 
 import plain_tracks
 from ours import GAPS, info, osteon
-from plain_tracks import FOLDER, ONLY, long
+from plain_tracks import FOLDER, long
 
 FILES = [file for file in sorted(FOLDER.iterdir()) if file.suffix != ".json"]
 each_file = pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
