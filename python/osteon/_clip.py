@@ -309,6 +309,19 @@ def unpack(tensor: ArrayLike, like: Clip | StrPath | None = None, **options: Any
         return Clip(_core.Clip.unpack(tensor, None if like is None else as_clip(like)._core, words))
 
 
-def view(*clips: Clip | StrPath, **look: Any) -> Picture:
-    """Draws clips or files, with the flags of `osteon view`: `structure`, `title`, `start`..."""
-    return Picture([as_clip(clip)._core for clip in clips], look)
+def view(
+    *clips: Clip | StrPath | ArrayLike, like: Clip | StrPath | None = None, **look: Any
+) -> Picture:
+    """Draws clips or files, with the flags of `osteon view`: `structure`, `title`, `start`...
+
+    A tensor, as an array or a file, or an epoch's .npz is decoded first. That takes `like`, which
+    is a clip, a file or a dataset's folder, `sample`, and the keywords that packed a tensor.
+    """
+    sources: list[Any] = [clip._core if isinstance(clip, Clip) else clip for clip in clips]
+    clip, path = (like._core, None) if isinstance(like, Clip) else (None, like)
+    with flags(look | {"like": path}) as words:
+        decoded = _core.panels(sources, clip, words)
+    shown: list[_core.Clip] = []
+    for source, samples in zip(sources, decoded, strict=True):
+        shown += samples or [source if isinstance(source, _core.Clip) else load(source)._core]
+    return Picture(shown, look)

@@ -13,7 +13,7 @@ import numpy as np
 StrPath = str | os.PathLike[str]
 
 # A flag that is given once for each value. Any other takes its values with commas between.
-REPEATED = {"pair", "title"}
+REPEATED = {"pair", "sample", "title"}
 # On by default, so the command has only the flag that switches it off.
 NEGATED = {"shuffle", "smooth", "foot_ik"}
 
@@ -46,6 +46,7 @@ def flags(keywords: Mapping[str, Any]) -> Iterator[list[str]]:
             if value is True:
                 words.append(flag)
             elif value is not None and value is not False:
-                values = value if name in REPEATED and not isinstance(value, str) else [value]
+                is_several = name in REPEATED and not isinstance(value, str | int)
+                values = value if is_several else [value]
                 words += [f"{flag}={text(name, each)}" for each in values]
         yield words

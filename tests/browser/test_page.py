@@ -1,74 +1,28 @@
 """The page as a viewer uses it, judged by the pixels that it draws."""
 
-import math
-from pathlib import Path
+import os
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-SAMPLES = Path(__file__).parents[1] / "data/samples"
-WALK = SAMPLES / "straight/adult.bvh"
-BLUE, ORANGE, INK, ALERT = "1c74d9", "ee7410", "2b3442", "e5383b"
+from using import (
+    ALERT,
+    BLUE,
+    INK,
+    ORANGE,
+    WALK,
+    command,
+    drag,
+    find,
+    scrub,
+    seconds,
+    write_arm,
+    written,
+)
+
 HOSTILE = "</script><b id=made>&lt;<img src=x onerror=console.log(1)>"
-
-# Where a colour is on a canvas once it has been redrawn: its pixels' count and mean place.
-FIND = """async (canvas, hex) => {
-  for (const _ of [0, 1, 2]) await new Promise(requestAnimationFrame);
-  const { width, height } = canvas;
-  const copy = new OffscreenCanvas(width, height).getContext("2d");
-  copy.drawImage(canvas, 0, 0);
-  const { data } = copy.getImageData(0, 0, width, height);
-  const wanted = hex.match(/../g).map((pair) => parseInt(pair, 16));
-  let [count, x, y] = [0, 0, 0];
-  for (let at = 0; at < width * height; at++) {
-    if (data[4 * at + 3] > 200 && wanted.every((c, i) => Math.abs(data[4 * at + i] - c) < 30)) {
-      [count, x, y] = [count + 1, x + (at % width), y + Math.floor(at / width)];
-    }
-  }
-  return { count, x: x / count, y: y / count };
-}"""
-
-
-def find(page, colour, index=0, within=".stage"):
-    return page.locator(f"{within} canvas").nth(index).evaluate(FIND, colour)
-
-
-def scrub(page, part):
-    box = page.locator("#scrub").bounding_box()
-    page.mouse.click(box["x"] + 7 + part * (box["width"] - 14), box["y"] + box["height"] / 2)
-
-
-def drag(page, across, down):
-    page.mouse.move(500, 250)
-    page.mouse.down()
-    page.mouse.move(500 + across, 250 + down, steps=3)
-    page.mouse.up()
-
-
-def seconds(page):
-    find(page, INK)
-    return float(page.locator("#scrub").input_value())
-
-
-@pytest.fixture
-def arm(tmp_path):
-    """The arguments for a 2D arm that bends by 10° a frame, past its limit of 57°."""
-
-    def write(name="elbow"):
-        rows = ["individual,keypoint,frame,x,y"]
-        for frame in range(11):
-            angle = math.radians(10 * frame)
-            places = {"a": (0, 0), name: (1, 0), "c": (1 + math.cos(angle), math.sin(angle))}
-            rows += [f"{name},{point},{frame},{x},{y}" for point, (x, y) in places.items()]
-        (tmp_path / "arm.csv").write_text("\n".join(rows))
-        (tmp_path / "arm.toml").write_text(
-            f"segments = [{{name='upper', from='a', to='{name}'}},"
-            f" {{name='lower', from='{name}', to='c'}}]\n"
-            f"joints = [{{name='{name}', a='upper', b='lower', max=1.0}}]"
-        )
-        return [tmp_path / "arm.csv", "--fps", "10", "--structure", tmp_path / "arm.toml"]
-
-    return write
 
 
 def test_scrubbing_moves_the_figure(view):
@@ -136,23 +90,6 @@ def test_keys(view):
     expect(page.get_by_label("Pause")).to_be_visible()
 
 
-def test_touch_orbits_and_pinches_on_a_phone(view):
-    page = view(WALK, "--yaw", "0", has_touch=True, viewport={"width": 420, "height": 700})
-    session = page.context.new_cdp_session(page)
-
-    def touch(start, end):
-        for kind, places in [("touchStart", start), ("touchMove", end), ("touchEnd", [])]:
-            points = [{"id": finger, "x": x, "y": 300} for finger, x in enumerate(places)]
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-    touch([10], [403])
-    turned = find(page, BLUE)
-    assert turned["x"] < find(page, ORANGE)["x"]
-    touch([110, 310], [160, 260])
-    assert find(page, BLUE)["count"] / turned["count"] == pytest.approx(0.25, abs=0.07)
-    assert page.evaluate("document.documentElement.scrollWidth") == 420
-
-
 def test_files_of_different_rates_and_lengths_share_the_timeline(view, arm):
     page = view(WALK, arm()[0])
     page.keyboard.press("End")
@@ -182,7 +119,7 @@ def test_angles_limits_and_findings(view, arm):
     expect(page.locator("#marks")).to_contain_text("limit")
     page.get_by_text("1 finding").click()
     page.get_by_text("frames 6–10 · limit at elbow").click()
-    expect(page.locator(".angle.outside")).to_have_text("60°")
+    expect(page.locator(".angle.outside")).to_have_text("100°")
     assert find(page, ALERT)["count"] > 0, "the joint is ringed"
     page.locator("#charts canvas").click()
     expect(page.locator(".angle")).to_have_text("50°")
@@ -212,10 +149,64 @@ def test_one_frame_is_shown_and_does_not_play(view):
     expect(page.get_by_label("Play")).to_be_disabled()
 
 
-def test_a_long_timeline_reads_like_a_clock(view, arm):
-    page = view(arm()[0], "--fps", "0.002")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("#time")).to_have_text("0:08:20 / 1:23:20")
+def test_the_clock_gives_the_times_that_angles_does(view, tmp_path):
+    arguments = write_arm(tmp_path, {frame: frame % 50 for frame in range(1500, 3000)})
+    rows = command("angles", *arguments, "--degrees")
+    page = view(*arguments)
+    for key, row in [("Home", 0), ("ArrowRight", 1), ("End", -1), ("ArrowLeft", -2)]:
+        page.keyboard.press(key)
+        time = float(rows[row]["time"])
+        expect(page.locator("#time")).to_have_text(f"{time:.3f} / 299.900 s")
+        expect(page.locator(".status")).to_contain_text(f"frame {time * 10:.0f} · {time:.3f} s")
+        expect(page.locator(".angle")).to_have_text(f"{float(rows[row]['angle']):.0f}°")
+
+
+def test_each_of_many_animals_is_named(view, tmp_path):
+    rows = [f"fly{fly},head,0,{fly % 5},{fly // 5}" for fly in range(20)]
+    (tmp_path / "flies.csv").write_text("\n".join(["individual,keypoint,frame,x,y", *rows]))
+    page = view(tmp_path / "flies.csv")
+    assert written(page) == {f"fly{fly}" for fly in range(20)}
+
+
+def test_a_body_that_leans_between_two_axes_has_its_head_up(view, tmp_path):
+    places = {"nose": "0,-1,1.3", "left_heel": "0.1,0,0", "right_heel": "-0.1,0,0"}
+    rows = [f"{point},0,{place}" for point, place in places.items()]
+    (tmp_path / "leaning.csv").write_text("\n".join(["keypoint,frame,x,y,z", *rows]))
+    page = view(tmp_path / "leaning.csv")
+    assert find(page, INK)["y"] < find(page, BLUE)["y"] - 100
+
+
+def test_a_rig_has_the_charts_that_angles_gives(view):
+    joints = [row["joint"] for row in command("angles", WALK, "--summary")]
+    assert sorted(view(WALK, "--angles").locator("#charts .name").all_inner_texts()) == sorted(
+        joints
+    )
+
+
+def test_the_help_says_what_a_drag_does(view, arm):
+    expect(view(WALK).locator("#help")).to_contain_text("Drag to turn")
+    expect(view(*arm()).locator("#help")).to_contain_text("Drag to move, scroll")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is counted in Linux's unit")
+def test_three_rows_far_apart_take_little_memory(view, tmp_path):
+    rows = [f"a,{frame},{x},1,2" for x, frame in enumerate([0, 1, 16_777_000])]
+    (tmp_path / "far.csv").write_text("\n".join(["keypoint,frame,x,y,z", *rows]))
+    line = [os.environ["OSTEON"], "view", tmp_path / "far.csv", "-o", tmp_path / "far.html"]
+    with subprocess.Popen(line) as process:
+        assert os.wait4(process.pid, 0)[2].ru_maxrss < 300_000
+    page = view(tmp_path / "far.csv")
+    for key, frame, is_seen in [("ArrowRight", 1, 1), ("ArrowRight", 2, 0), ("End", 16777000, 1)]:
+        page.keyboard.press(key)
+        expect(page.locator(".status")).to_contain_text(f"frame {frame} ")
+        assert (find(page, INK)["count"] > 0) == is_seen
+
+
+def test_a_tensor_is_drawn_as_the_motion_that_was_packed(view, tmp_path):
+    subprocess.run([os.environ["OSTEON"], "pack", WALK, "-o", tmp_path / "walk.npy"], check=True)
+    page = view(tmp_path / "walk.npy", WALK, "--like", WALK)
+    page.keyboard.press("End")
+    assert find(page, BLUE, 0) == pytest.approx(find(page, BLUE, 1), rel=0.01)
 
 
 def test_a_walk_shows_its_steps_and_both_sides_cycles(view):

@@ -113,6 +113,18 @@ def test_retargeting_takes_the_other_bones(walk):
     assert len(moved) == 120
 
 
+def test_a_tensor_is_viewed_as_the_command_views_it(walk, command, tmp_path):
+    clip, file = osteon.load(walk), tmp_path / "walk.npy"
+    np.save(file, clip.pack(rep="quat"))
+    command("view", file, "--like", walk, "--rep", "quat", "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert osteon.view(file, like=walk, rep="quat").html() == page
+    batch = np.stack([0 * np.load(file), np.load(file)])
+    assert osteon.view(batch, like=clip, rep="quat", sample=1, title="walk.npy").html() == page
+    with pytest.raises(ValueError, match="for tensors"):
+        osteon.view(clip, like=clip)
+
+
 def test_a_notebook_shows_the_commands_page(walk, command, tmp_path):
     command("view", walk, "-o", tmp_path / "page.html", "--title", '<b>"x"')
     picture = osteon.view(walk, title='<b>"x"')

@@ -65,7 +65,11 @@ enum Task {
         data: PathBuf,
     },
     /// Lint the page of `osteon view`, and use it in headless Chromium; needs npm and chromium
-    Browser,
+    Browser {
+        /// Use Firefox instead; needs firefox-esr or firefox
+        #[arg(long)]
+        firefox: bool,
+    },
     /// Time everything beside its peer, and on ten times the input; installs the Python peers
     Bench {
         /// BVH clips of one rig, with y up and x lateral
@@ -110,7 +114,7 @@ fn main() -> Result<()> {
             .env("OSTEON_DATA", existing(&data)?)),
         Task::Parity { data } => peers::parity(&workspace, &existing(&data)?),
         Task::Frameworks { data } => package::test_with_frameworks(&workspace, &existing(&data)?),
-        Task::Browser => browser::check(&workspace),
+        Task::Browser { firefox } => browser::check(&workspace, firefox),
         Task::Bench { folder } => bench::measure(&workspace, &existing(&folder)?),
     }
 }

@@ -34,6 +34,12 @@ pub const TESTS: Environment = Environment {
     has_torch: false,
 };
 
+pub const FIREFOX: Environment = Environment {
+    folder: "firefox-venv",
+    requirements: &["tests/browser/requirements-firefox.txt"],
+    has_torch: false,
+};
+
 pub const BENCHMARKS: Environment = Environment {
     folder: "bench-venv",
     requirements: &["benches/peers/requirements.txt"],

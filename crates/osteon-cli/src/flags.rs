@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, Command};
-use osteon::dataset::{Progress, Split, Warning};
+use osteon::dataset::{Progress, Split, Unpack, Warning};
 use osteon::io::{Fitting, Reader, Writer, open_structure};
 use osteon::prelude::*;
 use osteon::structure::{Check, Gather};
@@ -138,10 +138,25 @@ pub fn check(words: &[String]) -> Result<Check> {
     Ok(parse_after::<check::Args, Measured>(words, &["all"])?.options())
 }
 
+/// What the flags of `view` say.
+#[derive(Debug)]
+pub struct Viewing {
+    /// How to draw.
+    pub view: View,
+    /// How to decode tensors.
+    pub unpack: Unpack,
+    /// Which of a tensor's samples to show.
+    pub samples: Vec<usize>,
+    /// Whether a flag is given that only a tensor has a use for.
+    pub wants_tensor: bool,
+}
+
 /// The flags of `view`.
-pub fn view(words: &[String]) -> Result<View> {
+pub fn viewing(words: &[String]) -> Result<Viewing> {
     let others = [names::<Input>(), names::<Subject>()].concat();
-    parse::<view::Args>(words, &Vec::from_iter(others.iter().map(String::as_str)))?.view()
+    let args = parse::<view::Args>(words, &Vec::from_iter(others.iter().map(String::as_str)))?;
+    let (unpack, samples) = args.unpack()?;
+    Ok(Viewing { view: args.view()?, unpack, samples, wants_tensor: args.wants_tensor()? })
 }
 
 /// The flags of `fit`, and the structure to build a rig from if the caller has no rig.

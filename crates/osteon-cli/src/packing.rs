@@ -71,10 +71,10 @@ impl Packing {
 #[command(next_help_heading = "Files of keypoints")]
 pub struct Gathering {
     #[command(flatten)]
-    structure: StructureFlag,
+    pub structure: StructureFlag,
     /// Fill gaps of up to this many frames, instead of leaving them as zeros
     #[arg(long, value_name = "FRAMES")]
-    fill: Option<usize>,
+    pub fill: Option<usize>,
 }
 
 impl Gathering {

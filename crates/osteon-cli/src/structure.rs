@@ -10,7 +10,7 @@ fn presets() -> String {
     Preset::ALL.iter().map(|preset| preset.name()).collect::<Vec<_>>().join(", ")
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct StructureFlag {
     #[arg(id = "structure", long, value_name = "FILE|PRESET", help = format!(
         "A structure file (TOML, JSON or SLEAP's skeleton), or one of {} [default: the file's own]",

@@ -52,6 +52,7 @@ mod single;
 mod split;
 mod store;
 mod threads;
+mod unpack;
 mod warning;
 
 pub use clip::{ClipInfo, LoadedClip, Skipped};
@@ -66,6 +67,7 @@ pub use samples::{Like, Samples};
 pub use single::{clip_of, recording_of};
 pub use split::{Part, Split};
 pub use threads::Progress;
+pub use unpack::{Unpack, Unpacked};
 pub use warning::Warning;
 // The lower crates in its signatures, so that adding this one is enough.
 #[doc(no_inline)]

@@ -28,7 +28,7 @@ pub enum Like<'a> {
 /// `data`, needs the packer that made it.
 #[derive(Clone, Debug)]
 pub struct Samples {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     data: Array,
     descriptor: Option<Descriptor>,
     normalization: Option<Normalization>,

@@ -35,6 +35,7 @@ impl Warning {
             "foot_slope_estimated" => "static",
             "low_confidence" => "min_confidence",
             "no_structure" => "structure",
+            "first_sample" => "sample",
             "frames_thinned" => "start",
             _ => return None,
         })

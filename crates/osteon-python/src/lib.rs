@@ -46,5 +46,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(kernels::convert_rotations, module)?)?;
     module.add_function(wrap_pyfunction!(kernels::forward_kinematics, module)?)?;
     module.add_function(wrap_pyfunction!(measure::measure, module)?)?;
+    module.add_function(wrap_pyfunction!(measure::panels, module)?)?;
     module.add_function(wrap_pyfunction!(measure::view, module)?)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use osteon::dataset::{Samples, Unpacked};
 use osteon::io::{Column, Sheet, Warned};
 use osteon::prelude::*;
 use osteon::view::Picture;
@@ -10,7 +11,7 @@ use osteon_cli::flags;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 
-use crate::arrays::shaped;
+use crate::arrays::{owned, shaped};
 use crate::clip::Clip;
 use crate::errors::{Result, refusal, warn_all};
 use crate::work::apart;
@@ -86,6 +87,35 @@ pub fn measure<'py>(
     columns(py, clip.run(py, move |recording| sheet(recording.clone(), &what, degrees, &words))?)
 }
 
+/// For each source, the samples that it decodes to, or `None` for a clip or a file of motion.
+#[pyfunction]
+pub fn panels(
+    py: Python<'_>,
+    sources: Vec<Bound<'_, PyAny>>,
+    like: Option<&Clip>,
+    words: Vec<String>,
+) -> Result<Vec<Option<Vec<Clip>>>> {
+    let flags::Viewing { unpack, samples: chosen, wants_tensor, .. } = flags::viewing(&words)?;
+    let unpack = like.iter().fold(unpack, |it, like| it.like_recording(like.recording.clone()));
+    let decode = |source: &Bound<'_, PyAny>| -> Result<_> {
+        let path = source.extract::<PathBuf>().ok();
+        let samples = match &path {
+            Some(path) if unpack.takes(path) => Samples::open(path)?,
+            None if !source.is_instance_of::<Clip>() => owned(source)?.into(),
+            _ => return Ok(None),
+        };
+        let (unpack, chosen) = (unpack.clone(), chosen.clone());
+        let Warned { value, warnings } = apart(py, move || Ok(unpack.run(samples, &chosen)?))?;
+        warn_all(py, path.as_deref(), &warnings)?;
+        Ok(Some(value.into_iter().map(Unpacked::into_named).map(Clip::from).collect()))
+    };
+    let all = sources.iter().map(decode).collect::<Result<Vec<_>>>()?;
+    if (wants_tensor || like.is_some()) && all.iter().all(Option::is_none) {
+        return Err(refusal("a keyword is for tensors, and there is none; a .npy needs --like"));
+    }
+    Ok(all)
+}
+
 /// Draws a page, or else saves whatever `path` names and gives its bytes.
 #[pyfunction]
 pub fn view<'py>(
@@ -95,7 +125,7 @@ pub fn view<'py>(
     words: Vec<String>,
 ) -> Result<Bound<'py, PyBytes>> {
     let (view, recordings) =
-        (flags::view(&words)?, clips.iter().map(|clip| clip.recording.clone()).collect());
+        (flags::viewing(&words)?.view, clips.iter().map(|clip| clip.recording.clone()).collect());
     let drawn = apart(py, move || {
         Ok(match path {
             Some(path) => view.save(recordings, path)?,

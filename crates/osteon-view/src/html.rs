@@ -11,18 +11,20 @@ use crate::options::Tracking;
 use crate::options::View;
 
 /// Each comes after those that it imports. They become one module, so no two may declare one name.
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 15] = [
     include_str!("page/dom.js"),
     include_str!("page/scene.js"),
     include_str!("page/theme.js"),
     include_str!("page/camera.js"),
     include_str!("page/ground.js"),
     include_str!("page/figure.js"),
+    include_str!("page/labels.js"),
     include_str!("page/player.js"),
     include_str!("page/gestures.js"),
-    include_str!("page/stage.js"),
+    include_str!("page/keys.js"),
     include_str!("page/charts.js"),
     include_str!("page/findings.js"),
+    include_str!("page/stage.js"),
     include_str!("page/gait.js"),
     include_str!("page/main.js"),
 ];

@@ -27,6 +27,7 @@ mod render;
 mod scene;
 mod strip;
 mod subject;
+mod upright;
 
 pub use options::{Tracking, View};
 #[doc(no_inline)]

@@ -20,7 +20,7 @@ pub fn write(panels: &[Panel], view: &View, out: &mut dyn Write) -> Result<()> {
     let (theme, tall) = (Theme::of(view), f64::from(view.height.unwrap_or(240)));
     let natural = panels.iter().map(|panel| draw::natural_width(panel, view, tall));
     let cell = [natural.fold(0.6 * tall, f64::max).min(1.1 * tall).round(), tall];
-    let poses = |panel: &Panel| panel.clock.rows.min(view.poses.into());
+    let poses = |panel: &Panel| panel.clock.times.len().min(view.poses.into());
     let columns = panels.iter().map(poses).max().unwrap_or(1) as f64;
     let strip = 2.0 * TITLE + tall + 2.0 * CAPTION + MARGIN;
     let width = columns * (cell[0] + GAP) - GAP + 2.0 * MARGIN;
@@ -43,15 +43,20 @@ pub fn write(panels: &[Panel], view: &View, out: &mut dyn Write) -> Result<()> {
         let (at, colour) = ([MARGIN, top - TITLE], theme.ink);
         document.append(element(Shape::Text { text, at, size: TITLE, centred: false, colour }));
         for pose in 0..poses(panel) {
-            let row = (pose * (panel.clock.rows - 1)) as f64 / (poses(panel) - 1).max(1) as f64;
-            let (row, left) = (row.round(), MARGIN + pose as f64 * (cell[0] + GAP));
+            let (clock, part) = (&panel.clock, pose as f64 / (poses(panel) - 1).max(1) as f64);
+            let row = clock.row_of(clock.origin + part * clock.duration());
+            let left = MARGIN + pose as f64 * (cell[0] + GAP);
             // A nested picture clips what lies outside it.
             let frame =
                 SVG::new().set("x", left).set("y", top).set("width", cell[0]).set("height", tall);
-            let shapes = draw::picture(panel, row, view, cell, 0.0);
+            let shapes = draw::picture(panel, row as f64, view, cell, 0.0);
             document.append(shapes.into_iter().map(element).fold(frame, SVG::add));
             document.append(element(Shape::Text {
-                text: format!("{:.2} s · frame {}", row * panel.clock.step, panel.clock.frame(row)),
+                text: format!(
+                    "{:.2} s · frame {}",
+                    clock.origin + clock.times[row],
+                    clock.frames[row]
+                ),
                 at: [left + cell[0] / 2.0, top + tall + 1.5 * CAPTION],
                 size: CAPTION,
                 centred: true,

@@ -1,5 +1,6 @@
 //! From recordings to the tables of points that panels show.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use osteon_io::{Content, Error, Lab, Recording, Warning};
 
 use crate::Result;
 use crate::options::View;
+use crate::upright::up_of;
 
 /// The rate of a file that states none.
 const USUAL_FPS: f64 = 30.0;
@@ -27,6 +29,8 @@ pub struct Subject {
     pub hips: Option<String>,
     /// Whether to give the angles and findings of the table's structure.
     pub measured: bool,
+    /// The least confidence of a point that is drawn or measured, where the table has less.
+    least_confidence: Option<f64>,
     pub lab: Lab,
     pub warnings: Vec<Warning>,
 }
@@ -52,52 +56,58 @@ fn title(recording: &Recording, all: &[Recording]) -> String {
     recording.chosen_clip_name().map_or_else(|| name.to_string(), |clip| format!("{name}: {clip}"))
 }
 
-fn hips_of(rig: &Skeleton) -> String {
+/// The point that a rig's body hangs from, and the structure that `check` and `angles` use for it.
+fn anatomy_of(rig: &Skeleton) -> (String, Structure) {
     let node = rig.joint_nodes()[rig.body_root().index()];
-    Structure::from_skeleton(rig, Space::Node).points()[node.index()].clone()
+    let hips = Structure::from_skeleton(rig, Space::Node).points()[node.index()].clone();
+    (hips, Structure::from_skeleton(rig, Space::Joint))
 }
 
 impl Subject {
     fn new(recording: Recording, title: String, view: &View) -> Result<Self> {
         let (file, is_rig) = (recording.path().map(Path::to_owned), recording.is_rig());
         let (mut up, lab, mut warnings) = (recording.stated_up(), recording.lab()?, Vec::new());
-        let mut hips = if let Content::Gltf(asset) = recording.content() {
-            Some(hips_of(asset.skeleton()))
+        let mut anatomy = if let Content::Gltf(asset) = recording.content() {
+            Some(anatomy_of(asset.skeleton()))
         } else {
             None
         };
-        let mut table =
-            if let Content::Bvh(_) | Content::Amass(_) | Content::Take(_) = recording.content() {
-                let take = recording.grounded_take()?.add_to(&mut warnings);
-                drop(recording);
-                (up, hips) = (Some(take.skeleton().axes().up()), Some(hips_of(take.skeleton())));
-                let mut table = point_table(&take, Space::Node)?;
-                if !view.keep_calibration && take.starts_with_calibration_pose()? {
-                    let message = "its first frame is a calibration pose, and is left out";
-                    warnings.push(Warning::new("calibration_pose_hidden", message));
-                    table = table.select_frames(1..);
-                }
-                // Only now, so that no calibration pose is blended into the motion.
-                view.fps.into_iter().try_fold(table, PointTable::resample)?
-            } else {
-                let reader = recording.reader().clone().end_sites(true);
-                let reread =
-                    recording.with_reader(view.fps.into_iter().fold(reader, |it, fps| it.fps(fps)));
-                drop(recording);
-                reread.into_points()?.add_to(&mut warnings)
+        let mut table = if let Content::Bvh(_) | Content::Amass(_) | Content::Take(_) =
+            recording.content()
+        {
+            let take = recording.grounded_take()?.add_to(&mut warnings);
+            drop(recording);
+            (up, anatomy) = (Some(take.skeleton().axes().up()), Some(anatomy_of(take.skeleton())));
+            let mut table = point_table(&take, Space::Node)?;
+            if !view.keep_calibration && take.starts_with_calibration_pose()? {
+                let message = "its first frame is a calibration pose, and is left out";
+                warnings.push(Warning::new("calibration_pose_hidden", message));
+                table = table.select_frames(1..);
+            }
+            // Only now, so that no calibration pose is blended into the motion.
+            view.fps.into_iter().try_fold(table, PointTable::resample)?
+        } else {
+            let reader = recording.reader().clone().end_sites(true);
+            let reread =
+                recording.with_reader(view.fps.into_iter().fold(reader, |it, fps| it.fps(fps)));
+            let is_array = matches!(recording.content(), Content::Array(_));
+            drop(recording);
+            // An array that holds no positions is likely to be a tensor.
+            let hinted = |error: Error| match is_array && error.option().is_none() {
+                true => Error::unfit(error.problem(), "like"),
+                false => error,
             };
-        table = part(table, view, &mut warnings)?;
-        let up = match up {
-            Some(up) => up,
-            None if table.dimensions() == 2 => SignedAxis::NegY,
-            None => table.guess_up()?.unwrap_or_else(|| {
-                let message = "no head, feet or floor show which way is up, so +y is taken";
-                warnings.push(Warning::new("up_assumed", message));
-                SignedAxis::PosY
-            }),
+            reread.into_points().map_err(hinted)?.add_to(&mut warnings)
         };
+        table = part(table, view, &mut warnings)?;
+        let up = up.map_or_else(|| up_of(&table, &mut warnings), Ok)?;
         let own = table.structure("keypoint").ok().map(|attached| attached.structure().clone());
         let measured = view.angles && own.is_some();
+        let (hips, joints) = anatomy.unzip();
+        if let Some(joints) = joints.filter(|_| measured) {
+            table.attach(joints)?;
+        }
+        let is_masked = view.min_confidence.is_none() && (view.angles || view.structure.is_some());
         Ok(Self {
             file,
             title,
@@ -106,9 +116,19 @@ impl Subject {
             hips,
             rig: own.filter(|_| is_rig),
             measured,
+            least_confidence: is_masked.then_some(Cleaning::USUAL_CONFIDENCE),
             lab,
             warnings,
         })
+    }
+
+    /// The table less the points that `Recording::angles` leaves out.
+    pub fn trusted(&self) -> Cow<'_, PointTable> {
+        let mut table = Cow::Borrowed(&self.table);
+        if let Some(least) = self.least_confidence.filter(|_| self.table.has_confidence()) {
+            table.to_mut().mask(least);
+        }
+        table
     }
 }
 
@@ -134,9 +154,7 @@ fn part(mut table: PointTable, view: &View, warnings: &mut Vec<Warning>) -> Resu
             return Err(Error::unfit(message, "start"));
         }
     }
-    // Angles are measured as `Recording::angles` measures them.
-    let is_measured = view.angles || view.structure.is_some();
-    if let Some(least) = view.min_confidence.or(is_measured.then_some(Cleaning::USUAL_CONFIDENCE)) {
+    if let Some(least) = view.min_confidence {
         table.mask(least);
     }
     Ok(table)

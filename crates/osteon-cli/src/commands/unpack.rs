@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use osteon::dataset::{Like, Samples, clip_of, recording_of};
-use osteon::prelude::*;
+use osteon::dataset::{Samples, Unpack};
 
 use crate::input::{Reading, positive};
 use crate::packing::{Gathering, Packing};
@@ -55,30 +54,11 @@ pub fn run(args: &Args) -> Result<()> {
         .chain(&args.like)
         .try_for_each(|input| output::spare(&args.output, input))?;
     let normalization = args.normalize_like.as_ref().map(Samples::normalization_of).transpose()?;
-    let samples =
-        normalization.into_iter().fold(Samples::open(&args.source)?, Samples::normalized_by);
-    let decode = |like: Like<'_>| samples.decode(args.sample.unwrap_or(0), like, &packer);
-
-    let (reader, mut like) = (args.reading.reader().clip(args.clip.as_deref()), None);
-    let (motion, count) = match args.like.as_ref().filter(|_| !packer.is_humanml3d()) {
-        None => decode(Like::Nothing)?,
-        Some(path) if Dataset::exists_at(path) => decode(Like::Dataset(&Dataset::open(path)?))?,
-        Some(path) if path.is_dir() => {
-            let dataset =
-                Prepare::new().reader(reader).keypoints(gather).fps(args.fps).read(path)?.dataset;
-            decode(Like::Dataset(&dataset))?
-        }
-        Some(path) => {
-            let clip =
-                clip_of(like.insert(reader.open(path)?), gather.as_ref(), args.fps, &packer)?.value;
-            decode(Like::Clip(&clip))?
-        }
-    };
-    let several = (count > 1 && args.sample.is_none())
-        .then(|| format!("it has {count} samples, and the first is used (see --sample)"));
-    report::warnings(&args.source, several);
-    report::warn(&args.source, &recording_of(&motion, like.as_ref())?.save(&args.output)?);
-    output::print(|out| {
-        Ok(writeln!(out, "{}: {} frames", args.output.display(), motion.arrays().frame_count())?)
-    })
+    let unpack = Unpack::new(packer).keypoints(gather).fps(args.fps).normalization(normalization);
+    let unpack = unpack.reader(args.reading.reader().clip(args.clip.as_deref()));
+    let unpack = args.like.iter().fold(unpack, Unpack::like);
+    let unpacked = unpack.run(Samples::open(&args.source)?, args.sample.as_slice())?;
+    let sample = &report::warned(&args.source, unpacked)[0];
+    report::warn(&args.source, &sample.recording.save(&args.output)?);
+    output::print(|out| Ok(writeln!(out, "{}: {} frames", args.output.display(), sample.frames)?))
 }

@@ -195,7 +195,7 @@ fn a_structure_gives_angles_limits_and_findings_where_it_fits() {
     assert!((0..10).all(|frame| (angles[frame] - 10.0 * frame as f32).abs() < 1e-3), "{angles:?}");
     assert!((number(&curve["max"]) - 57.2958).abs() < 1e-3);
     let finding = &panels[0]["findings"][0];
-    assert!(finding["kind"] == "limit" && finding["points"][0] == 1, "{finding}");
+    assert!(finding["kind"] == "limit" && finding["points"][0]["dot"] == 1, "{finding}");
     assert!((number(&finding["start"]) - 0.6).abs() < 1e-9);
 
     scratch.fails("view in.bvh --structure arm.toml -o o.html", 1, "the structure fits no file");
@@ -203,10 +203,39 @@ fn a_structure_gives_angles_limits_and_findings_where_it_fits() {
 }
 
 #[test]
+fn an_epoch_gives_a_panel_for_each_sample_as_unpack_decodes_it() {
+    let scratch = Scratch::with_samples();
+    scratch.succeeds("batches in -o epoch.npz --length 20 --normalize");
+    scratch.succeeds("unpack epoch.npz --like in --sample 2 -o third.bvh");
+    let (panels, _) = scratch.panels("epoch.npz third.bvh --like in --sample 0 --sample 2");
+    assert_eq!([&panels[0]["title"], &panels[1]["title"]], ["epoch.npz[0]", "epoch.npz[2]"]);
+    let [shown, saved] = [1, 2].map(|panel| floats(&panels[panel]["bodies"][0]["positions"]));
+    assert_eq!(shown.len(), saved.len());
+    assert!(shown.iter().zip(&saved).all(|(a, b)| (a - b).abs() < 1e-4));
+    assert!(scratch.panels("epoch.npz --like in").1.contains("the first is used (see --sample)"));
+
+    scratch.succeeds("pack third.bvh -o third.npy");
+    scratch.fails("view third.npy -o o.svg", 1, "(see --like)");
+    scratch.fails("view epoch.npz -o o.svg", 2, "(see --like)");
+    scratch.fails("view third.bvh --rep quat -o o.svg", 2, "no file is one");
+}
+
+#[test]
+fn many_individuals_are_named_in_a_strip() {
+    let scratch = Scratch::with(WALK);
+    let names = "abcdefghijklmnop";
+    let place = |at: usize| (&names[at..=at], "head", [(at % 4) as f64, (at / 4) as f64]);
+    scratch.tracks("in.csv", 1, |_| (0..16).map(place).collect());
+    scratch.succeeds("view in.csv -o out.svg");
+    let svg = scratch.text("out.svg").replace('\n', "");
+    assert!(names.chars().all(|name| svg.contains(&format!(">{name}</text>"))), "{svg}");
+}
+
+#[test]
 fn start_and_end_choose_a_part() {
     let scratch = Scratch::with(WALK);
     let clock = scratch.panels("in.bvh --start 0.5 --end 1").0[0]["clock"].take();
-    assert!(clock["firstFrame"] == 15 && clock["rows"] == 16, "{clock}");
+    assert!(clock["frames"] == Value::from_iter(15..=30), "{clock}");
     scratch.fails("view in.bvh --start 99 -o o.gif", 1, "no frames in the part chosen");
     scratch.fails("view in.bvh --start 2 --end 1 -o o.gif", 2, "from 0 to 1 (see --start)");
 }
@@ -218,8 +247,8 @@ fn a_calibration_pose_is_left_out_unless_it_is_asked_for() {
     let first = text.lines().skip_while(|line| !line.starts_with("Frame Time")).nth(1).unwrap();
     scratch.edit(first, &vec!["40"; first.split_whitespace().count()].join(" "));
     let (panels, warnings) = scratch.panels("in.bvh");
-    assert!(panels[0]["clock"]["firstFrame"] == 1 && warnings.contains("calibration pose"));
-    assert_eq!(scratch.panels("in.bvh --keep-calibration").0[0]["clock"]["firstFrame"], 0);
+    assert!(panels[0]["clock"]["frames"][0] == 1 && warnings.contains("calibration pose"));
+    assert_eq!(scratch.panels("in.bvh --keep-calibration").0[0]["clock"]["frames"][0], 0);
 }
 
 #[test]
@@ -249,7 +278,9 @@ fn a_long_file_is_thinned_with_a_warning_and_a_short_one_beside_it_is_not() {
     scratch.tracks("long.csv", 200_000, |frame| vec![("one", "a", [(frame % 977) as f64, 1.0])]);
     let (panels, warnings) = scratch.panels("long.csv in.bvh");
     assert!(warnings.contains("long.csv: 1 frame in 4 is shown"), "{warnings}");
-    assert!(panels[0]["clock"]["rows"] == 50_000 && panels[1]["clock"]["stride"] == 1);
+    let kept = Value::from_iter((0..200_000).step_by(4).chain([199_999]));
+    assert!(panels[0]["clock"]["frames"] == kept);
+    assert_eq!(panels[1]["clock"]["frames"], Value::from_iter(0..120));
     let warnings = scratch.succeeds("view long.csv --height 64 -o out.gif").err;
     assert!(warnings.contains("thinned to 750 frames"), "{warnings}");
     assert_eq!(scratch.gif().0.len(), 750);
@@ -297,7 +328,7 @@ fn names_stay_text() {
 fn one_point_in_one_frame_is_drawn_and_none_is_refused() {
     let scratch = Scratch::with(WALK);
     scratch.tracks("one.csv", 1, |_| vec![("one", "a", [1.0, 2.0, 3.0])]);
-    assert_eq!(scratch.panels("one.csv").0[0]["clock"]["rows"], 1);
+    assert_eq!(scratch.panels("one.csv").0[0]["clock"]["frames"], Value::from([0]));
     scratch.succeeds("view one.csv -o out.svg");
     assert_eq!(scratch.text("out.svg").matches("<circle").count(), 1);
     scratch.succeeds("view one.csv -o out.gif");

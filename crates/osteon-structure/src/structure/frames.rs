@@ -79,6 +79,11 @@ impl Frame {
         Self { origin: Some(point.into()), ..self }
     }
 
+    /// The point that it is placed at, if it has one.
+    pub fn origin(&self) -> Option<&str> {
+        self.origin.as_deref()
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name

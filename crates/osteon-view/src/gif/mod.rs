@@ -36,7 +36,7 @@ struct Schedule {
 impl Schedule {
     fn new(panels: &[Panel], speed: f64) -> Self {
         let duration = panels.iter().map(|panel| panel.clock.duration()).fold(0.0, f64::max);
-        let finest = panels.iter().map(|panel| panel.clock.step).fold(f64::INFINITY, f64::min);
+        let finest = panels.iter().map(|panel| panel.clock.pace()).fold(f64::INFINITY, f64::min);
         let step = finest.max(speed / MOST_FPS);
         let frames = ((duration / step + 1e-6) as usize).saturating_add(1);
         if frames <= MOST_FRAMES {

@@ -5,7 +5,7 @@ import { pointAt } from "./scene.js";
 /** The camera's distance, in the larger half of its shot. */
 const DISTANCE = 6;
 const MARGIN = 1.14;
-/** The pixels that a panel's title takes. */
+/** The pixels that a panel's title takes, unless the panel is small. */
 const HEADROOM = 36;
 /** A point that lands further out than this many pixels is not drawn. */
 const FAR_OUT = 1e5;
@@ -20,6 +20,7 @@ export class Camera {
   constructor({ framing, flat }, row, view, size) {
     const follows = view.follow === "auto" ? framing.travels : view.follow === "follow";
     const [width, height] = size;
+    const headroom = Math.min(HEADROOM, height / 4);
     this.size = size;
     this.shot = follows ? framing.near : framing.whole;
     this.focus = follows ? pointAt(framing.focus, row) : framing.middle;
@@ -28,10 +29,10 @@ export class Camera {
     const { reach, rise } = this.shot;
     const down = rise * Math.cos(this.pitch) + reach * Math.abs(Math.sin(this.pitch));
     /** Pixels to a body size, at the focus. */
-    this.scale = (view.zoom * Math.min(width / reach, (height - HEADROOM) / down)) / (2 * MARGIN);
+    this.scale = (view.zoom * Math.min(width / reach, (height - headroom) / down)) / (2 * MARGIN);
     this.centre = [
       width / 2 + view.pan[0] * height,
-      (height + HEADROOM) / 2 + view.pan[1] * height,
+      (height + headroom) / 2 + view.pan[1] * height,
     ];
   }
 

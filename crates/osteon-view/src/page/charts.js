@@ -3,7 +3,7 @@
 /** @import { Player } from "./player.js" */
 import { element, freshPen, strokeThrough } from "./dom.js";
 import { timeLane } from "./gestures.js";
-import { rowAt } from "./scene.js";
+import { durationOf, rowAt } from "./scene.js";
 import { ALERT, individualColour, mix, sideColour } from "./theme.js";
 
 /** A chart spans at least this many degrees, so that noise does not look like motion. */
@@ -21,8 +21,8 @@ const isOutside = ({ min, max }, angle) => angle < (min ?? -Infinity) || angle >
  */
 function spanOf(curves) {
   let [low, high] = [Infinity, -Infinity];
-  for (const angle of curves.flatMap(({ values }) => [...values.filter(Number.isFinite)])) {
-    [low, high] = [Math.min(low, angle), Math.max(high, angle)];
+  for (const angle of curves.flatMap(({ values, ranges }) => [...values, ...ranges])) {
+    if (Number.isFinite(angle)) [low, high] = [Math.min(low, angle), Math.max(high, angle)];
   }
   const reach = 1.5 * Math.max(high - low, LEAST_SPAN);
   const near = curves
@@ -67,19 +67,25 @@ export function makeChart({ clock, bodies }, { body, curves }, owner, player) {
     const { pen, width, height } = freshPen(canvas);
     /** @param {number} angle */
     const y = (angle) => height - 7 - ((angle - low) / (high - low)) * (height - 14);
-    /** @param {number} row */
-    const x = (row) => ((first + row) * clock.step * width) / (player.duration || 1);
+    /** @type {(time: number, angle: number) => Spot | undefined} */
+    const spot = (time, angle) =>
+      Number.isFinite(angle) ? [(time * width) / (player.duration || 1), y(angle)] : undefined;
     for (const curve of curves) drawLimits(pen, curve, y, [width, height], theme);
     const middle = bodies.length > 1 ? individualColour(theme, body) : theme.ink;
     label.style.setProperty("--key", middle);
-    for (const { values, side } of curves) {
-      /** @type {(Spot | undefined)[]} */
-      const spots = Array.from(values, (angle, row) =>
-        Number.isFinite(angle) ? [x(row), y(angle)] : undefined,
-      );
+    for (const { values, ranges, side } of curves) {
+      const spots = Array.from(values, (angle, row) => spot(clock.times[first + row], angle));
+      // Up and down each stretch, so that a peak between two rows is drawn too.
+      const stretch = (2 * durationOf(clock)) / ranges.length;
+      const peaks = Array.from(ranges, (angle, at) => spot(((at >> 1) + 0.5) * stretch, angle));
       // A hairline is far quicker to stroke, and a crowded curve needs no more.
       const thickness = values.length > 2 * width ? 1 / devicePixelRatio : 1.6;
-      strokeThrough(pen, spots, thickness, sideColour(theme, side, middle));
+      strokeThrough(
+        pen,
+        [...spots, undefined, ...peaks],
+        thickness,
+        sideColour(theme, side, middle),
+      );
     }
   };
 

@@ -1,16 +1,14 @@
-// The bodies, with their paths, shadows and names. draw/figure.rs is its twin.
+// The bodies, with their paths and shadows. draw/figure.rs is its twin.
 
 /** @import { Camera } from "./camera.js" */
 import { clamp, strokeThrough } from "./dom.js";
-import { pointAt, poseAt } from "./scene.js";
-import { ALERT, individualColour, mix, sideColour } from "./theme.js";
+import { pointAt, poseAt, rowAt } from "./scene.js";
+import { individualColour, mix, sideColour } from "./theme.js";
 
 /** The seconds of a path that are drawn, behind the body and, on a floor, ahead of it. */
 const TRAIL = 6;
 /** How much paper is in the colour of what lies furthest back. */
 const HAZE = 0.28;
-/** More bodies than this at once go unnamed. */
-const MOST_NAMES = 12;
 
 /** @typedef {{ body: Individual, colour: string, pose: Point[], seen: (Seen | undefined)[] }} Posed */
 
@@ -42,15 +40,15 @@ export function drawFigures(pen, panel, row, camera, theme) {
   for (const { spots, width, colour } of solids.sort((a, b) => a.depth - b.depth)) {
     strokeThrough(pen, spots, width, colour);
   }
-  if (!isAlone && present.length <= MOST_NAMES) {
-    for (const posed of present) drawName(pen, posed, theme);
-  }
   return present;
 }
 
 /** @type {(pen: Pen, panel: Panel, posed: Posed, row: number, camera: Camera, theme: Theme) => void} */
 function drawPath(pen, { clock, flat }, { body, colour }, row, camera, theme) {
-  const [now, rows] = [Math.round(row) - body.first, Math.floor(TRAIL / clock.step)];
+  const [past, now, ahead] = [-TRAIL, 0, TRAIL].map((seconds) => {
+    const own = rowAt(clock, clock.times[Math.round(row)] + seconds, false) - body.first;
+    return clamp(own, 0, body.path.length / 3 - 1);
+  });
   /** @type {(from: number, to: number, strength: number) => void} */
   const line = (from, to, strength) => {
     const spots = Array.from({ length: to - from + 1 }, (_, index) => {
@@ -59,8 +57,8 @@ function drawPath(pen, { clock, flat }, { body, colour }, row, camera, theme) {
     });
     strokeThrough(pen, spots, 1.5, mix(theme.paper, colour, strength));
   };
-  if (!flat) line(now, Math.min(now + rows, body.path.length / 3 - 1), 0.3);
-  line(Math.max(now - rows, 0), now, flat ? 0.4 : 0.85);
+  if (!flat) line(now, ahead, 0.3);
+  line(past, now, flat ? 0.4 : 0.85);
 }
 
 /** @type {(pen: Pen, posed: Posed, camera: Camera, theme: Theme) => void} */
@@ -100,42 +98,11 @@ function parts({ body, seen }, theme, middle) {
   return [...bones, ...dots];
 }
 
-/** @type {(pen: Pen, posed: Posed, theme: Theme) => void} */
-function drawName(pen, { body, colour, seen }, theme) {
+/**
+ * A body's name at its highest point, if any is seen.
+ * @type {(posed: Posed) => Named[]}
+ */
+export function nameOf({ body, colour, seen }) {
   const [top] = seen.flatMap((point) => point ?? []).sort((a, b) => a.spot[1] - b.spot[1]);
-  if (top) drawLabel(pen, body.name, top.spot, colour, theme);
-}
-
-/**
- * Text over a spot, clear of what lies behind it.
- * @type {(pen: Pen, text: string, spot: Spot, colour: string, theme: Theme) => void}
- */
-export function drawLabel(pen, text, [x, y], colour, theme) {
-  Object.assign(pen, { textAlign: "center", lineWidth: 4, strokeStyle: theme.paper });
-  const half = pen.measureText(text).width / 2 + 2;
-  const middle = clamp(x, half, pen.canvas.clientWidth - half);
-  // A name stays whole at the edge, unless what it names is out of the picture too.
-  if (Math.abs(middle - x) > half) return;
-  pen.strokeText(text, middle, y - 14);
-  pen.fillStyle = colour;
-  pen.fillText(text, middle, y - 14);
-}
-
-/**
- * Rings the points that a finding is about at this row.
- * @type {(pen: Pen, panel: Panel, present: Posed[], row: number) => void}
- */
-export function drawAlerts(pen, { findings, bodies, clock }, present, row) {
-  Object.assign(pen, { lineWidth: 1.5, strokeStyle: ALERT });
-  for (const { kind, start, end, body, points } of findings ?? []) {
-    const isNow = row + 0.5 >= start / clock.step && row - 0.5 < end / clock.step;
-    // A spread lasts throughout, so its rings would say nothing.
-    if (!isNow || body === null || kind === "spread") continue;
-    const posed = present.find((candidate) => candidate.body === bodies[body]);
-    for (const { spot, scale } of points.flatMap((point) => posed?.seen[point] ?? [])) {
-      pen.beginPath();
-      pen.arc(...spot, Math.max(0.026 * scale, 6), 0, 2 * Math.PI);
-      pen.stroke();
-    }
-  }
+  return top ? [{ name: body.name, spot: top.spot, colour }] : [];
 }

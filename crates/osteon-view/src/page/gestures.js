@@ -1,23 +1,32 @@
-// Mouse, touch and keys, as changes to the view and the time.
+// Mouse and touch, as changes to the view and the time.
 
 /** @import { Player } from "./player.js" */
 import { clamp, element } from "./dom.js";
 
-/** Radians for a pixel of dragging, and for a key. */
+/** Radians for a pixel of dragging. */
 const TURN_A_PIXEL = 0.008;
-const TURN_A_KEY = Math.PI / 24;
+/** A finger that goes this many pixels along a lane is scrubbing, and not scrolling. */
+const SWIPE = 8;
 
 /** @type {(view: View, turn: number, tilt: number) => void} */
-function orbit(view, turn, tilt) {
+export function orbit(view, turn, tilt) {
   view.turn += turn;
   view.pitch = clamp(view.pitch + tilt, -Math.PI / 2, Math.PI / 2);
+}
+
+/**
+ * Moves the picture, in a panel's heights.
+ * @type {(view: View, across: number, down: number) => void}
+ */
+export function moveBy(view, across, down) {
+  view.pan = [view.pan[0] + across, view.pan[1] + down];
 }
 
 /**
  * Zooms about a spot, which is in a panel's heights from its middle.
  * @type {(view: View, factor: number, about?: Spot) => void}
  */
-function zoomBy(view, factor, [x, y] = [0, 0]) {
+export function zoomBy(view, factor, [x, y] = [0, 0]) {
   const zoom = clamp(view.zoom * factor, 0.2, 50);
   const change = zoom / view.zoom;
   view.pan = [x + (view.pan[0] - x) * change, y + (view.pan[1] - y) * change];
@@ -48,7 +57,7 @@ export function watchPointers(canvas, flat, view, player) {
     down.set(event.pointerId, [x, y]);
     if (other || flat || event.shiftKey || event.buttons > 1) {
       const height = canvas.clientHeight * down.size;
-      view.pan = [view.pan[0] + across / height, view.pan[1] + along / height];
+      moveBy(view, across / height, along / height);
     } else {
       orbit(view, -across * TURN_A_PIXEL, along * TURN_A_PIXEL);
     }
@@ -75,37 +84,6 @@ export function watchPointers(canvas, flat, view, player) {
   );
 }
 
-/** @type {(view: View, player: Player, reset: () => void) => void} */
-export function watchKeys(view, player, reset) {
-  addEventListener("keydown", (event) => {
-    const frames = event.shiftKey ? 10 : 1;
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      " ": () => player.play(!player.playing),
-      arrowleft: () => player.skip(-frames),
-      arrowright: () => player.skip(frames),
-      home: () => player.seek(0),
-      end: () => player.seek(player.duration),
-      a: () => orbit(view, TURN_A_KEY, 0),
-      d: () => orbit(view, -TURN_A_KEY, 0),
-      w: () => orbit(view, 0, -TURN_A_KEY),
-      s: () => orbit(view, 0, TURN_A_KEY),
-      "+": () => zoomBy(view, 1.2),
-      "=": () => zoomBy(view, 1.2),
-      "-": () => zoomBy(view, 1 / 1.2),
-      0: reset,
-    };
-    const { key, target } = event;
-    const action = actions[key.toLowerCase()];
-    const isTaken =
-      target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action();
-    player.redraw();
-  });
-}
-
 /**
  * A label beside a canvas that spans the timeline, and seeks when it is pressed or dragged on.
  * @param {HTMLElement} label
@@ -113,14 +91,21 @@ export function watchKeys(view, player, reset) {
  */
 export function timeLane(label, player) {
   const canvas = element("canvas", "");
-  /** @param {PointerEvent} event */
+  /** @param {MouseEvent} event */
   const timeAt = (event) => (event.offsetX / canvas.clientWidth) * player.duration;
+  let [start, isScrubbing] = [[0, 0], false];
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
-    player.seek(timeAt(event));
+    [start, isScrubbing] = [[event.clientX, event.clientY], event.pointerType === "mouse"];
+    if (isScrubbing) player.seek(timeAt(event));
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (canvas.hasPointerCapture(event.pointerId)) player.seek(timeAt(event));
+    if (!canvas.hasPointerCapture(event.pointerId)) return;
+    const [across, down] = [event.clientX - start[0], event.clientY - start[1]].map(Math.abs);
+    isScrubbing ||= across > Math.max(down, SWIPE);
+    if (isScrubbing) player.seek(timeAt(event));
   });
+  // A tap. A finger that scrolls makes no click.
+  canvas.addEventListener("click", (event) => isScrubbing || player.seek(timeAt(event)));
   return { lane: element("div", "lane", label, element("div", "plot", canvas)), canvas, timeAt };
 }

@@ -2,9 +2,9 @@
 
 import { makeChart } from "./charts.js";
 import { byId } from "./dom.js";
-import { describeFindings, listFindings, makeMarks } from "./findings.js";
+import { countOf, describeFindings, listFindings, makeMarks } from "./findings.js";
 import { makeCycles, makeSteps } from "./gait.js";
-import { watchKeys } from "./gestures.js";
+import { watchKeys } from "./keys.js";
 import { Player } from "./player.js";
 import { ownerOf, readScene } from "./scene.js";
 import { bestColumns, makeStage } from "./stage.js";
@@ -14,6 +14,7 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 
 const scene = readScene(byId("scene", HTMLScriptElement).text);
 const { panels } = scene;
+const flat = panels.every((panel) => panel.flat);
 const ui = {
   stages: byId("stages", HTMLElement),
   play: byId("play", HTMLButtonElement),
@@ -37,12 +38,13 @@ const view = { ...firstView(), follow: scene.camera };
 const player = new Player(scene, show);
 const stages = panels.map((panel) => makeStage(panel, view, player));
 const findings = describeFindings(panels);
+const tallies = panels.flatMap((panel) => panel.tallies);
 const walks = panels.flatMap((panel) =>
   panel.walks.map((walk) => ({ walk, owner: ownerOf(panels, panel, walk.body) })),
 );
 const cycles = walks.map(({ walk, owner }) => makeCycles(walk, owner));
 const steps = walks.map(({ walk, owner }) => makeSteps(walk, owner, player));
-const marks = [...steps, ...makeMarks(findings, player)];
+const marks = [...steps, ...makeMarks(tallies, findings, player)];
 const charts = panels
   .flatMap((panel) => panel.charts.map((chart) => ({ panel, chart, name: chart.curves[0].name })))
   .map((entry, _, all) => ({ ...entry, rank: all.findIndex(({ name }) => name === entry.name) }))
@@ -69,6 +71,7 @@ function layOut() {
   applyTheme(theme, dark);
   ui.theme.textContent = dark ? "Light" : "Dark";
   ui.stages.style.setProperty("--columns", String(bestColumns(panels.length, ui.stages)));
+  ui.stages.classList.toggle("scrolls", ui.stages.scrollHeight > ui.stages.clientHeight);
   for (const lane of [...marks, ...charts, ...cycles]) lane.plot(theme);
   player.redraw();
 }
@@ -97,12 +100,19 @@ function fillIn() {
   ui.camera.value = view.follow;
   ui.scrub.max = String(player.duration);
   ui.play.disabled = ui.scrub.disabled = player.duration === 0;
-  ui.findings.append(...listFindings(findings, player));
+  ui.findings.append(...listFindings(findings, view, player));
   ui.cycles.append(...cycles.map(({ section }) => section));
-  ui.gait.hidden = ui.cycles.hidden = cycles.length === 0;
+  ui.gait.hidden = cycles.length === 0;
+  // A phone has no room for the cycles beside the figure.
+  ui.cycles.hidden = ui.gait.hidden || matchMedia("(max-width: 640px)").matches;
+  ui.gait.ariaExpanded = String(!ui.cycles.hidden);
+  byId("drag", HTMLElement).textContent = flat
+    ? "Drag to move"
+    : "Drag to turn, shift-drag to move";
   ui.list.hidden = panels.every((panel) => panel.findings === null);
-  ui.list.disabled = findings.length === 0;
-  ui.list.textContent = `${findings.length || "No"} finding${findings.length === 1 ? "" : "s"}`;
+  const count = countOf(tallies);
+  ui.list.disabled = count === 0;
+  ui.list.textContent = `${count || "No"} finding${count === 1 ? "" : "s"}`;
 }
 
 function listen() {
@@ -128,7 +138,7 @@ function listen() {
   systemIsDark.addEventListener("change", () => setDark(scene.dark || systemIsDark.matches));
   byId("reset", HTMLElement).addEventListener("click", resetView);
   ui.stages.addEventListener("dblclick", resetView);
-  watchKeys(view, player, resetView);
+  watchKeys(view, flat, player, resetView);
   new ResizeObserver(() => requestAnimationFrame(layOut)).observe(ui.stages);
 }
 

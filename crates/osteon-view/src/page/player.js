@@ -1,7 +1,7 @@
 // The one clock that every panel follows.
 
 import { clamp } from "./dom.js";
-import { durationOf } from "./scene.js";
+import { durationOf, ownTime, rowAt } from "./scene.js";
 
 export class Player {
   time = 0;
@@ -10,6 +10,7 @@ export class Player {
   #pending = false;
   /** @type {number | undefined} When time last advanced, in milliseconds. */
   #ticked;
+  #clocks;
   #show;
 
   /**
@@ -17,25 +18,20 @@ export class Player {
    * @param {() => void} show Draws the page as it now is.
    */
   constructor({ panels, speed }, show) {
-    this.duration = Math.max(...panels.map(({ clock }) => durationOf(clock)));
+    this.#clocks = panels.map(({ clock }) => clock);
+    this.duration = Math.max(...this.#clocks.map(durationOf));
     /** The seconds in a frame of the file with the highest rate. */
-    this.step = Math.min(...panels.map(({ clock }) => clock.step));
+    this.step = Math.min(...this.#clocks.map(({ step }) => step));
     this.speed = speed;
     this.#show = show;
   }
 
-  /** The time and the duration, in seconds or, for a long recording, as on a clock. */
+  /** The time of the frame that is shown, and of the end, as the first file counts them. */
   get reading() {
-    const times = [Math.min(this.time, this.duration), this.duration];
-    if (this.duration < 100) return `${times.map((time) => time.toFixed(2)).join(" / ")} s`;
-    /** @param {number} count */
-    const sixtieths = (count) => String(Math.floor(count % 60)).padStart(2, "0");
-    /** @param {number} time */
-    const minutes = (time) =>
-      this.duration < 3600
-        ? Math.floor(time / 60)
-        : `${Math.floor(time / 3600)}:${sixtieths(time / 60)}`;
-    return times.map((time) => `${minutes(time)}:${sixtieths(time)}`).join(" / ");
+    const [clock] = this.#clocks;
+    const shown = clock.times[rowAt(clock, this.time, false)];
+    const now = this.time > durationOf(clock) ? Math.min(this.time, this.duration) : shown;
+    return `${ownTime(clock, now)} /\u00a0${ownTime(clock, this.duration)}\u00a0s`;
   }
 
   /** @param {boolean} playing */
@@ -54,9 +50,13 @@ export class Player {
     this.play(false);
   }
 
-  /** @param {number} frames */
-  skip(frames) {
-    this.seek((Math.round(this.time / this.step) + frames) * this.step);
+  /** @param {number} rows How many, back or forth, of the file whose rows lie closest. */
+  skip(rows) {
+    const way = Math.sign(rows);
+    for (let left = Math.abs(rows); left > 0; left--) {
+      const next = this.#clocks.flatMap((it) => it.times[rowAt(it, this.time, false) + way] ?? []);
+      this.seek(way * Math.min(...next.map((time) => way * time)));
+    }
   }
 
   /** Asks for a redraw; many requests before the next one count as one. */

@@ -2,7 +2,7 @@
 
 import { clamp } from "./dom.js";
 
-const BULK = ["positions", "path", "focus", "values"];
+const BULK = ["positions", "path", "focus", "values", "ranges"];
 
 /**
  * @param {string} json
@@ -21,28 +21,35 @@ function unpack(base64) {
 }
 
 /** @param {Clock} clock */
-export function durationOf(clock) {
-  return (clock.rows - 1) * clock.step;
+export function durationOf({ times }) {
+  return times[times.length - 1];
 }
 
 /**
- * The row at a time, which is fractional only if `blend`. Thinned rows are too far apart for that.
+ * The row at a time. It is fractional only if `blend`, and between frames that follow each other.
  * @param {Clock} clock
  * @param {number} seconds
  * @param {boolean} blend
  */
-export function rowAt(clock, seconds, blend) {
-  const row = Math.min(seconds / clock.step, clock.rows - 1);
-  return blend && clock.stride === 1 ? row : Math.round(row);
+export function rowAt({ times, step }, seconds, blend) {
+  let [before, after] = [0, times.length - 1];
+  while (after - before > 1) {
+    const middle = (before + after) >> 1;
+    if (times[middle] <= seconds) before = middle;
+    else after = middle;
+  }
+  const span = times[after] - times[before];
+  const row = before + (span && clamp((seconds - times[before]) / span, 0, 1));
+  return blend && span < 1.5 * step ? row : Math.round(row);
 }
 
 /**
- * The file's own number for a row.
+ * The file's own time, as text with enough digits to tell its frames apart.
  * @param {Clock} clock
- * @param {number} row
+ * @param {number} seconds From row 0.
  */
-export function frameAt(clock, row) {
-  return clock.firstFrame + Math.round(row * clock.framesPerRow);
+export function ownTime({ origin, step }, seconds) {
+  return (origin + seconds).toFixed(clamp(Math.ceil(-Math.log10(step)), 3, 9));
 }
 
 /**

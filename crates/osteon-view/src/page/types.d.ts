@@ -40,17 +40,21 @@ interface Panel {
   };
   charts: Chart[];
   walks: Walk[];
-  /** Null if there was no check. */
+  /** Those that are listed. Null if there was no check. */
   findings: Finding[] | null;
+  tallies: Tally[];
   notes: string[];
 }
 
 interface Clock {
-  rows: number;
+  /** The file's own time at row 0. */
+  origin: number;
+  /** The seconds from row 0 to each row. */
+  times: number[];
+  /** The file's own number for each row. */
+  frames: number[];
+  /** The seconds from one of the file's frames to the next. */
   step: number;
-  firstFrame: number;
-  framesPerRow: number;
-  stride: number;
 }
 
 interface Shot {
@@ -81,15 +85,28 @@ interface Curve {
   min: number | null;
   max: number | null;
   values: Float32Array;
+  /** The least and greatest in equal stretches of time, unless every frame is a row. */
+  ranges: Float32Array;
 }
 
+/** Times are seconds from row 0. */
 interface Finding {
   kind: string;
   text: string;
+  frames: [first: number, last: number];
   start: number;
   end: number;
+  worst: number;
   body: number | null;
-  points: number[];
+  /** `place` is where a point is in the worst frame or, if it is missing then, where it was seen. */
+  points: { name: string; dot: number | null; place: Point | null }[];
+}
+
+/** Every finding of one kind, listed or not. */
+interface Tally {
+  kind: string;
+  count: number;
+  spans: [start: number, end: number][];
 }
 
 interface Walk {
@@ -122,6 +139,15 @@ interface View {
   zoom: number;
   pan: Spot;
   follow: Tracking;
+  /** The finding that was last chosen in the list. */
+  opened?: Finding;
+}
+
+/** What to write over a spot. */
+interface Named {
+  name: string;
+  spot: Spot;
+  colour: string;
 }
 
 /** A point on the canvas, how far it is toward the camera, and the pixels to a body size there. */

@@ -1,12 +1,13 @@
 //! One individual's points over time.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use osteon_io::structure::Figure;
 use osteon_io::structure::Structure;
 use serde::Serialize;
 
 use super::anatomy::{Bone, Dot};
+use super::owned::Individual;
 use super::{Clock, Point, between, is_seen, packed};
 
 #[derive(Serialize)]
@@ -26,13 +27,14 @@ pub struct Body {
 }
 
 impl Body {
-    /// The figure's points and the structure's midpoints in the clock's rows, if any is seen there.
+    /// The individual's points and the structure's midpoints in the clock's rows, if any is seen there.
     pub(super) fn new(
-        figure: &Figure,
+        individual: &Individual<'_>,
         structure: Option<&Structure>,
         clock: &Clock,
     ) -> Option<Self> {
-        let indices: HashMap<_, _> = figure.points.iter().map(String::as_str).zip(0..).collect();
+        let names = individual.points.iter().map(|(name, _)| *name);
+        let indices: HashMap<_, _> = names.clone().zip(0..).collect();
         let index = |name: &String| indices.get(name.as_str()).copied();
         let (made, sources): (Vec<_>, Vec<Vec<usize>>) = structure
             .into_iter()
@@ -43,20 +45,26 @@ impl Body {
             })
             .unzip();
 
-        let steps = clock.steps_to(*figure.times.first()?);
-        let first = steps.div_ceil(clock.stride);
-        let poses = figure.positions.as_chunks::<3>().0.chunks(figure.points.len());
-        let kept = poses.skip(first * clock.stride - steps).step_by(clock.stride);
-        let mut positions = Vec::new();
-        for pose in kept.take(clock.rows.saturating_sub(first)) {
-            positions.extend(pose.iter().copied().map(Point::from));
-            positions.extend(sources.iter().map(|of| {
-                of.iter().map(|&point| Point::from(pose[point])).sum::<Point>() / of.len() as f64
+        let (rows, mut positions) = (clock.rows_in(individual.span()), Vec::new());
+        for row in rows.clone() {
+            let start = positions.len();
+            positions.extend(individual.points.iter().map(|(_, series)| {
+                let place = clock.pick(row, series.times()).and_then(|at| series.position(at));
+                place.unwrap_or(Point::repeat(f64::NAN))
             }));
+            for of in &sources {
+                let sum: Point = of.iter().map(|&point| positions[start + point]).sum();
+                positions.push(sum / of.len() as f64);
+            }
         }
-        let dots = figure.points.iter().map(String::as_str).chain(made).map(Dot::named).collect();
-        let (name, bones, path) = (figure.name(), Vec::new(), Vec::new());
+        let (dots, first) = (names.chain(made).map(Dot::named).collect(), rows.start);
+        let (name, bones, path) = (individual.name.clone(), Vec::new(), Vec::new());
         positions.iter().any(is_seen).then_some(Self { name, dots, bones, first, positions, path })
+    }
+
+    /// The panel's rows that it is in.
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.first..self.first + self.poses().len()
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {

@@ -42,6 +42,9 @@ pub struct Framing {
     whole: Shot,
     #[serde(serialize_with = "packed::point")]
     middle: Point,
+    /// What became the scene's zero.
+    #[serde(skip)]
+    origin: Point,
     /// Body size, in `unit`.
     #[serde(skip)]
     size: f64,
@@ -60,7 +63,7 @@ impl Framing {
         flat: bool,
         unit: Option<&str>,
     ) -> Self {
-        let mut rows = outline::rows(bodies, clock.rows);
+        let mut rows = outline::rows(bodies, clock.times.len());
         let all = |rows: &[Bounds]| rows.iter().copied().fold(rows[0], Bounds::union);
         let sizes = [
             bodies.iter().map(outline::size).fold(0.0, f64::max),
@@ -77,7 +80,7 @@ impl Framing {
             *row = Bounds { low: scaled(row.low), high: scaled(row.high) };
         }
 
-        let (whole, half) = (all(&rows), (SMOOTHING / clock.step).round() as usize);
+        let (whole, half) = (all(&rows), (SMOOTHING / clock.pace()).round() as usize);
         let middles: Vec<_> = rows.iter().map(Bounds::middle).collect();
         let mut focus = smoothed(&smoothed(&middles, half), half);
         // A camera that rose with a jump would hide it, but one must rise with a climb.
@@ -100,7 +103,12 @@ impl Framing {
         let shrinkage = whole.reach.max(whole.rise) / near.reach.max(near.rise);
         let travels = shrinkage > if flat { 3.0 } else { 1.4 };
         let yaw = three_quarter_view(&bodies[0]);
-        Self { yaw, travels, near, focus, whole, middle, size, unit, flat }
+        Self { yaw, travels, near, focus, whole, middle, origin, size, unit, flat }
+    }
+
+    /// A point, scaled and moved as the bodies were.
+    pub(super) fn scaled(&self, point: Point) -> Point {
+        (point - self.origin) / self.size
     }
 
     /// False if coordinates near the largest `f64` made its sums overflow.

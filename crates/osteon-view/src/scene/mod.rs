@@ -3,29 +3,32 @@
 
 mod anatomy;
 mod body;
+mod charts;
+mod clock;
+mod findings;
 mod framing;
 mod measures;
 mod outline;
+mod owned;
 mod packed;
 mod walks;
+mod worst;
 
 use crate::Result;
 pub use anatomy::Side;
 pub use body::Body;
+pub use clock::Clock;
 pub use framing::{Framing, Shot};
-use measures::Measures;
+use measures::{Measured, Measures};
 use osteon_io::Error;
 use osteon_io::nalgebra::Vector3;
 use osteon_io::rotation::{AxisTurn, SignedAxis};
-use osteon_io::structure::{Figure, PointTable};
+use owned::Individual;
 use serde::Serialize;
 
 use crate::subject::Subject;
 
 pub type Point = Vector3<f64>;
-
-/// More rows than this could not be told apart on a timeline.
-const MOST_ROWS: usize = 50_000;
 
 pub fn is_seen(point: &Point) -> bool {
     point.iter().all(|value| value.is_finite())
@@ -52,60 +55,6 @@ fn between(row: f64, count: usize, at: impl Fn(usize) -> Point) -> Point {
     if is_seen(&mixed) { mixed } else { at(row.round() as usize) }
 }
 
-/// Which of a file's frames are a panel's rows.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Clock {
-    pub rows: usize,
-    /// Seconds from one row to the next.
-    pub step: f64,
-    /// The file's own number for row 0.
-    pub first_frame: i64,
-    pub frames_per_row: f64,
-    /// Every this many of the table's times is a row.
-    pub stride: usize,
-    /// The table's time at row 0.
-    #[serde(skip)]
-    origin: f64,
-}
-
-impl Clock {
-    /// As many rows as keep `points`, counted over all frames, within `budget`.
-    fn new(table: &PointTable, points: usize, budget: usize) -> Self {
-        let (times, step) = (table.times(), table.time_step());
-        let last = ((times[times.len() - 1] - times[0]) / step).round() as usize;
-        let stride = points.div_ceil(budget.max(1)).max(last / MOST_ROWS + 1);
-        let step = step * stride as f64;
-        Self {
-            rows: last / stride + 1,
-            step,
-            first_frame: table.frame_at(times[0]),
-            frames_per_row: step * table.fps().unwrap_or(1.0),
-            stride,
-            origin: times[0],
-        }
-    }
-
-    /// How many of the table's steps lead up to one of its times.
-    fn steps_to(&self, time: f64) -> usize {
-        ((time - self.origin) / self.step * self.stride as f64).round() as usize
-    }
-
-    pub fn duration(&self) -> f64 {
-        (self.rows - 1) as f64 * self.step
-    }
-
-    /// The fractional row at a time. Rows that were thinned are too far apart to blend.
-    pub fn row_at(&self, seconds: f64) -> f64 {
-        let row = (seconds / self.step).min((self.rows - 1) as f64);
-        if self.stride > 1 { row.round() } else { row }
-    }
-
-    pub fn frame(&self, row: f64) -> i64 {
-        self.first_frame.saturating_add((row * self.frames_per_row).round() as i64)
-    }
-}
-
 #[derive(Serialize)]
 pub struct Panel {
     pub title: String,
@@ -128,50 +77,51 @@ pub struct Panel {
 impl Panel {
     /// Keeps about `budget` points, counted over all frames.
     pub fn new(subject: &Subject, budget: usize, with_measures: bool) -> Result<Self> {
-        let (table, mut notes) = (&subject.table, Vec::new());
-        let (figures, flat) = (table.figures()?, table.dimensions() == 2);
-        let attached = table.structure("keypoint").ok();
-        let measured = attached.filter(|_| subject.measured && with_measures);
+        let (table, mut notes) = (&*subject.trusted(), Vec::new());
+        let (individuals, flat) = (Individual::all(table), table.dimensions() == 2);
+        let attached = table.structure("keypoint").ok().map(|attached| attached.structure());
+        let charted = attached.filter(|_| subject.measured && with_measures);
         // A body's path counts as a point, and three angles do.
-        let extra =
-            1 + measured.map_or(0, |attached| attached.structure().joints().len().div_ceil(3));
-        let cost = |figure: &Figure| figure.times.len() * (figure.points.len() + extra);
-        let cost: usize = figures.iter().map(cost).sum();
-        let clock = Clock::new(table, cost, budget);
-        if clock.stride > 1 {
+        let extra = 1 + charted.map_or(0, |structure| structure.joints().len().div_ceil(3));
+        let clock = Clock::new(table);
+        let cost =
+            |own: &Individual<'_>| clock.rows_in(own.span()).len() * (own.points.len() + extra);
+        let cost: usize = individuals.iter().map(cost).sum();
+        let stride = clock.stride_for(cost, budget);
+        if stride > 1 {
+            let also = if charted.is_some() { ", and each listed finding's worst" } else { "" };
             notes.push(format!(
-                "1 frame in {} is shown, to keep the page small; --start and --end choose a part",
-                clock.stride
+                "1 frame in {stride} is shown{also}, to keep the page small; --start and --end choose a part"
             ));
         }
+        let rows = (stride > 1).then(|| clock.times.len() / stride);
+        let measured = charted.map(|_| Measured::new(subject, table, rows)).transpose()?;
+        let clock = clock.thinned(stride, measured.iter().flat_map(Measured::moments));
 
-        let structure = subject.rig.as_ref().or(attached.map(|attached| attached.structure()));
+        let structure = subject.rig.as_ref().or(attached);
         let mut bodies: Vec<_> =
-            figures.iter().filter_map(|figure| Body::new(figure, structure, &clock)).collect();
-        drop(figures);
+            individuals.iter().filter_map(|own| Body::new(own, structure, &clock)).collect();
         if bodies.is_empty() {
             return Err(Error::unfit("every point is missing, so there is nothing to show", None));
         }
         let up = if flat && subject.up != SignedAxis::PosY { SignedAxis::NegY } else { subject.up };
         let turn = AxisTurn::between(up, SignedAxis::PosY);
+        let upright = |point: Point| match flat {
+            true => Point::new(point.x, point.y * up.sign(), point.z),
+            false => turn.apply(point.into()).into(),
+        };
         for body in &mut bodies {
-            body.transform(|point| match flat {
-                true => Point::new(point.x, point.y * up.sign(), point.z),
-                false => turn.apply(point.into()).into(),
-            });
+            body.transform(upright);
             anatomy::dress(body, structure, subject.hips.as_deref());
         }
         let framing = Framing::normalise(&mut bodies, &clock, flat, table.unit());
         if !framing.is_finite() {
             return Err(Error::unfit("its coordinates are too large to draw", None));
         }
-        // Most recordings are no walk, which is nothing to remark on.
-        let gaits =
-            measured.and_then(|_| subject.lab.gaits(table).ok()).map_or(Vec::new(), |it| it.value);
-        let measures =
-            measured.map(|attached| Measures::new(attached, &gaits, &bodies, &clock, &mut notes));
-        let (title, measures) = (subject.title.clone(), measures.transpose()?.unwrap_or_default());
-        let cost = cost / clock.stride;
+        let placed = |point| framing.scaled(upright(point));
+        let measures = measured.map(|it| it.on_page(&bodies, &clock, placed, &mut notes));
+        let (title, measures) = (subject.title.clone(), measures.unwrap_or_default());
+        let cost = cost / stride;
         Ok(Self { title, flat, clock, bodies, framing, measures, notes, cost, up })
     }
 

@@ -5,6 +5,7 @@ use osteon_io::skeleton::{self, name_words};
 use osteon_io::structure::AngleTable;
 use serde::Serialize;
 
+use super::owned::name_of;
 use super::{Body, Clock};
 
 /// More joints than this are no gait report.
@@ -100,8 +101,7 @@ pub(super) fn all(
     clock: &Clock,
 ) -> Vec<Walk> {
     let walk = |gait: &Gait| {
-        let whose =
-            gait.labels.iter().map(|(_, label)| label.as_str()).collect::<Vec<_>>().join("/");
+        let whose = name_of(&gait.labels);
         let events = gait.events.iter();
         let sides = [skeleton::Side::Left, skeleton::Side::Right];
         Walk {
