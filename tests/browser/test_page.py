@@ -172,7 +172,7 @@ def test_a_body_that_leans_between_two_axes_has_its_head_up(view, tmp_path):
     places = {"nose": "0,-1,1.3", "left_heel": "0.1,0,0", "right_heel": "-0.1,0,0"}
     rows = [f"{point},0,{place}" for point, place in places.items()]
     (tmp_path / "leaning.csv").write_text("\n".join(["keypoint,frame,x,y,z", *rows]))
-    page = view(tmp_path / "leaning.csv")
+    page = view(tmp_path / "leaning.csv", "--yaw", "90")
     assert find(page, INK)["y"] < find(page, BLUE)["y"] - 100
 
 
