@@ -25,8 +25,8 @@ def open_finding(page, words):
 
 
 def test_a_thinned_trial_opens_a_finding_at_its_frame(view, tmp_path):
-    angles = [{1001: 85, 5002: 120}.get(frame, 0) for frame in range(7000)]
-    arguments = write_arm(tmp_path, angles, others=90)
+    angles = [{1001: 85, 5002: 120}.get(frame, 0) for frame in range(50_100)]
+    arguments = write_arm(tmp_path, angles)
     page = view(*arguments)
     expect(page.locator(".note").first).to_contain_text("1 frame in 2")
     open_finding(page, "limit at elbow")
@@ -38,8 +38,8 @@ def test_a_thinned_trial_opens_a_finding_at_its_frame(view, tmp_path):
 def test_a_thinned_chart_draws_a_peak_that_is_in_no_row(view, tmp_path):
     def top(peak):
         # Too small for a finding, and not the curve's highest.
-        angles = [max(0, 10 - frame / 50) + peak * (frame == 5003) for frame in range(7000)]
-        page = view(*write_arm(tmp_path, angles, others=90))
+        angles = [max(0, 10 - frame / 50) + peak * (frame == 40_003) for frame in range(50_100)]
+        page = view(*write_arm(tmp_path, angles))
         expect(page.locator("#list")).to_have_text("No findings")
         expect(page.locator(".note")).to_contain_text("1 frame in 2")
         find(page, INK)

@@ -78,7 +78,7 @@ def checked(folder, *arguments):
     return list(csv.DictReader((folder / "findings.csv").read_text().splitlines()))
 
 
-def write_arm(folder, angles, name="elbow", change=lambda frame, places: None, others=0):
+def write_arm(folder, angles, name="elbow", change=lambda frame, places: None):
     """The arguments for a 2D arm with these angles in degrees, and a limit of 57°.
 
     `angles` may map frames to angles, and `change` may edit a frame's places.
@@ -87,7 +87,6 @@ def write_arm(folder, angles, name="elbow", change=lambda frame, places: None, o
     for frame, degrees in angles.items() if isinstance(angles, dict) else enumerate(angles):
         angle = math.radians(degrees)
         places = {"a": (0, 0), name: (1, 0), "c": (1 + math.cos(angle), math.sin(angle))}
-        places |= {f"p{other}": (other / others, -0.5) for other in range(others)}
         change(frame, places)
         rows += [f"{name},{point},{frame},{x},{y}" for point, (x, y) in places.items()]
     (folder / "arm.csv").write_text("\n".join(rows))

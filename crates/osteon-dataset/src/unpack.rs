@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use osteon_io::{Reader, Recording, Warned, Warning, extension};
+use osteon_io::{Content, Reader, Recording, Warned, Warning, extension};
 use osteon_npy::Archive;
-use osteon_pack::{Normalization, Packer};
-use osteon_structure::Gather;
+use osteon_pack::{Normalization, Packer, humanml3d};
+use osteon_structure::{Gather, Preset};
 
 use crate::{Dataset, Error, Like, Prepare, Samples, clip_of, recording_of};
 
@@ -51,9 +51,14 @@ pub struct Unpacked {
 }
 
 impl Unpacked {
-    /// The recording under the sample's name, which a viewer takes for its title.
-    pub fn into_named(self) -> Recording {
-        self.recording.with_path(self.name)
+    /// The recording as a viewer should get it: under the sample's name, and with SMPL's bones if
+    /// it is HumanML3D's joints.
+    pub fn into_shown(self) -> Recording {
+        let is_smpl = matches!(self.recording.content(),
+            Content::Points(table) if table.point_key().levels() == humanml3d::JOINTS);
+        let bones = is_smpl.then(|| Preset::Smpl22.structure());
+        let reader = bones.into_iter().fold(self.recording.reader().clone(), Reader::structure);
+        self.recording.with_reader(reader).with_path(self.name)
     }
 }
 

@@ -107,7 +107,7 @@ pub fn panels(
         let (unpack, chosen) = (unpack.clone(), chosen.clone());
         let Warned { value, warnings } = apart(py, move || Ok(unpack.run(samples, &chosen)?))?;
         warn_all(py, path.as_deref(), &warnings)?;
-        Ok(Some(value.into_iter().map(Unpacked::into_named).map(Clip::from).collect()))
+        Ok(Some(value.into_iter().map(Unpacked::into_shown).map(Clip::from).collect()))
     };
     let all = sources.iter().map(decode).collect::<Result<Vec<_>>>()?;
     if (wants_tensor || like.is_some()) && all.iter().all(Option::is_none) {

@@ -155,7 +155,7 @@ impl Args {
                     }
                     unpacked => report::warned(file, unpacked?),
                 };
-                all.extend(unpacked.into_iter().map(Unpacked::into_named));
+                all.extend(unpacked.into_iter().map(Unpacked::into_shown));
             } else {
                 // A reading flag that this file has no use for may be meant for --like.
                 let own = reader.clone().lenient(true).open(file)?;
