@@ -2,23 +2,24 @@
 
 use osteon::nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use osteon::prelude::*;
+use osteon::rotation::Real;
 
-pub struct PlainFk {
-    joints: Vec<(Option<usize>, Vector3<f64>)>,
-    world: Vec<(UnitQuaternion<f64>, Vector3<f64>)>,
+pub struct PlainFk<T: Real> {
+    joints: Vec<(Option<usize>, Vector3<T>)>,
+    world: Vec<(UnitQuaternion<T>, Vector3<T>)>,
 }
 
-impl PlainFk {
+impl<T: Real> PlainFk<T> {
     pub fn new(skeleton: &Skeleton) -> Self {
-        let offsets = skeleton.joints().map(|joint| joint.rest().translation);
+        let offsets = skeleton.joints().map(|joint| joint.rest().cast::<T>().translation);
         Self {
             joints: skeleton.parents(Space::Joint).into_iter().zip(offsets).collect(),
-            world: vec![Default::default(); skeleton.joint_count()],
+            world: vec![(UnitQuaternion::identity(), Vector3::zeros()); skeleton.joint_count()],
         }
     }
 
     /// Normalises each quaternion, as ours does.
-    pub fn run(&mut self, root_pos: &[f64], rotations: &[f64], out: &mut [f64]) {
+    pub fn run(&mut self, root_pos: &[T], rotations: &[T], out: &mut [T]) {
         let count = self.joints.len();
         let frames = rotations
             .as_chunks::<4>()
@@ -56,7 +57,7 @@ pub fn euler_to_quaternion(angles: &[f64], orders: &[EulerOrder], out: &mut [f64
 }
 
 /// Reads every quaternion and writes every position, in order, with next to no arithmetic.
-pub fn stream(rotations: &[f64], out: &mut [f64]) {
+pub fn stream<T: Real>(rotations: &[T], out: &mut [T]) {
     for (&[w, x, y, z], out) in rotations.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
         *out = [w, x, y + z];
     }

@@ -13,7 +13,7 @@ use std::hint::black_box;
 
 use judge::Judge;
 use osteon::prelude::*;
-use osteon::rotation::convert_into;
+use osteon::rotation::{Real, convert_into};
 use osteon::skeleton::Frames;
 use walkdir::WalkDir;
 
@@ -52,30 +52,32 @@ fn parse(judge: &mut Judge, files: &[Vec<u8>]) {
     );
 }
 
-fn forward_kinematics(judge: &mut Judge, take: &Take) {
-    for frames in [1000, 100_000] {
-        let take = lengthened(take, frames);
-        let (skeleton, root_pos) = (take.skeleton(), take.arrays().root_pos().to_vec::<f64>());
-        let rotations = take.arrays().joint_rot().unwrap().quaternions().unwrap();
-        let mut plain = baselines::PlainFk::new(skeleton);
-        let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; rotations.len() / 4 * 3]);
-        let run = |out: &mut [f64]| {
-            let frames = Frames::new(&root_pos, black_box(&rotations));
-            skeleton.positions_into(frames, Space::Joint, out).unwrap()
-        };
-        run(&mut ours);
-        plain.run(&root_pos, &rotations, &mut theirs);
-        assert_same(&ours, &theirs, 1e-10);
+/// Both sides work in `T`. They agree within `tolerance` of the clip's extent.
+fn forward_kinematics<T: Real>(judge: &mut Judge, take: &Take, frames: usize, tolerance: f64) {
+    let take = lengthened(take, frames);
+    let (skeleton, root_pos) = (take.skeleton(), take.arrays().root_pos().to_vec::<T>());
+    let rotations = take.arrays().joint_rot().unwrap().convert(Representation::Quaternion);
+    let rotations = rotations.unwrap().array().to_vec::<T>();
+    let mut plain = baselines::PlainFk::new(skeleton);
+    let [mut ours, mut theirs] = [(); 2].map(|()| vec![T::default(); rotations.len() / 4 * 3]);
+    let run = |out: &mut [T]| {
+        let frames = Frames::new(&root_pos, black_box(&rotations));
+        skeleton.positions_into(frames, Space::Joint, out).unwrap()
+    };
+    run(&mut ours);
+    plain.run(&root_pos, &rotations, &mut theirs);
+    let extent = theirs.iter().fold(0.0, |most: f64, value| most.max(value.widen().abs()));
+    assert!(ours.iter().zip(&theirs).all(|(&a, &b)| (a - b).widen().abs() <= tolerance * extent));
 
-        let (work, ours) = (format!("FK, f64, {frames} frames"), || run(black_box(&mut ours)));
-        match frames {
-            1000 => judge.compare(&work, ours, "a nalgebra loop", || {
-                plain.run(&root_pos, black_box(&rotations), black_box(&mut theirs))
-            }),
-            _ => judge.compare(&work, ours, "streaming its bytes", || {
-                baselines::stream(black_box(&rotations), black_box(&mut theirs))
-            }),
-        }
+    let work = format!("FK, {}, {frames} frames", std::any::type_name::<T>());
+    let ours = || run(black_box(&mut ours));
+    match frames {
+        1000 => judge.compare(&work, ours, "a nalgebra loop", || {
+            plain.run(&root_pos, black_box(&rotations), black_box(&mut theirs))
+        }),
+        _ => judge.compare(&work, ours, "streaming its bytes", || {
+            baselines::stream(black_box(&rotations), black_box(&mut theirs))
+        }),
     }
 }
 
@@ -122,7 +124,9 @@ fn main() {
     let first = Document::from_bytes(files.first().expect("the folder holds BVH files")).unwrap();
     let take = first.extract(&Extract::new()).unwrap().take;
     parse(&mut judge, &files);
-    forward_kinematics(&mut judge, &take);
+    forward_kinematics::<f64>(&mut judge, &take, 1000, 1e-13);
+    forward_kinematics::<f32>(&mut judge, &take, 1000, 1e-5);
+    forward_kinematics::<f64>(&mut judge, &take, 100_000, 1e-13);
     euler_to_quaternion(&mut judge, &take);
     fit(&mut judge, &take);
 }

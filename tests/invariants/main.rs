@@ -21,6 +21,7 @@ mod retarget;
 mod rotation;
 mod samples;
 mod sequence;
+mod single_precision;
 mod skeleton;
 mod structure;
 mod take;

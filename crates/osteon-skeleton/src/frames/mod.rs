@@ -67,8 +67,9 @@ pub(crate) fn rotation_at<T: Real>(
 impl Skeleton {
     /// Writes world positions, (F, J, 3) or (F, N, 3), several frames at a time.
     ///
-    /// It does not allocate, unless a rest scale is uneven or over 32 branches are open at once.
-    /// The rotation of a leaf moves nothing and is not read.
+    /// It does not allocate, unless a rest scale is uneven or a frame has over 256 positions.
+    /// The rotation of a leaf moves nothing and is not read. `f32` is computed in `f32`, which is
+    /// about twice as fast.
     ///
     /// ```
     /// use osteon_skeleton::{Frames, Skeleton, Space};
@@ -89,6 +90,10 @@ impl Skeleton {
     /// - `clip_fk_matches_pose_fk`: on every instruction set, for any number of frames, with
     ///   offsets, scales and several roots, each frame is within 1e-9 of [`Self::forward`] at
     ///   unit scale, and within 1e-4 in `f32`.
+    /// - `single_precision_fk_stays_near_double`: for a node under n ancestors, `f32` is within
+    ///   n · (1e-6 · r + 1e-7 · d) of `f64` on the same numbers, where r is the length of the bones
+    ///   down to it and d is r plus the root's distance from the origin. A frame gives the same bits
+    ///   wherever it stands in the clip.
     ///
     /// # Errors
     ///

@@ -1,40 +1,38 @@
 //! What the FK kernel does at each node, worked out once per skeleton.
+//!
+//! The kernel keeps a world rotation for each turn and a world position for each vertex. Both are
+//! counted from 1, since 0 is the world's own.
 
 use crate::{Node, Space};
 
-/// Where a node's parent's world transform is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Parent {
-    /// It is a root.
-    World,
-    /// In registers: the parent is the node just before.
-    Previous,
-    Slot(usize),
+/// Finds the world rotation of a joint that is no leaf.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Turn {
+    pub(super) joint: usize,
+    /// The parent's turn.
+    pub(super) above: usize,
 }
 
-/// One node's work. A joint's world transform waits in a slot until its last child has read it,
-/// so a human needs three or four slots however many joints it has.
+/// Finds the world position of a vertex other than the first.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Step {
-    pub(super) parent: Parent,
-    /// The joint, unless it is a leaf.
-    pub(super) turning: Option<usize>,
-    /// `None` unless it has several children, or another node comes before its child.
-    pub(super) own_slot: Option<usize>,
-    /// Whether `offset` is other than zero.
-    pub(super) shifts: bool,
+pub(super) struct Place {
+    pub(super) vertex: usize,
+    /// The parent's vertex and turn.
+    pub(super) parent: usize,
+    pub(super) turn: usize,
     /// `None` for an end site.
     pub(super) joint: Option<usize>,
-    /// The rest translation, times `scale`.
-    pub(super) offset: [f64; 3],
+    /// The rest translation, times `scale`; `None` for zero.
+    pub(super) offset: Option<[f64; 3]>,
     /// The product of the ancestors' scales.
     pub(super) scale: f64,
 }
 
+/// Steps go by depth, so that neighbours seldom wait for each other.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Plan {
-    pub(super) steps: Vec<Step>,
-    pub(super) slots: usize,
+    pub(super) turns: Vec<Turn>,
+    pub(super) places: Vec<Place>,
 }
 
 /// The plans for joints and for nodes; none if a scale is uneven.
@@ -52,50 +50,51 @@ impl Plans {
     }
 }
 
+/// What is known of a node, or by default of the world.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    depth: usize,
+    vertex: usize,
+    turn: usize,
+    joint: Option<usize>,
+    has_children: bool,
+    /// With its own.
+    scale: f64,
+}
+
 impl Plan {
     fn new(nodes: &[Node], space: Space) -> Self {
-        let wanted = || {
-            nodes.iter().enumerate().filter(|(_, node)| space == Space::Node || !node.is_end_site())
+        let world = Known { scale: 1.0, ..Known::default() };
+        let above = |known: &[Known], index: usize| {
+            nodes[index].parent().map_or(world, |parent| known[parent.index()])
         };
-        let mut children_left = vec![0usize; nodes.len()];
-        for parent in wanted().filter_map(|(_, node)| node.parent()) {
-            children_left[parent.index()] += 1;
-        }
-        let (mut slot_of, mut scale_of) = (vec![None; nodes.len()], vec![1.0; nodes.len()]);
-        let (mut plan, mut free, mut joints) =
-            (Self { steps: Vec::new(), slots: 0 }, Vec::new(), 0..);
-        let mut previous = None;
-        let mut following = wanted().skip(1);
-        for (index, node) in wanted() {
-            let parent = node.parent().map(|parent| parent.index());
-            let parent_slot = parent.and_then(|parent| slot_of[parent]);
-            if let Some(parent) = parent {
-                children_left[parent] -= 1;
-                free.extend(parent_slot.filter(|_| children_left[parent] == 0));
-            }
-            let next_parent = following.next().and_then(|(_, next)| next.parent());
-            let child_is_next = next_parent.is_some_and(|parent| parent.index() == index);
-            if children_left[index] > usize::from(child_is_next) {
-                let slot = free.pop().unwrap_or(plan.slots);
-                plan.slots = plan.slots.max(slot + 1);
-                slot_of[index] = Some(slot);
-            }
-            let scale = parent.map_or(1.0, |parent| scale_of[parent]);
-            scale_of[index] = scale * node.rest().scale.x;
+        let is_wanted = |&index: &usize| space == Space::Node || !nodes[index].is_end_site();
+        let mut wanted: Vec<_> = (0..nodes.len()).filter(is_wanted).collect();
+        let (mut known, mut joints) = (vec![world; nodes.len()], 0..);
+        for (&index, vertex) in wanted.iter().zip(1..) {
+            let (node, Known { depth, scale, .. }) = (&nodes[index], above(&known, index));
             let joint = if node.is_end_site() { None } else { joints.next() };
-            let follows_parent = previous.replace(index).is_some_and(|node| Some(node) == parent);
-            plan.steps.push(Step {
-                parent: match follows_parent {
-                    true => Parent::Previous,
-                    false => parent_slot.map_or(Parent::World, Parent::Slot),
-                },
-                turning: joint.filter(|_| children_left[index] > 0),
-                own_slot: slot_of[index],
-                shifts: node.rest().translation.iter().any(|&length| length != 0.0),
-                joint,
-                offset: (node.rest().translation * scale).into(),
-                scale,
-            });
+            let scale = scale * node.rest().scale.x;
+            known[index] = Known { depth: depth + 1, vertex, joint, scale, ..world };
+            if let Some(parent) = node.parent() {
+                known[parent.index()].has_children = true;
+            }
+        }
+        wanted.sort_by_key(|&index| known[index].depth);
+
+        let mut plan = Self { turns: Vec::new(), places: Vec::with_capacity(wanted.len()) };
+        for index in wanted {
+            let Known { vertex: parent, turn, scale, .. } = above(&known, index);
+            let Known { vertex, joint, has_children, .. } = known[index];
+            if let Some(joint) = joint.filter(|_| has_children) {
+                plan.turns.push(Turn { joint, above: turn });
+                known[index].turn = plan.turns.len();
+            }
+            if index > 0 {
+                let offset = <[f64; 3]>::from(nodes[index].rest().translation * scale);
+                let offset = Some(offset).filter(|offset| *offset != [0.0; 3]);
+                plan.places.push(Place { vertex, parent, turn, joint, offset, scale });
+            }
         }
         plan
     }
