@@ -2,7 +2,7 @@
 
 use osteon_simd::groups::{check, load, store};
 use osteon_simd::prelude::*;
-use osteon_simd::{Kernel, LANES, Quat};
+use osteon_simd::{Kernel, LANES, Quat, prefetch};
 
 use super::orders::OrderCycle;
 use super::{BLOCK, decode, encode};
@@ -15,6 +15,8 @@ pub(crate) struct Conversion<'a> {
     copy: bool,
     from_orders: OrderCycle<'a>,
     to_orders: OrderCycle<'a>,
+    /// Room for the sines and cosines of a block's Euler angles, cleared only once.
+    halves: Option<[[[f64; LANES]; 3 * BLOCK / LANES]; 2]>,
 }
 
 impl<'a> Conversion<'a> {
@@ -25,6 +27,7 @@ impl<'a> Conversion<'a> {
             copy: from == to,
             from_orders: OrderCycle::new(from.euler_orders()),
             to_orders: OrderCycle::new(to.euler_orders()),
+            halves: None,
         }
     }
 
@@ -39,19 +42,28 @@ impl<'a> Conversion<'a> {
         simd: S,
         values: &[f64],
         rotations: &mut [Quat<S>],
+        out: &[f64],
     ) -> Result<(), usize> {
+        let width = self.to.width();
         // One loop per representation keeps the choice out of the loop. Each is a function of its
         // own, or an unoptimised build would give them all one huge stack frame.
         macro_rules! each_group {
             (|$columns:ident| $decoded:expr) => {
+                each_group!(values, |$columns, group| $decoded)
+            };
+            ($values:ident, |$columns:ident, $group:ident| $decoded:expr) => {
                 simd.vectorize(
                     #[inline(always)]
                     || {
-                        for (group, rotation) in rotations.iter_mut().enumerate() {
-                            let $columns = load(simd, values, group);
+                        for ($group, rotation) in rotations.iter_mut().enumerate() {
+                            // The next block's output arrives while this one's sums are done.
+                            for line in 0..3 {
+                                prefetch(simd, out, (BLOCK + $group * LANES) * width + 8 * line);
+                            }
+                            let $columns = load(simd, $values, $group);
                             let valid;
                             (*rotation, valid) = $decoded;
-                            check(valid, group)?;
+                            check(valid, $group)?;
                         }
                         Ok::<_, usize>(())
                     },
@@ -59,12 +71,25 @@ impl<'a> Conversion<'a> {
             };
         }
         match self.from {
-            Representation::Euler if self.from_orders.varies() => {
-                each_group!(|columns| decode::euler(columns, self.from_orders.next_group(simd)));
-            }
             Representation::Euler => {
-                let orders = self.from_orders.next_group(simd);
-                each_group!(|columns| decode::euler(columns, orders));
+                let [sines, cosines] = self.halves.get_or_insert_with(|| [[[0.0; _]; _]; _]);
+                simd.vectorize(
+                    #[inline(always)]
+                    || decode::halves(simd, values, [sines, cosines]),
+                );
+                let (sines, cosines) = (sines.as_flattened(), cosines.as_flattened());
+                let (sines, cosines) = (&sines[..values.len()], &cosines[..values.len()]);
+                if self.from_orders.varies() {
+                    each_group!(sines, |columns, group| {
+                        let orders = self.from_orders.next_group(simd);
+                        decode::euler(columns, load(simd, cosines, group), &orders)
+                    });
+                } else {
+                    let orders = self.from_orders.next_group(simd);
+                    each_group!(sines, |columns, group| {
+                        decode::euler(columns, load(simd, cosines, group), &orders)
+                    });
+                }
             }
             Representation::Quaternion => each_group!(|columns| Quat::new(columns).normalize()),
             Representation::SixD => each_group!(|columns| decode::six_d(columns)),
@@ -122,7 +147,7 @@ impl Kernel for Block<'_, '_> {
         let Self { conversion, values, out } = self;
         let mut rotations = [Quat::splat(simd, [0.0; 4]); BLOCK / LANES];
         let rotations = &mut rotations[..(values.len() / conversion.from.width()).div_ceil(LANES)];
-        conversion.decode(simd, values, rotations)?;
+        conversion.decode(simd, values, rotations, out)?;
         if conversion.copy {
             out.copy_from_slice(values);
         } else {

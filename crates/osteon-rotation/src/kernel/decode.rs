@@ -1,19 +1,39 @@
 //! From each representation to unit quaternions, with a mask of the lanes that were valid.
 
 use osteon_simd::prelude::*;
-use osteon_simd::{Lanes, Mask, Quat, Vec3, half_sin_cos, inverse_length, sin_cos, splat};
+use osteon_simd::{LANES, Lanes, Mask, Quat, Vec3, half_sin_cos, inverse_length, sin_cos, splat};
 
 use super::orders::Orders;
 use crate::single::{NEGLIGIBLE, PARALLEL};
 
 type Decoded<S> = (Quat<S>, Mask<S>);
 
+/// The sine and cosine of half of each angle, in groups. In a loop of its own, the processor
+/// overlaps many groups' series.
 #[inline(always)]
-pub(super) fn euler<S: Simd>([a, b, c]: [Lanes<S>; 3], orders: Orders<S>) -> Decoded<S> {
+pub(super) fn halves<S: Simd>(simd: S, angles: &[f64], [sines, cosines]: [&mut [[f64; LANES]]; 2]) {
+    let (groups, rest) = angles.as_chunks::<LANES>();
+    let mut last = [0.0; LANES];
+    last.iter_mut().zip(rest).for_each(|(padded, angle)| *padded = *angle);
+    for (angles, (sines, cosines)) in groups.iter().zip(sines.iter_mut().zip(&mut *cosines)) {
+        let (sin, cos) = half_sin_cos(Lanes::load_array_ref(simd, angles));
+        (*sines, *cosines) = (sin.to_array(), cos.to_array());
+    }
+    if !rest.is_empty() {
+        let (sin, cos) = half_sin_cos(Lanes::load_array(simd, last));
+        (sines[groups.len()], cosines[groups.len()]) = (sin.to_array(), cos.to_array());
+    }
+}
+
+/// From the [`halves`] of the three angles.
+#[inline(always)]
+pub(super) fn euler<S: Simd>(
+    [sin_a, sin_b, sin_c]: [Lanes<S>; 3],
+    [cos_a, cos_b, cos_c]: [Lanes<S>; 3],
+    orders: &Orders<S>,
+) -> Decoded<S> {
     // With the middle angle and axis negated, an odd order follows the formula of an even one.
-    let (sin_a, cos_a) = half_sin_cos(a);
-    let (sin_b, cos_b) = half_sin_cos(b * orders.parity);
-    let (sin_c, cos_c) = half_sin_cos(c);
+    let sin_b = sin_b * orders.parity;
     let (cc, sc, cs, ss) = (cos_a * cos_b, sin_a * cos_b, cos_a * sin_b, sin_a * sin_b);
     let w = cc.mul_sub(cos_c, ss * sin_c);
     let v = orders.to_xyz([
