@@ -134,6 +134,22 @@ impl Bench {
     }
 }
 
+/// The heap that a bound clip keeps once its source is dropped, over its keys' values in `f32`.
+fn memory(skeleton: &Arc<Skeleton>, name: &str, keys: Keys) {
+    let (mut bound, mut numbers) = (None, 0);
+    let kept = allocation_counter::measure(|| {
+        let clip = scene::clip(skeleton, 15.0, 30.0, keys);
+        for track in clip.tracks() {
+            let vectors = track.translation().into_iter().chain(track.scale());
+            numbers += vectors.map(|curve| 3 * curve.values().len()).sum::<usize>();
+            numbers += track.rotation().map_or(0, |curve| 4 * curve.values().len());
+        }
+        bound = Some(clip.bind::<f32>(skeleton).unwrap());
+    });
+    let ratio = kept.bytes_current as f64 / (numbers * size_of::<f32>()) as f64;
+    println!("{:<58} {ratio:>6.2}x its keys", format!("a bound clip's memory: {name}"));
+}
+
 fn main() {
     let skeleton = Arc::new(scene::humanoid());
     let clip = scene::clip(&skeleton, 1.0, 30.0, Keys::Full);
@@ -163,4 +179,7 @@ fn main() {
         black_box(&pose).world_matrices_into(&skeleton, black_box(&mut world)).unwrap();
     });
     bench.report("blend alone", |_| black_box(&mut other).blend(&pose, WEIGHT, None).unwrap());
+    for (name, keys) in kinds {
+        memory(&skeleton, name, keys);
+    }
 }

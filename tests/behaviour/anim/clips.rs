@@ -53,8 +53,9 @@ fn tracks_find_their_nodes_by_index_and_then_by_name() {
     refused(clip.nodes(&rig(&["twin", "twin"])), "more than one node is named `twin`");
     let tail = rig(&["tail"]);
     refused(clip.bind::<f32>(tail.clone()), "match no node: ``, `twin`");
-    let kept = clip.only_tracks_of(&tail).unwrap().bind::<f32>(tail).unwrap();
-    assert_eq!(kept.clip().tracks().len(), clip.tracks().len() - 2);
+    let kept = clip.only_tracks_of(&tail).unwrap();
+    assert_eq!(kept.tracks().len(), clip.tracks().len() - 2);
+    assert_eq!(kept.bind::<f32>(tail).unwrap().name(), clip.name());
 
     let both = [Track::new("tail"), Track::for_node(&source, NodeId::new(3)).unwrap()];
     let both = Clip::new("", 1.0, both.map(|track| shifted(track, 1.0))).unwrap();

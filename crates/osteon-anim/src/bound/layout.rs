@@ -92,10 +92,12 @@ fn drafts<'a>(tracks: &[(usize, &'a Track)], interpolation: Interpolation) -> Ve
 
 fn sheet<T: Real>(
     interpolation: Interpolation,
-    times: Vec<f64>,
+    mut times: Vec<f64>,
     drafts: &[Draft<'_>],
     rows_so_far: &mut usize,
 ) -> Result<Sheet<T>, Error> {
+    // Merging left room for every block's times.
+    times.shrink_to_fit();
     let (rotations, vectors): (Vec<_>, Vec<_>) =
         drafts.iter().partition(|draft| draft.block.row == ROTATION);
     let blocks = |drafts: &[&Draft<'_>]| drafts.iter().map(|draft| draft.block).collect();

@@ -2,6 +2,7 @@
 
 mod course;
 mod layout;
+mod node;
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,31 +13,25 @@ use osteon_skeleton::{IntoShared, Skeleton, Transform};
 use self::course::Course;
 use crate::error::finite;
 use crate::kernel::{Sheet, kernels};
-use crate::{Clip, Error, Pose, Wrap};
+use crate::{Clip, Error, Event, Pose, Wrap};
 
 /// A [`Clip`] whose names have been looked up on one skeleton, with its keys laid out for speed in
-/// `f32` or `f64`. Clones are cheap and share everything.
+/// `f32` or `f64`. It does not keep the clip's curves. Clones are cheap and share everything.
 ///
 /// Sampling keeps no state, so a jump in time costs no more than the next frame.
 #[derive(Clone)]
 pub struct BoundClip<T: Real = f64>(Arc<Bound<T>>);
 
 struct Bound<T: Real> {
-    clip: Clip,
+    /// The clip without its tracks.
+    outline: Clip,
     skeleton: Arc<Skeleton>,
-    /// Each node's track.
-    tracks: Vec<Option<usize>>,
+    /// Whether each node has a track.
+    tracked: Vec<bool>,
     /// Whatever no sheet animates.
     still: Pose<T>,
     sheets: Vec<Sheet<T>>,
     course: Option<Course>,
-}
-
-impl<T: Real> Bound<T> {
-    fn node_at(&self, node: usize, time: f64) -> Transform {
-        let rest = self.skeleton.nodes()[node].rest();
-        self.tracks[node].map_or(*rest, |track| self.clip.tracks()[track].at(time, rest))
-    }
 }
 
 impl Clip {
@@ -61,12 +56,12 @@ impl Clip {
         let skeleton: Arc<Skeleton> = skeleton.into_shared();
         let (mut tracks, mut still) = (vec![None; skeleton.node_count()], Pose::rest(&skeleton));
         let (mut found, mut unmatched) = (Vec::new(), Vec::new());
-        for (index, (track, node)) in self.tracks().iter().zip(self.nodes(&skeleton)?).enumerate() {
+        for (track, node) in self.tracks().iter().zip(self.nodes(&skeleton)?) {
             let Some(node) = node.map(|node| node.index()) else {
                 unmatched.push(track.name().to_owned());
                 continue;
             };
-            tracks[node] = Some(index);
+            tracks[node] = Some(track);
             still.write(node, &track.at(f64::MIN, skeleton.nodes()[node].rest()).cast());
             found.push((node, track));
         }
@@ -76,18 +71,28 @@ impl Clip {
         }
         still.check_finite()?;
         let sheets = layout::lay_out(&found)?;
-        let mut bound = Bound { clip: self.clone(), skeleton, tracks, still, sheets, course: None };
-        bound.course = Course::of(&bound.skeleton, self.duration(), self.fps(), |node, time| {
-            bound.node_at(node, time)
+        let course = Course::of(&skeleton, self.duration(), self.fps(), |node, time| {
+            let rest = skeleton.nodes()[node].rest();
+            tracks[node].map_or(*rest, |track| track.at(time, rest))
         });
-        Ok(BoundClip(Arc::new(bound)))
+        let (outline, tracked) = (self.outline(), tracks.iter().map(Option::is_some).collect());
+        Ok(BoundClip(Arc::new(Bound { outline, skeleton, tracked, still, sheets, course })))
     }
 }
 
 impl<T: Real> BoundClip<T> {
-    /// The clip that it was made from.
-    pub fn clip(&self) -> &Clip {
-        &self.0.clip
+    /// The clip's name.
+    pub fn name(&self) -> &str {
+        self.0.outline.name()
+    }
+
+    /// The clip's events, earliest first.
+    pub fn events(&self) -> &[Event] {
+        self.0.outline.events()
+    }
+
+    pub(crate) fn outline(&self) -> &Clip {
+        &self.0.outline
     }
 
     /// The skeleton that it was bound to.
@@ -97,7 +102,7 @@ impl<T: Real> BoundClip<T> {
 
     /// D, in seconds.
     pub fn duration(&self) -> f64 {
-        self.0.clip.duration()
+        self.0.outline.duration()
     }
 
     /// Writes the pose at `time`, without allocating. Nodes with no track rest.
@@ -128,13 +133,16 @@ impl<T: Real> BoundClip<T> {
         (kernels::<T>().sample)(&self.0.sheets, time, &mut out.groups);
     }
 
-    /// One node's transform at a time within the clip, in full precision.
+    /// One node's transform at a time within the clip, worked out in `f64`.
     pub(crate) fn node_at(&self, node: usize, time: f64) -> Transform {
-        self.0.node_at(node, time)
+        if !self.moves(node) {
+            return *self.0.skeleton.nodes()[node].rest();
+        }
+        node::transform(&self.0.sheets, &self.0.still, node, time)
     }
 
     pub(crate) fn moves(&self, node: usize) -> bool {
-        self.0.tracks[node].is_some()
+        self.0.tracked[node]
     }
 
     /// The heading without its sway, if `node` is the hips.
@@ -145,7 +153,7 @@ impl<T: Real> BoundClip<T> {
     pub(crate) fn check_skeleton(&self, expected: &Arc<Skeleton>) -> Result<(), Error> {
         match same_nodes(self.skeleton(), expected) {
             true => Ok(()),
-            false => Err(Error::OtherSkeleton { clip: self.clip().name().to_owned() }),
+            false => Err(Error::OtherSkeleton { clip: self.name().to_owned() }),
         }
     }
 }
@@ -157,7 +165,7 @@ pub(crate) fn same_nodes(a: &Arc<Skeleton>, b: &Arc<Skeleton>) -> bool {
 impl<T: Real> fmt::Debug for BoundClip<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("BoundClip")
-            .field("name", &self.clip().name())
+            .field("name", &self.name())
             .field("duration", &self.duration())
             .field("nodes", &self.0.skeleton.node_count())
             .finish_non_exhaustive()

@@ -227,6 +227,11 @@ impl Clip {
         Ok(clip)
     }
 
+    /// The clip with no tracks.
+    pub(crate) fn outline(&self) -> Self {
+        Self { name: self.name.clone(), tracks: Vec::new(), events: self.events.clone(), ..*self }
+    }
+
     /// The local transform of every node at `time`. Those with no track rest.
     ///
     /// This looks the names up on each call; for playback, [bind](Self::bind) the clip.

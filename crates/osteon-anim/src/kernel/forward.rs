@@ -36,6 +36,16 @@ fn local_matrices<T: Element, S: Simd>(simd: S, group: &Group<T>) -> [T::Wide<S>
     ]
 }
 
+#[inline(always)]
+fn columns<T: Element, S: Simd>(simd: S, [x, y, z, origin]: &[[T; 4]; 4]) -> [T::Column<S>; 4] {
+    [
+        T::Column::load_array_ref(simd, x),
+        T::Column::load_array_ref(simd, y),
+        T::Column::load_array_ref(simd, z),
+        T::Column::load_array_ref(simd, origin),
+    ]
+}
+
 impl<T: Element> Kernel for Forward<'_, T> {
     type Output = ();
 
@@ -43,28 +53,29 @@ impl<T: Element> Kernel for Forward<'_, T> {
     fn run<S: Simd>(self, simd: S) {
         let (o, l) = (T::nearest(0.0), T::nearest(1.0));
         let identity = [[l, o, o, o], [o, l, o, o], [o, o, l, o], [o, o, o, l]];
-        let mut locals = [Row::default(); 12];
+        let (mut locals, mut last) = ([Row::default(); 12], columns::<T, S>(simd, &identity));
         for (index, (group, nodes)) in self.pose.iter().zip(self.nodes.chunks(WIDTH)).enumerate() {
             store::<T, S, 12>(local_matrices(simd, group), &mut locals);
+            // Hidden, so that each number is spread as it is loaded, and not by shuffles.
+            let locals = std::hint::black_box(&locals).as_chunks::<3>().0;
             for (lane, node) in (0..WIDTH).zip(nodes) {
-                let parent = match node.parent() {
-                    Some(parent) => &self.out[parent.index()].data.0,
-                    None => &identity,
+                let own = index * WIDTH + lane;
+                let [x, y, z, origin] = match node.parent().map(|parent| parent.index()) {
+                    // Most follow their parent, which then need not come back through memory.
+                    Some(parent) if parent + 1 == own => last,
+                    Some(parent) => columns::<T, S>(simd, &self.out[parent].data.0),
+                    None => columns::<T, S>(simd, &identity),
                 };
-                let x = T::Column::load_array_ref(simd, &parent[0]);
-                let y = T::Column::load_array_ref(simd, &parent[1]);
-                let z = T::Column::load_array_ref(simd, &parent[2]);
-                let origin = T::Column::load_array_ref(simd, &parent[3]);
-                let world = &mut self.out[index * WIDTH + lane].data.0;
-                for (column, (world, local)) in
-                    world.iter_mut().zip(locals.as_chunks::<3>().0).enumerate()
-                {
+                let world = &mut self.out[own].data.0;
+                for column in 0..4 {
+                    let local = &locals[column];
                     let along_x = match column {
                         3 => x.mul_add(local[0].0[lane], origin),
                         _ => x * local[0].0[lane],
                     };
-                    z.mul_add(local[2].0[lane], y.mul_add(local[1].0[lane], along_x))
-                        .store_array(world);
+                    last[column] =
+                        z.mul_add(local[2].0[lane], y.mul_add(local[1].0[lane], along_x));
+                    last[column].store_array(&mut world[column]);
                 }
             }
         }

@@ -72,7 +72,7 @@ impl StateMachine {
             names.iter().map(|(place, name)| Ok((*place, clip(name, all)?))).collect()
         }
         fn clip<T: Real>(name: &str, all: &[BoundClip<T>]) -> Result<BoundClip<T>, Error> {
-            let found = &all[find("clip", all.iter().map(|clip| clip.clip().name()), name)?];
+            let found = &all[find("clip", all.iter().map(|clip| clip.name()), name)?];
             found.check_skeleton(all[0].skeleton()).map(|()| found.clone())
         }
         Ok(match play {

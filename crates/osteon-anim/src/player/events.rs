@@ -14,7 +14,7 @@ use crate::{BoundClip, Clip, Event, Wrap};
 pub struct Fired<'a> {
     /// The event.
     pub event: &'a Event,
-    /// The clip that it is in.
+    /// The clip that it is in, without its tracks, which binding does not keep.
     pub clip: &'a Clip,
     /// How many times it was reached: 1, unless the step was longer than a loop.
     pub count: u64,
@@ -52,7 +52,7 @@ impl<T: Real> Passed<T> {
         weight: f64,
         layer: Option<usize>,
     ) -> Option<Self> {
-        let (events, duration) = (clip.clip().events(), clip.duration());
+        let (events, duration) = (clip.events(), clip.duration());
         if events.is_empty() {
             return None;
         }
@@ -79,7 +79,7 @@ impl<T: Real> Passed<T> {
 
     /// Each event once, in the order first reached.
     pub(super) fn fired(&self) -> impl Iterator<Item = Fired<'_>> {
-        let (clip, total) = (self.clip.clip(), self.numbers.end - self.numbers.start);
+        let (clip, total) = (self.clip.outline(), self.numbers.end - self.numbers.start);
         let per_loop = clip.events().len() as i128;
         (0..total.min(per_loop)).map(move |nth| {
             let number =

@@ -109,7 +109,7 @@ impl<T: Real> Layer<T> {
         if same_nodes(&self.deck.skeleton, expected) {
             return Ok(());
         }
-        let clip = self.source().map_or("", |source| source.mix().first.clip.clip().name());
+        let clip = self.source().map_or("", |source| source.mix().first.clip.name());
         Err(Error::OtherSkeleton { clip: clip.to_owned() })
     }
 }

@@ -143,7 +143,7 @@ impl<T: Real> Playhead<T> {
             (self.limited(start + mix.distance(seconds * self.entry.rate)), seconds > 0.0);
         for share in mix.shares() {
             let (clip, weight) = (share.clip, share.weight);
-            if every_clip || !clip.clip().events().is_empty() {
+            if every_clip || !clip.events().is_empty() {
                 let (from, to) = (mix.place(share, start, wrap), mix.place(share, end, wrap));
                 moved(clip, Sweep { from, to, wrap, forward, fresh: self.fresh }, weight);
             }
