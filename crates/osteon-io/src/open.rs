@@ -64,10 +64,10 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 /// A file that is named BVH and is nothing else gets the BVH reader's error, which says more.
 fn tracks(
     path: &Path,
-    input: impl Read,
+    read: Result<Tracks, osteon_tracks::Error>,
     as_bvh: impl FnOnce() -> Result<Document, osteon_bvh::Error>,
 ) -> Result<Content, Error> {
-    match Tracks::from_reader(input).map_err(Error::from) {
+    match read.map_err(Error::from) {
         Err(error) if error.is_unrecognized() && has_extension(path, "bvh") => {
             Ok(Content::Bvh(as_bvh()?))
         }
@@ -120,7 +120,7 @@ impl Reader {
             Kind::Fbx => fbx(osteon_fbx::Scene::from_bytes(bytes)?),
             Kind::Npy => Ok(Content::Array(osteon_npy::read(bytes)?)),
             Kind::Npz => Content::amass(std::io::Cursor::new(bytes)),
-            Kind::Tracks => tracks(path, bytes, || Document::from_bytes(bytes)),
+            Kind::Tracks => tracks(path, Tracks::from_bytes(bytes), || Document::from_bytes(bytes)),
         };
         self.recording(path, content())
     }
@@ -182,7 +182,8 @@ impl Reader {
                 Content::Array(osteon_npy::read(&head)?)
             }
             Kind::Npz => Content::amass(std::io::BufReader::new(file))?,
-            Kind::Tracks => tracks(path, head.chain(file), || bvh.open(path))?,
+            Kind::Tracks if is_file => tracks(path, Tracks::open(path), || bvh.open(path))?,
+            Kind::Tracks => tracks(path, Tracks::from_reader(head.chain(file)), || bvh.open(path))?,
         })
     }
 

@@ -6,6 +6,10 @@ use osteon_simd::{Kernel, LANES, Lanes, Mask, Vec3, atan2, splat};
 use crate::angle::TOO_SHORT;
 use crate::table::Track;
 
+/// The groups of rows that go through each of two loops in turn. One long loop would wait on its
+/// divisions.
+const GROUPS: usize = 16;
+
 /// A segment's two ends.
 pub(crate) type Ends<'a> = [&'a Track<'a>; 2];
 
@@ -69,11 +73,13 @@ fn cross<S: Simd>(u: Vec3<S>, v: Vec3<S>) -> Vec3<S> {
     Vec3::new([u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x])
 }
 
+/// The sine and cosine, in proportion; NaN where a vector lies along the axis.
 #[inline(always)]
-fn signed<S: Simd>(u: Vec3<S>, v: Vec3<S>, axis: Vec3<S>) -> Lanes<S> {
+fn signed<S: Simd>(u: Vec3<S>, v: Vec3<S>, axis: Vec3<S>) -> [Lanes<S>; 2] {
     let (u, v) = (u - axis * u.dot(axis), v - axis * v.dot(axis));
     let along_axis = u.dot(u).simd_lt(TOO_SHORT) | v.dot(v).simd_lt(TOO_SHORT);
-    along_axis.select(splat(u.x.simd, f64::NAN), atan2(cross(u, v).dot(axis), u.dot(v)))
+    let gap = splat(u.x.simd, f64::NAN);
+    [along_axis.select(gap, cross(u, v).dot(axis)), along_axis.select(gap, u.dot(v))]
 }
 
 impl Kernel for Angles<'_> {
@@ -83,28 +89,36 @@ impl Kernel for Angles<'_> {
     fn run<S: Simd>(self, simd: S) -> Vec<f64> {
         let rows = self.a[0].columns[0].len();
         let mut out = Vec::with_capacity(rows.next_multiple_of(LANES));
-        for row in (0..rows).step_by(LANES) {
-            let (u, u_extreme) = direction(simd, self.a, row);
-            let (v, v_extreme) = direction(simd, self.b, row);
-            let mut extreme = u_extreme | v_extreme;
-            let angle = match self.about {
-                About::Nothing => {
-                    let normal = cross(u, v);
-                    atan2(normal.dot(normal).sqrt(), u.dot(v))
-                }
-                About::World(axis) => signed(u, v, Vec3::splat(simd, axis)),
-                About::Segment(ends) => {
-                    let (axis, axis_extreme) = direction(simd, ends, row);
-                    extreme |= axis_extreme;
-                    signed(u, v, axis)
-                }
-            };
-            // Every gap is the same NaN, whatever sign the arithmetic left it.
-            let angle = angle.simd_eq(angle).select(angle, splat(simd, f64::NAN));
-            out.extend_from_slice(&angle.to_array());
-            if extreme.any_true() {
-                for lane in (0..LANES).filter(|lane| extreme.to_bitmask() >> lane & 1 == 1) {
-                    out[row + lane] = (self.careful)(row + lane);
+        let mut block = [([splat(simd, 0.0); 2], 0); GROUPS];
+        while out.len() < rows {
+            let starts = (out.len()..rows).step_by(LANES);
+            for (group, row) in block.iter_mut().zip(starts.clone()) {
+                let (u, u_extreme) = direction(simd, self.a, row);
+                let (v, v_extreme) = direction(simd, self.b, row);
+                let mut extreme = u_extreme | v_extreme;
+                let sides = match self.about {
+                    About::Nothing => {
+                        let normal = cross(u, v);
+                        [normal.dot(normal).sqrt(), u.dot(v)]
+                    }
+                    About::World(axis) => signed(u, v, Vec3::splat(simd, axis)),
+                    About::Segment(ends) => {
+                        let (axis, axis_extreme) = direction(simd, ends, row);
+                        extreme |= axis_extreme;
+                        signed(u, v, axis)
+                    }
+                };
+                *group = (sides, extreme.to_bitmask());
+            }
+            for (&([sine, cosine], extreme), row) in block.iter().zip(starts) {
+                // Every gap is the same NaN, whatever sign the arithmetic left it.
+                let angle = atan2(sine, cosine);
+                let angle = angle.simd_eq(angle).select(angle, splat(simd, f64::NAN));
+                out.extend_from_slice(&angle.to_array());
+                if extreme != 0 {
+                    for lane in (0..LANES).filter(|lane| extreme >> lane & 1 == 1) {
+                        out[row + lane] = (self.careful)(row + lane);
+                    }
                 }
             }
         }

@@ -32,7 +32,7 @@ pub use openpose::is_openpose_folder;
 use osteon_structure::{PointTable, distinct_names};
 use osteon_text::Decoded;
 
-use crate::text::{Lines, Sheet, as_text};
+use crate::text::{Input, Lines, Sheet, as_text};
 use crate::{Error, Format, Warning};
 
 const KEYS: [&str; 2] = ["individual", "keypoint"];
@@ -86,7 +86,11 @@ impl Tracks {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         match path.as_ref() {
             folder if folder.is_dir() => openpose::read_folder(folder)?.finished(),
-            file => Self::from_reader(File::open(file)?),
+            file => {
+                let mut file = File::open(file)?;
+                let bytes = Some(file.metadata()?.len());
+                read(&mut file, Input { bytes, ..Input::default() })?.finished()
+            }
         }
     }
 
@@ -95,11 +99,13 @@ impl Tracks {
     /// # Errors
     ///
     /// Those of [`Self::from_reader`].
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_reader(bytes)
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, Error> {
+        let input = Input { bytes: Some(bytes.len() as u64), ..Input::default() };
+        read(&mut bytes, input)?.finished()
     }
 
-    /// Reads a stream, which needs no buffering.
+    /// Reads a stream, which needs no buffering. Past its first megabyte, a table with a row for
+    /// each frame is parsed on up to four threads, with the same result or error.
     ///
     /// # Invariants
     ///
@@ -113,7 +119,7 @@ impl Tracks {
     /// If it is no known format, is cut short, has no rows, or has a cell that is wrong or
     /// ambiguous.
     pub fn from_reader(mut reader: impl Read) -> Result<Self, Error> {
-        read(&mut reader)?.finished()
+        read(&mut reader, Input::default())?.finished()
     }
 
     fn finished(mut self) -> Result<Self, Error> {
@@ -130,7 +136,7 @@ impl Tracks {
     }
 }
 
-fn read(reader: &mut dyn Read) -> Result<Tracks, Error> {
+fn read(reader: &mut dyn Read, input: Input) -> Result<Tracks, Error> {
     let mut head = Vec::new();
     reader.take(HEAD).read_to_end(&mut head)?;
     if let Some(binary) = detect::binary(&head) {
@@ -153,7 +159,7 @@ fn read(reader: &mut dyn Read) -> Result<Tracks, Error> {
     if let Layout::Ntu = layout {
         return ntu::read(lines);
     }
-    let (mut sheet, mut events) = (Sheet::new(lines, delimiter), Vec::new());
+    let (mut sheet, mut events) = (Sheet::new(lines, delimiter, input), Vec::new());
     let (table, format) = match layout {
         Layout::DeepLabCut => deeplabcut::read(&mut sheet),
         Layout::Named => named::read(&mut sheet),
@@ -193,3 +199,6 @@ pub(crate) fn renamed(names: &[String], warnings: &mut Vec<Warning>) -> Vec<Stri
         .extend(changed.map(|(from, to)| Warning::Renamed { from: from.clone(), to: to.clone() }));
     distinct
 }
+
+#[cfg(test)]
+mod tests;

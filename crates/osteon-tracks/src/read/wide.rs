@@ -116,19 +116,10 @@ impl Points {
         &self,
         sheet: &mut Sheet<'_>,
         columns: &Columns,
-        mut time: impl FnMut(&Sheet<'_>) -> Result<f64, Error>,
+        time: impl FnMut(&Sheet<'_>) -> Result<f64, Error>,
     ) -> Result<Records, Error> {
-        let wanted = self.wanted();
-        let mut records = Records { times: Vec::new(), columns: vec![Vec::new(); wanted.len()] };
-        while sheet.next_record(columns)? {
-            records.times.push(time(sheet)?);
-            records
-                .columns
-                .iter_mut()
-                .zip(&wanted)
-                .for_each(|(values, &column)| values.push(sheet.values[column]));
-        }
-        Ok(records)
+        let (times, columns) = sheet.read_columns(columns, &self.wanted(), time)?;
+        Ok(Records { times, columns })
     }
 
     fn builder(&self) -> Result<PointTableBuilder, Error> {

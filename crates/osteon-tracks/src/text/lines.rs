@@ -4,6 +4,8 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 const CHUNK: u64 = 1 << 17;
+/// A block and its numbers fit in a core's own cache.
+const BLOCK: usize = 1 << 18;
 
 pub(crate) struct Lines<'a> {
     source: &'a mut dyn Read,
@@ -12,13 +14,53 @@ pub(crate) struct Lines<'a> {
     /// Where the next line starts.
     next: usize,
     exhausted: bool,
+    /// The bytes that have come from the source.
+    pub(super) received: u64,
     /// The number of the current line, from 1.
     pub(crate) number: usize,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(source: &'a mut dyn Read) -> Self {
-        Self { source, buffer: Vec::new(), line: 0..0, next: 0, exhausted: false, number: 0 }
+        let (buffer, line) = (Vec::new(), 0..0);
+        Self { source, buffer, line, next: 0, exhausted: false, received: 0, number: 0 }
+    }
+
+    /// The bytes before the next line.
+    #[inline]
+    pub(super) fn position(&self) -> u64 {
+        self.received - (self.buffer.len() - self.next) as u64
+    }
+
+    /// Replaces `block` with many of the next lines, each with its end, and does not count them;
+    /// false if there is no such line within reach.
+    pub(super) fn take_block(&mut self, block: &mut Vec<u8>) -> io::Result<bool> {
+        let waiting = &self.buffer[self.next..];
+        let mut len = waiting.len();
+        // A block that is used again needs no clearing.
+        block.resize(len.max(BLOCK), 0);
+        block[..len].copy_from_slice(waiting);
+        while len < block.len() && !self.exhausted {
+            match self.source.read(&mut block[len..]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+                Ok(0) => self.exhausted = true,
+                Ok(more) => (len, self.received) = (len + more, self.received + more as u64),
+            }
+        }
+        // A CR at the very end may be half of a CRLF.
+        let settled = block[..len].strip_suffix(b"\r").unwrap_or(&block[..len]);
+        let end = memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |last| last + 1);
+        block[end..len].clone_into(&mut self.buffer);
+        (self.line, self.next) = (0..0, 0);
+        block.truncate(end);
+        Ok(end > 0)
+    }
+
+    /// Makes the end of what [`Self::take_block`] gave come again.
+    pub(super) fn put_back(&mut self, mut text: Vec<u8>) {
+        text.extend(&self.buffer);
+        self.buffer = text;
     }
 
     /// The current line, without its end.
@@ -62,7 +104,8 @@ impl<'a> Lines<'a> {
             self.buffer.drain(..done);
             (self.line, self.next) = (0..self.line.end - done, self.next - done);
             self.buffer.reserve(CHUNK as usize);
-            self.exhausted = self.source.take(CHUNK).read_to_end(&mut self.buffer)? == 0;
+            let more = self.source.take(CHUNK).read_to_end(&mut self.buffer)?;
+            (self.exhausted, self.received) = (more == 0, self.received + more as u64);
         };
         if self.next == self.buffer.len() {
             return Ok(false);

@@ -4,11 +4,13 @@ mod cells;
 pub(crate) mod guard;
 mod lines;
 mod number;
+mod plain;
 mod sheet;
 
 pub(crate) use cells::Cells;
 pub(crate) use lines::Lines;
 pub(crate) use number::Numbers;
+pub(crate) use plain::Input;
 pub(crate) use sheet::{Columns, Sheet};
 
 /// A part of text that was decoded as a whole.

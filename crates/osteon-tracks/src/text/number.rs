@@ -19,6 +19,25 @@ const MISSING: [&str; 13] = [
     "-1.#ind",
 ];
 
+/// Appends the first line of `text`, if it is `count` plain numbers or empty cells and not all
+/// empty, and gives its length.
+#[inline]
+pub(super) fn push_plain_line(
+    text: &[u8],
+    delimiter: u8,
+    count: usize,
+    values: &mut Vec<f64>,
+) -> Option<usize> {
+    let start = values.len();
+    let len = osteon_text::read_cells(text, delimiter, values).filter(|_| {
+        values.len() - start == count && values[start..].iter().any(|value| !value.is_nan())
+    });
+    if len.is_none() {
+        values.truncate(start);
+    }
+    len
+}
+
 /// Reads one file's numbers, which must agree on their decimal mark: beside `1.5`, `1,234` could be
 /// either of two numbers.
 #[derive(Default)]
@@ -44,9 +63,7 @@ impl Numbers {
         }
         let count = values.len();
         values.clear();
-        let is_plain = osteon_text::read_cells(line, delimiter, values).is_some()
-            && values.len() == count
-            && values.iter().any(|value| !value.is_nan());
+        let is_plain = push_plain_line(line, delimiter, count, values).is_some();
         values.resize(count, f64::NAN);
         is_plain
     }

@@ -1,6 +1,6 @@
 //! The rows of a table: first its headings, then its records.
 
-use super::{Cells, Lines, Numbers, excerpt};
+use super::{Cells, Input, Lines, Numbers, excerpt, plain};
 use crate::error::warn_once;
 use crate::{Error, Warning};
 
@@ -8,6 +8,8 @@ use crate::{Error, Warning};
 const MOST_LINES_IN_A_ROW: usize = 32;
 /// Short rows may lack this many cells in all, or else 63 in 64.
 const ANY_PADDING: usize = 1 << 22;
+/// After this many bytes of plain lines, the rest are likely plain too, and worth threads.
+const LONG_RUN: u64 = 1 << 20;
 
 /// What a format needs of each record.
 pub(crate) struct Columns {
@@ -22,7 +24,10 @@ pub(crate) struct Columns {
 }
 
 pub(crate) struct Sheet<'a> {
-    lines: Lines<'a>,
+    pub(super) lines: Lines<'a>,
+    pub(super) input: Input,
+    /// What had been received when a line was last not plain.
+    plain_since: u64,
     pub(crate) cells: Cells,
     numbers: Numbers,
     /// The current record's numbers, by column.
@@ -40,9 +45,11 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub(crate) fn new(lines: Lines<'a>, delimiter: u8) -> Self {
+    pub(crate) fn new(lines: Lines<'a>, delimiter: u8, input: Input) -> Self {
         Self {
             lines,
+            input,
+            plain_since: 0,
             cells: Cells::new(delimiter),
             numbers: Numbers::default(),
             values: Vec::new(),
@@ -65,6 +72,7 @@ impl<'a> Sheet<'a> {
 
     fn split(&mut self) -> Result<(), Error> {
         let first = self.line();
+        self.plain_since = self.lines.received;
         while !self.cells.split(self.lines.line()) {
             if self.line() - first == MOST_LINES_IN_A_ROW || !self.lines.extend()? {
                 return Err(Error::line(first, "a quote is opened and never closed"));
@@ -161,6 +169,43 @@ impl<'a> Sheet<'a> {
             })?;
         }
         Ok(true)
+    }
+
+    /// Reads every record into a column for each of `wanted`, and one of what `first` makes of it.
+    pub(crate) fn read_columns(
+        &mut self,
+        columns: &Columns,
+        wanted: &[usize],
+        mut first: impl FnMut(&Self) -> Result<f64, Error>,
+    ) -> Result<(Vec<f64>, Vec<Vec<f64>>), Error> {
+        let (mut firsts, mut all) = (Vec::new(), vec![Vec::new(); wanted.len()]);
+        let width = columns.names.len();
+        while self.next_record(columns)? {
+            firsts.push(first(self)?);
+            all.iter_mut().zip(wanted).for_each(|(values, &at)| values.push(self.values[at]));
+            if self.lines.position() < self.plain_since + LONG_RUN {
+                continue;
+            }
+            let left = self.input.bytes.unwrap_or(0).saturating_sub(self.lines.position());
+            let rows = firsts.len() as f64 * left as f64 / self.lines.position() as f64;
+            for values in all.iter_mut().chain([&mut firsts]) {
+                // Growing would copy them. If there is no room, they grow as they fill.
+                let _ = values.try_reserve((1.1 * rows) as usize);
+            }
+            plain::each_block(self, width, |sheet, block| {
+                for row in block.chunks_exact(width) {
+                    (sheet.records, sheet.lines.number) = (sheet.records + 1, sheet.line() + 1);
+                    sheet.values.copy_from_slice(row);
+                    firsts.push(first(sheet)?);
+                }
+                for (values, &at) in all.iter_mut().zip(wanted) {
+                    values.extend(block.chunks_exact(width).map(|row| row[at]));
+                }
+                Ok(())
+            })?;
+            self.plain_since = self.lines.received;
+        }
+        Ok((firsts, all))
     }
 
     /// Whether the last cell is a coordinate that is empty beside one that is not, or has fewer
