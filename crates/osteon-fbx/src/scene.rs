@@ -25,7 +25,8 @@ pub fn is_fbx(head: &[u8]) -> bool {
     head.starts_with(MAGIC) || {
         let text = osteon_text::decode(&head[..head.len().min(1 << 14)]);
         let starts = |line: &str| line.trim_start().starts_with("FBXHeaderExtension");
-        text.trim_start().starts_with("; FBX") || text.split(['\r', '\n']).any(starts)
+        text.trim_start().starts_with("; FBX")
+            || (text.contains("FBXHeaderExtension") && text.split(['\r', '\n']).any(starts))
     }
 }
 

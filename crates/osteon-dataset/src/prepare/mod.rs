@@ -4,6 +4,7 @@ mod files;
 mod keypoints;
 mod options;
 mod plan;
+mod queue;
 mod reading;
 mod recipe;
 mod rigs;

@@ -1,19 +1,17 @@
 //! Carries a plan out, on several threads.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread::ScopedJoinHandle;
-
-use rayon::prelude::*;
 
 use super::files::{self, SourceFile};
 use super::options::Prepare;
 use super::plan::Plan;
+use super::queue::Queue;
 use super::shards::ShardReport;
 use crate::dataset::Source;
 use crate::store::folder;
-use crate::{Dataset, Error, Progress, Warning, threads};
+use crate::{Dataset, Error, Progress, Warning};
 
 fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -33,7 +31,7 @@ pub struct Prepared {
 
 impl Prepare {
     /// Reads every file that [it finds](Self::plan) under `source` and writes the dataset in
-    /// `output`, in parallel, with one shard a thread in memory.
+    /// `output`, in parallel, with a few shards in memory at a time.
     ///
     /// If it is killed, any earlier dataset in `output` stays whole, and running it again reuses
     /// the shards that were finished.
@@ -72,7 +70,7 @@ impl Prepare {
         })
     }
 
-    /// [`Self::run_with`], which stops after the shards under way once `go_on` returns false.
+    /// [`Self::run_with`], which stops once `go_on` returns false.
     ///
     /// # Errors
     ///
@@ -91,7 +89,10 @@ impl Prepare {
             )));
         }
         let _lock = folder::lock(output)?;
-        let mut reports = std::thread::scope(|scope| {
+        let queue = Queue::new(plan, self.threads, &go_on)?;
+        let mut reports = queue.already_made(|shard| plan.earlier_report(shard, output))?;
+        let wanted: Vec<_> = (0..reports.len()).filter(|&shard| reports[shard].is_none()).collect();
+        let stored = std::thread::scope(|scope| {
             // Other threads wait for the disk, so that these need not. Each hands one over only when
             // an earlier one is finished, which bounds the memory.
             let (started, to_join) = mpsc::sync_channel(0);
@@ -101,15 +102,14 @@ impl Prepare {
             let joining = scope.spawn(move || {
                 to_join.into_iter().map(finish).collect::<Result<Vec<(usize, _)>, _>>()
             });
-            let made = self.each_shard(plan, go_on, move |shard| {
-                let (report, clips) = plan.make_shard(shard, output)?;
-                let storing = scope.spawn(move || plan.store_shard(report, clips, output));
+            let made = queue.load(&wanted, move |shard, report, clips| {
+                let storing = scope.spawn(move || plan.store_shard(shard, report, clips, output));
                 started.send((shard, storing)).map_err(|_| Error::Stopped)
             });
             joined(joining).and_then(|reports| made.map(|_| reports))
         })?;
-        reports.sort_by_key(|(shard, _)| *shard);
-        let reports: Vec<_> = reports.into_iter().map(|(_, report)| report).collect();
+        stored.into_iter().for_each(|(shard, report)| reports[shard] = Some(report));
+        let reports: Vec<_> = reports.into_iter().flatten().collect();
         let reused_shards = reports.iter().filter(|report| report.was_reused()).count();
         Ok(plan.prepared(plan.merge(output, reports)?, reused_shards))
     }
@@ -140,7 +140,7 @@ impl Prepare {
         })
     }
 
-    /// [`Self::read_with`], which stops after the shards under way once `go_on` returns false.
+    /// [`Self::read_with`], which stops once `go_on` returns false.
     ///
     /// # Errors
     ///
@@ -152,10 +152,11 @@ impl Prepare {
     ) -> Result<Prepared, Error> {
         let plan = self.plan(source)?;
         let keep = plan.input_bytes() <= self.memory_budget;
-        let loaded = self.each_shard(&plan, go_on, |shard| {
-            let (report, clips) = plan.load_shard(shard)?;
-            Ok((report, if keep { clips } else { Vec::new() }))
-        })?;
+        let shards: Vec<_> = (0..plan.shard_count()).collect();
+        let loaded = Queue::new(&plan, self.threads, &go_on)?
+            .load(&shards, |_, report, clips| {
+                Ok((report, if keep { clips } else { Vec::new() }))
+            })?;
         let (reports, clips): (Vec<_>, Vec<_>) = loaded.into_iter().unzip();
         let source = if keep {
             Source::Memory(clips.into_iter().flatten().collect())
@@ -163,38 +164,6 @@ impl Prepare {
             Source::Files(Box::new(plan.clone()))
         };
         Ok(plan.prepared(Dataset::new(plan.manifest(reports)?, source), 0))
-    }
-
-    /// Each shard's result in order, or the error of the first that fails, whatever the threads.
-    fn each_shard<R: Send>(
-        &self,
-        plan: &Plan,
-        go_on: impl Fn(Progress) -> bool + Sync,
-        work: impl Fn(usize) -> Result<R, Error> + Sync,
-    ) -> Result<Vec<R>, Error> {
-        let (done, first_failure, total) =
-            (AtomicUsize::new(0), AtomicUsize::new(usize::MAX), plan.file_count());
-        let report =
-            |done| if go_on(Progress { done, total }) { Ok(()) } else { Err(Error::Stopped) };
-        report(0)?;
-        let attempt = |shard: usize| {
-            let files = plan.shards[shard].len();
-            let result = work(shard).and_then(|made| {
-                report(done.fetch_add(files, Ordering::Relaxed) + files).map(|()| made)
-            });
-            if result.is_err() {
-                first_failure.fetch_min(shard, Ordering::Relaxed);
-            }
-            result
-        };
-        let shards = (0..plan.shard_count())
-            .into_par_iter()
-            .with_max_len(1)
-            .filter(|&shard| shard < first_failure.load(Ordering::Relaxed));
-        threads::pool(self.threads)?
-            .install(|| shards.map(attempt).collect::<Vec<_>>())
-            .into_iter()
-            .collect()
     }
 }
 

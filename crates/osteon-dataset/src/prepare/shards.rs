@@ -41,6 +41,18 @@ impl ShardReport {
     }
 }
 
+/// The hash of a file's bytes, and its clip with its statistics.
+pub(super) type Loaded = (u128, Result<(Totals, LoadedClip), Cause>);
+
+fn hash_of(bytes: &io::Result<Vec<u8>>) -> u128 {
+    bytes.as_deref().map_or(0, xxh3_128)
+}
+
+fn hash_of_all(hashes: impl IntoIterator<Item = u128>) -> String {
+    let bytes: Vec<_> = hashes.into_iter().flat_map(u128::to_le_bytes).collect();
+    format!("{:032x}", xxh3_128(&bytes))
+}
+
 impl Reload for Plan {
     fn reload(&self, name: &str) -> Result<LoadedClip, Error> {
         let file =
@@ -64,23 +76,18 @@ impl Plan {
         })
     }
 
-    /// The hash of a shard's files, and what `visit` makes of each. In a thread pool, threads that
-    /// have no shard left take a share of them.
+    /// What `visit` makes of each of a shard's files. In a thread pool, threads that have no shard
+    /// left take a share of them.
     fn each_file<R: Send>(
         &self,
         shard: usize,
-        visit: impl Fn(&SourceFile, io::Result<Vec<u8>>) -> R + Sync,
-    ) -> Result<(String, Vec<R>), Error> {
-        let read = |file: &SourceFile| {
-            let bytes = file.read(&self.source);
-            (bytes.as_deref().map_or(0, xxh3_128).to_le_bytes(), visit(file, bytes))
-        };
+        visit: impl Fn(&SourceFile) -> R + Send + Sync,
+    ) -> Result<Vec<R>, Error> {
         let files = self.files_of(shard)?;
-        let (hashes, results): (Vec<_>, _) = match rayon::current_thread_index() {
-            Some(_) => files.par_iter().with_max_len(1).map(read).unzip(),
-            None => files.iter().map(read).unzip(),
-        };
-        Ok((format!("{:032x}", xxh3_128(hashes.as_flattened())), results))
+        Ok(match rayon::current_thread_index() {
+            Some(_) => files.par_iter().with_max_len(1).map(visit).collect(),
+            None => files.iter().map(visit).collect(),
+        })
     }
 
     fn clip(&self, file: &SourceFile, bytes: io::Result<Vec<u8>>) -> Result<LoadedClip, Cause> {
@@ -88,16 +95,24 @@ impl Plan {
         let (path, bytes) = (file.path(&self.source), bytes?);
         let recording = if path.is_dir() { reader.open(path) } else { reader.parse(path, &bytes) }
             .map_err(cause)?;
+        drop(bytes);
         self.recipe.clip(&file.name, &recording)
     }
 
-    pub(super) fn load_shard(&self, shard: usize) -> Result<(ShardReport, Vec<LoadedClip>), Error> {
-        let (input, loaded) = self.each_file(shard, |file, bytes| -> Result<_, Cause> {
-            let clip = self.clip(file, bytes)?;
-            Ok((Totals::of(&clip)?, clip))
-        })?;
+    pub(super) fn load_file(&self, file: &SourceFile) -> Loaded {
+        let bytes = file.read(&self.source);
+        (hash_of(&bytes), self.clip(file, bytes).and_then(|clip| Ok((Totals::of(&clip)?, clip))))
+    }
+
+    /// A shard's report and clips, from its files in order.
+    pub(super) fn gather(
+        &self,
+        shard: usize,
+        loaded: Vec<Loaded>,
+    ) -> Result<(ShardReport, Vec<LoadedClip>), Error> {
+        let input = hash_of_all(loaded.iter().map(|(hash, _)| *hash));
         let (mut report, mut clips) = (ShardReport { input, ..ShardReport::default() }, Vec::new());
-        for (SourceFile { name, .. }, loaded) in self.files_of(shard)?.iter().zip(loaded) {
+        for (SourceFile { name, .. }, (_, loaded)) in self.files_of(shard)?.iter().zip(loaded) {
             match loaded {
                 Ok((totals, clip)) => {
                     report.statistics.merge(&totals).map_err(|cause| Error::clip(name, cause))?;
@@ -133,43 +148,46 @@ impl Plan {
         shard: usize,
         output: impl AsRef<Path>,
     ) -> Result<ShardReport, Error> {
-        let (report, clips) = self.make_shard(shard, output.as_ref())?;
-        self.store_shard(report, clips, output.as_ref())
+        if let Some(report) = self.earlier_report(shard, output.as_ref())? {
+            return Ok(report);
+        }
+        let (report, clips) =
+            self.gather(shard, self.each_file(shard, |file| self.load_file(file))?)?;
+        self.store_shard(shard, report, clips, output.as_ref())
     }
 
-    /// A shard's report and clips; no clips if an earlier run's shard will do.
-    pub(super) fn make_shard(
+    /// The report of an earlier run's shard, if that will do.
+    pub(super) fn earlier_report(
         &self,
         shard: usize,
         output: &Path,
-    ) -> Result<(ShardReport, Vec<LoadedClip>), Error> {
+    ) -> Result<Option<ShardReport>, Error> {
         let key = self.key(shard)?;
         let receipt = folder::receipt_path(output, &key);
         let earlier = std::fs::read(&receipt)
             .ok()
             .and_then(|bytes| serde_json::from_slice::<ShardReport>(&bytes).ok());
         let is_whole = |file: &ShardFile| file.is_well_named() && Shard::open(output, file).is_ok();
-        if let Some(earlier) = earlier
+        let Some(earlier) = earlier
             .filter(|earlier| earlier.key == key && earlier.file.as_ref().is_none_or(is_whole))
-            && earlier.input == self.each_file(shard, |_, _| ())?.0
-        {
-            return Ok((ShardReport { reused: true, ..earlier }, Vec::new()));
-        }
-        let (report, clips) = self.load_shard(shard)?;
-        Ok((ShardReport { key, ..report }, clips))
+        else {
+            return Ok(None);
+        };
+        let input = hash_of_all(self.each_file(shard, |file| hash_of(&file.read(&self.source)))?);
+        Ok((earlier.input == input).then_some(ShardReport { reused: true, ..earlier }))
     }
 
     pub(super) fn store_shard(
         &self,
+        shard: usize,
         mut report: ShardReport,
         clips: Vec<LoadedClip>,
         output: &Path,
     ) -> Result<ShardReport, Error> {
-        if report.reused {
-            return Ok(report);
-        } else if !output.join(folder::SHARDS).is_dir() || !folder::was_started(output) {
+        if !output.join(folder::SHARDS).is_dir() || !folder::was_started(output) {
             folder::create(output)?;
         }
+        report.key = self.key(shard)?;
         report.file = (!clips.is_empty())
             .then(|| ShardFile::write(output, clips, self.recipe.contents.dtype))
             .transpose()?;

@@ -72,18 +72,19 @@ impl ShardFile {
         dtype: Dtype,
     ) -> Result<Self, Error> {
         match dtype {
-            Dtype::F32 => Self::write_as::<f32>(folder, &clips, safetensors::Dtype::F32),
-            _ => Self::write_as::<f64>(folder, &clips, safetensors::Dtype::F64),
+            Dtype::F32 => Self::write_as::<f32>(folder, clips, safetensors::Dtype::F32),
+            _ => Self::write_as::<f64>(folder, clips, safetensors::Dtype::F64),
         }
     }
 
     /// Writes straight from the clips, where `safetensors::serialize` would need two more copies.
     fn write_as<T: Real + bytemuck::Pod>(
         folder: &Path,
-        clips: &[LoadedClip],
+        clips: Vec<LoadedClip>,
         dtype: safetensors::Dtype,
     ) -> Result<Self, Error> {
-        let (index, tensors) = lay_out(clips);
+        let (index, tensors) = lay_out(&clips);
+        let own = if dtype == safetensors::Dtype::F32 { Dtype::F32 } else { Dtype::F64 };
         let (mut infos, mut parts, mut end) = (Vec::new(), Vec::new(), 0);
         for (name, arrays) in tensors {
             let mut shape = arrays[0].0.shape().to_vec();
@@ -92,26 +93,30 @@ impl ShardFile {
             let start = end;
             end += shape.iter().product::<usize>() * size_of::<T>();
             infos.push((name.to_owned(), TensorInfo { dtype, shape, data_offsets: (start, end) }));
-            parts.extend(arrays.into_iter().map(|(array, _)| array.values::<T>()));
+            parts.extend(arrays.into_iter().map(|(array, _)| array.cast(own)));
         }
         let header = header(&index, infos).map_err(|error| Error::damaged(folder, error))?;
-        let pieces = || {
-            std::iter::once(&header[..]).chain(parts.iter().map(|part| bytemuck::cast_slice(part)))
-        };
+        drop(clips);
+        fn bytes<T: Real + bytemuck::Pod>(part: &Array) -> &[u8] {
+            bytemuck::cast_slice::<T, u8>(part.as_slice().unwrap_or_default())
+        }
 
         let mut hasher = Xxh3::new();
-        pieces().for_each(|piece| hasher.update(piece));
+        hasher.update(&header);
+        parts.iter().for_each(|part| hasher.update(bytes::<T>(part)));
         let checksum = format!("{:032x}", hasher.digest128());
         let shard = Self {
             file: file_name(&checksum),
             bytes: (header.len() + end) as u64,
             checksum,
-            clips: clips.len(),
+            clips: index.clips.len(),
         };
         // An earlier dataset may be using the very same shard.
         if Shard::open(folder, &shard).is_err() {
             folder::write(&shard.path(folder), |out| {
-                pieces().try_for_each(|piece| out.write_all(piece))
+                out.write_all(&header)?;
+                // Each is freed at once, so the next clips have its memory while the disk works.
+                parts.into_iter().try_for_each(|part| out.write_all(bytes::<T>(&part)))
             })?;
         }
         Ok(shard)
