@@ -168,6 +168,7 @@ impl Dataset {
                     folder,
                     std::mem::take(&mut clips),
                     self.dtype(),
+                    (),
                 )?);
                 values = 0;
             }

@@ -248,8 +248,13 @@ impl Survey<'_> {
         if let Some(Skipped { name, cause }) = self.bad.first().filter(|_| !skip_errors) {
             return Err(Error::clip(name, cause.as_str()));
         }
+        // The first file is nearly always good, so the others do not wait for it.
         let mut attempts = self.files.iter().map(|file| self.read(file)).enumerate();
-        let Some((start, first)) = attempts.find(|(_, clip)| clip.is_ok() || !skip_errors) else {
+        let (first, mut rest) = rayon::join(
+            || attempts.find(|(_, clip)| clip.is_ok() || !skip_errors),
+            || self.samples_after(0),
+        );
+        let Some((start, first)) = first else {
             let example = self.bad.first().map(|file| format!("{}: {}", file.name, file.cause));
             let example =
                 example.or_else(|| Some(self.read(self.files.first()?).err()?.to_string()));
@@ -258,15 +263,21 @@ impl Survey<'_> {
             });
             return Err(Error::NoClips { path: self.source.to_owned(), problem });
         };
+        if start > 0 {
+            rest = self.samples_after(start);
+        }
+        Ok(std::iter::once(first?).chain(rest).collect())
+    }
+
+    fn samples_after(&self, start: usize) -> Vec<Raw> {
+        let rest = self.files.get(start + 1..).unwrap_or_default();
         // Steps of the golden ratio fall in with no pattern, such as each actor's first clip.
-        let (rest, golden) = (&self.files[start + 1..], (5f64.sqrt() - 1.0) / 2.0);
+        let golden = (5f64.sqrt() - 1.0) / 2.0;
         let spread =
             (1..SAMPLES).map(|step| ((step as f64 * golden).fract() * rest.len() as f64) as usize);
         let picks: BTreeSet<_> =
             if rest.len() < SAMPLES { (0..rest.len()).collect() } else { spread.collect() };
-        let rest: Vec<_> =
-            picks.par_iter().filter_map(|&index| self.read(&rest[index]).ok()).collect();
-        Ok(std::iter::once(first?).chain(rest).collect())
+        picks.par_iter().filter_map(|&index| self.read(&rest[index]).ok()).collect()
     }
 
     fn recipe(&self) -> Result<Recipe, Error> {

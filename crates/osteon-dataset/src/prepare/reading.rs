@@ -106,17 +106,18 @@ impl Raw {
         let positions = self.world_positions()?;
         let values = positions.values::<f64>();
         let may_have_gaps = self.motion.as_take().is_none();
-        let is_usable =
-            values.iter().all(|value| value.is_finite() || (may_have_gaps && value.is_nan()));
+        let is_usable = values
+            .iter()
+            .fold(true, |all, value| all & (value.is_finite() | (may_have_gaps & value.is_nan())));
+        let (axis, sign) = (up.axis().index(), up.sign());
         let lowest = |frame: &[f64]| {
-            frame
-                .chunks(3)
-                .map(|point| point[up.axis().index()] * up.sign())
-                .fold(f64::NAN, f64::min)
+            let heights = frame.as_chunks::<3>().0.iter().map(|point| point[axis] * sign);
+            heights.fold(f64::INFINITY, |low, height| if height < low { height } else { low })
         };
-        let heights =
-            || values.chunks(positions.frame_len()).map(lowest).filter(|height| !height.is_nan());
-        let mean = heights().map(measure).sum::<f64>() / heights().count() as f64;
+        let heights = values.chunks(positions.frame_len()).map(lowest).filter(|it| it.is_finite());
+        let (sum, count) =
+            heights.fold((0.0, 0.0), |(sum, count), height| (sum + measure(height), count + 1.0));
+        let mean: f64 = sum / count;
         Some(mean)
             .filter(|mean| is_usable && mean.is_finite())
             .ok_or("a position is not finite".into())

@@ -2,7 +2,7 @@
 
 use osteon_io::Recording;
 use osteon_motion::{Centering, Motion};
-use osteon_rotation::{EulerOrder, Real, with_floats};
+use osteon_rotation::{EulerOrder, with_floats};
 use serde::{Deserialize, Serialize};
 
 use super::options::{Bones, Prepare};
@@ -78,10 +78,10 @@ impl Recipe {
                 keypoints::conform(&mut raw, set, &self.contents).map(|()| None)?
             }
         };
+        let may_have_gaps = self.contents.rig().is_none();
         let has_infinity = |(_, array): (_, &osteon_motion::Array)| {
             with_floats!(array.floats(), |values| values.iter().fold(false, |any, value| {
-                any | value.widen().is_infinite()
-                    | (value.widen().is_nan() & self.contents.rig().is_some())
+                any | !(value.is_finite() | (may_have_gaps & value.is_nan()))
             }))
         };
         if raw.motion.arrays().streams().any(has_infinity) {

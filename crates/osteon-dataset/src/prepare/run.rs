@@ -13,6 +13,9 @@ use crate::dataset::Source;
 use crate::store::folder;
 use crate::{Dataset, Error, Progress, Warning};
 
+/// The shards that may queue for the disk, which is quicker with several.
+const AT_THE_DISK: usize = 4;
+
 fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
@@ -93,9 +96,8 @@ impl Prepare {
         let mut reports = queue.already_made(|shard| plan.earlier_report(shard, output))?;
         let wanted: Vec<_> = (0..reports.len()).filter(|&shard| reports[shard].is_none()).collect();
         let stored = std::thread::scope(|scope| {
-            // Other threads wait for the disk, so that these need not. Each hands one over only when
-            // an earlier one is finished, which bounds the memory.
-            let (started, to_join) = mpsc::sync_channel(0);
+            // Other threads wait for the disk, so that these need not.
+            let (started, to_join) = mpsc::sync_channel(AT_THE_DISK);
             let finish = |(shard, thread)| {
                 joined::<Result<ShardReport, Error>>(thread).map(|report| (shard, report))
             };
@@ -103,7 +105,11 @@ impl Prepare {
                 to_join.into_iter().map(finish).collect::<Result<Vec<(usize, _)>, _>>()
             });
             let made = queue.load(&wanted, move |shard, report, clips| {
-                let storing = scope.spawn(move || plan.store_shard(shard, report, clips, output));
+                let (busy, handed_over) = mpsc::channel::<()>();
+                let storing =
+                    scope.spawn(move || plan.store_shard(shard, (report, clips), output, busy));
+                // It has this thread's core until the system has the bytes, which bounds the memory.
+                let _ = handed_over.recv();
                 started.send((shard, storing)).map_err(|_| Error::Stopped)
             });
             joined(joining).and_then(|reports| made.map(|_| reports))

@@ -153,7 +153,7 @@ impl Plan {
         }
         let (report, clips) =
             self.gather(shard, self.each_file(shard, |file| self.load_file(file))?)?;
-        self.store_shard(shard, report, clips, output.as_ref())
+        self.store_shard(shard, (report, clips), output.as_ref(), ())
     }
 
     /// The report of an earlier run's shard, if that will do.
@@ -177,23 +177,25 @@ impl Plan {
         Ok((earlier.input == input).then_some(ShardReport { reused: true, ..earlier }))
     }
 
+    /// Drops `busy` once it is only waiting for the disk.
     pub(super) fn store_shard(
         &self,
         shard: usize,
-        mut report: ShardReport,
-        clips: Vec<LoadedClip>,
+        (mut report, clips): (ShardReport, Vec<LoadedClip>),
         output: &Path,
+        busy: impl Sized,
     ) -> Result<ShardReport, Error> {
         if !output.join(folder::SHARDS).is_dir() || !folder::was_started(output) {
             folder::create(output)?;
         }
         report.key = self.key(shard)?;
         report.file = (!clips.is_empty())
-            .then(|| ShardFile::write(output, clips, self.recipe.contents.dtype))
+            .then(|| ShardFile::write(output, clips, self.recipe.contents.dtype, busy))
             .transpose()?;
-        folder::write(&folder::receipt_path(output, &report.key), |out| {
-            Ok(serde_json::to_writer(out, &report)?)
-        })?;
+        // This need not wait for the disk: a receipt that is lost or cut short is not believed.
+        let receipt = folder::receipt_path(output, &report.key);
+        let text = serde_json::to_vec(&report).map_err(io::Error::from)?;
+        std::fs::write(&receipt, text).map_err(Error::io(&receipt))?;
         Ok(report)
     }
 

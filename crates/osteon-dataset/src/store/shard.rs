@@ -65,15 +65,17 @@ fn file_name(checksum: &str) -> String {
 }
 
 impl ShardFile {
-    /// Writes a shard, and waits until it is on the disk.
+    /// Writes a shard, and waits until it is on the disk. It drops `busy` once only the waiting is
+    /// left.
     pub(crate) fn write(
         folder: &Path,
         clips: Vec<LoadedClip>,
         dtype: Dtype,
+        busy: impl Sized,
     ) -> Result<Self, Error> {
         match dtype {
-            Dtype::F32 => Self::write_as::<f32>(folder, clips, safetensors::Dtype::F32),
-            _ => Self::write_as::<f64>(folder, clips, safetensors::Dtype::F64),
+            Dtype::F32 => Self::write_as::<f32>(folder, clips, safetensors::Dtype::F32, busy),
+            _ => Self::write_as::<f64>(folder, clips, safetensors::Dtype::F64, busy),
         }
     }
 
@@ -82,6 +84,7 @@ impl ShardFile {
         folder: &Path,
         clips: Vec<LoadedClip>,
         dtype: safetensors::Dtype,
+        busy: impl Sized,
     ) -> Result<Self, Error> {
         let (index, tensors) = lay_out(&clips);
         let own = if dtype == safetensors::Dtype::F32 { Dtype::F32 } else { Dtype::F64 };
@@ -116,7 +119,9 @@ impl ShardFile {
             folder::write(&shard.path(folder), |out| {
                 out.write_all(&header)?;
                 // Each is freed at once, so the next clips have its memory while the disk works.
-                parts.into_iter().try_for_each(|part| out.write_all(bytes::<T>(&part)))
+                parts.into_iter().try_for_each(|part| out.write_all(bytes::<T>(&part)))?;
+                drop(busy);
+                Ok(())
             })?;
         }
         Ok(shard)
