@@ -79,6 +79,13 @@ def compare(
         )
 
 
+def prepared(worker: Path, source: Path) -> Path:
+    output = source.with_name(f"{source.name}_prepared")
+    output.mkdir()
+    subprocess.check_output([worker, "prepare", source, output])
+    return (output / "dataset").rename(source.with_name(f"{source.name}_dataset"))
+
+
 def main(worker: Path, source: Path, scratch: Path) -> None:
     files = sorted(source.rglob("*.bvh"))
     count = len(files) * max(1, round(FOLDER_BYTES / sum(file.stat().st_size for file in files)))
@@ -87,6 +94,7 @@ def main(worker: Path, source: Path, scratch: Path) -> None:
     long = [inputs.clip(files[0], frames, scratch) for frames in (1000, 10_000)]
     folders = [inputs.copies(files, size, scratch) for size in (count, 10 * count)]
     tables = [inputs.tracks(rows, scratch) for rows in (CSV_ROWS // 10, CSV_ROWS)]
+    datasets = [prepared(worker, folder) for folder in folders]
     # Or the disk would still be taking the inputs while `prepare` waits for it.
     if hasattr(os, "sync"):
         os.sync()
@@ -99,14 +107,17 @@ def main(worker: Path, source: Path, scratch: Path) -> None:
     beside("write BVH, 1000 frames", "write", long[0], 1e-6, {"pybvh": "write"})
     peers = {"pybvh": "six_d", "upc-pymotion": "six_d_by_pymotion"}
     beside("Euler to 6D, 1000 frames", "six_d", long[0], 1e-9, peers)
+    # pybvh-ml works in `f64` whatever it is given, so it gets that and casts nothing.
     for job in ("pipeline", "pipeline_with_positions"):
-        beside(f"{job.replace('_', ' ')}, 64 frames of 6D", job, short[0], 1e-9, {"pybvh-ml": job})
+        for dtype, tolerance in (("f32", 1e-5), ("f64", 1e-9)):
+            work = f"{job.replace('_', ' ')}, 64 frames, {dtype}"
+            beside(work, f"{job}_{dtype}", short[0], tolerance, {"pybvh-ml": job})
     peers = {"pybvh-ml": "prepare", "pybvh-ml, parallel": "prepare_in_parallel"}
     beside(f"prepare {count} files, 2 threads", "prepare", folders[0], 1e-7, peers)
     compare(
-        f"batches of {count} clips, 2 threads",
-        [worker, "batches_on_2_threads", folders[0]],
-        {"ours on 1 thread": [worker, "batches_on_1_thread", folders[0]]},
+        f"an epoch of {count} clips, 2 threads",
+        [worker, "batches_on_2_threads", datasets[0]],
+        {"ours on 1 thread": [worker, "batches_on_1_thread", datasets[0]]},
         0.0,
         scratch,
     )
@@ -121,8 +132,8 @@ def main(worker: Path, source: Path, scratch: Path) -> None:
 
     print("\nTime and the process's peak memory, at ten times the input")
     sizes = dict.fromkeys(("parse", "write", "six_d", "fk"), long)
-    sizes |= {"pipeline_with_positions": short, "prepare": folders}
-    sizes |= {"batches_on_2_threads": folders, "angles": tables}
+    sizes |= {"pipeline_with_positions_f32": short, "prepare": folders}
+    sizes |= {"epoch_memory": datasets, "angles": tables}
     for job, paths in sizes.items():
         usual, tenfold = measure([[worker, job, path] for path in paths], scratch)
         print(

@@ -5,13 +5,13 @@ use std::hint::black_box;
 use std::path::Path;
 
 use osteon::augment::{Param, Runner};
-use osteon::dataset::{Batches, Dataset, Length};
+use osteon::dataset::{Batches, Dataset, Length, Loader};
 use osteon::prelude::*;
 use osteon::rotation::convert;
 use osteon::skeleton::Frames;
 use osteon::structure::Segment;
 
-use crate::{Measured, Result, once, repeatedly};
+use crate::{Measured, Result, once, repeatedly, status_kib};
 
 type Outcome = Result<(Measured, Vec<f64>)>;
 
@@ -62,10 +62,11 @@ pub fn forward_kinematics(file: &Path) -> Outcome {
 }
 
 /// The two sides draw differently, so they are compared on a run that draws nothing.
-pub fn pipeline(file: &Path, positions: bool) -> Outcome {
+pub fn pipeline(file: &Path, positions: bool, dtype: Dtype) -> Outcome {
     let options = Extract::new().representation(Representation::SixD);
-    let take = take(file, &options.positions(positions.then_some(Space::Joint)))?;
-    let (pipeline, mut runner) = (Standard::new().build(&take)?.pipeline, Runner::new());
+    let take = take(file, &options.positions(positions.then_some(Space::Joint)))?.cast(dtype);
+    let pipeline = Standard::new().smooth_noise(false).build(&take)?.pipeline;
+    let mut runner = Runner::new();
     let measured = repeatedly(|sample| {
         Ok(runner.apply(&pipeline, black_box(&take), &mut KeyedRng::new(0, 0, sample))?)
     })?;
@@ -95,11 +96,27 @@ pub fn prepare(source: &Path, folder: &Path) -> Outcome {
     Ok((measured, values))
 }
 
-/// One epoch from mapped shards. Compared by each batch's sum.
-pub fn batches(source: &Path, folder: &Path, threads: usize) -> Outcome {
-    let options =
-        Batches::new().length(Length::Window(64)).standard(Standard::new().smooth_noise(false));
-    let loader = options.batch_size(16).threads(threads).build(&dataset(source, folder)?)?;
+fn loader(source: &Path, threads: usize) -> Result<Loader> {
+    let options = Batches::new().length(Length::windows(64)).batch_size(32).threads(threads);
+    Ok(options.standard(Standard::new().smooth_noise(false)).build(&Dataset::open(source)?)?)
+}
+
+/// The most memory of its own that the process has during an epoch. Mapped shards are the
+/// operating system's cache, and do not count.
+pub fn epoch_memory(source: &Path) -> Outcome {
+    let (loader, mut peak_kib) = (loader(source, 2)?, None);
+    let (measured, ()) = once(|| {
+        loader.epoch::<f32>(0).try_for_each(|batch| {
+            peak_kib = peak_kib.max(status_kib("RssAnon:"));
+            Ok(batch.map(drop)?)
+        })
+    })?;
+    Ok((Measured { peak_kib, ..measured }, Vec::new()))
+}
+
+/// One epoch of a prepared dataset. Compared by each batch's sum.
+pub fn batches(source: &Path, threads: usize) -> Outcome {
+    let loader = loader(source, threads)?;
     let measured = repeatedly(|epoch| {
         Ok(loader.epoch::<f32>(epoch).try_for_each(|batch| black_box(batch).map(drop))?)
     })?;

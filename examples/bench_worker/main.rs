@@ -9,6 +9,8 @@ use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use osteon::motion::Dtype;
+
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// As in the command and the Python package.
@@ -24,9 +26,13 @@ struct Measured {
 }
 
 /// On Linux.
-fn peak_kib() -> Option<u64> {
+fn status_kib(key: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+    status.split_once(key)?.1.split_whitespace().next()?.parse().ok()
+}
+
+fn peak_kib() -> Option<u64> {
+    status_kib("VmHWM:")
 }
 
 fn once<T>(work: impl FnOnce() -> Result<T>) -> Result<(Measured, T)> {
@@ -58,11 +64,14 @@ fn main() -> Result<()> {
         "six_d" => jobs::six_d(source),
         "one_pose" => jobs::one_pose(),
         "fk" => jobs::forward_kinematics(source),
-        "pipeline" => jobs::pipeline(source, false),
-        "pipeline_with_positions" => jobs::pipeline(source, true),
+        "pipeline_f32" => jobs::pipeline(source, false, Dtype::F32),
+        "pipeline_f64" => jobs::pipeline(source, false, Dtype::F64),
+        "pipeline_with_positions_f32" => jobs::pipeline(source, true, Dtype::F32),
+        "pipeline_with_positions_f64" => jobs::pipeline(source, true, Dtype::F64),
         "prepare" => jobs::prepare(source, folder),
-        "batches_on_1_thread" => jobs::batches(source, folder, 1),
-        "batches_on_2_threads" => jobs::batches(source, folder, 2),
+        "batches_on_1_thread" => jobs::batches(source, 1),
+        "batches_on_2_threads" => jobs::batches(source, 2),
+        "epoch_memory" => jobs::epoch_memory(source),
         "angles" => jobs::angles(source),
         _ => Err(format!("there is no job `{job}`").into()),
     }?;

@@ -16,6 +16,7 @@ mod ik;
 mod measure;
 mod motion;
 mod pack;
+mod precision;
 mod quality;
 mod retarget;
 mod rotation;

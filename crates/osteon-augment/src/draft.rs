@@ -1,29 +1,24 @@
 //! A clip while steps work on it.
 
-use std::sync::Arc;
-
 use osteon_motion::{
-    Array, Centering, Coordinates, Dtype, MotionArrays, Stream, StreamSet, checked_len,
+    Centering, Coordinates, Dtype, MotionArrays, Stream, StreamSet, checked_len,
 };
-use osteon_rotation::{Real, Representation, convert_into, slerp_into, with_floats};
-use osteon_skeleton::{Frames, Skeleton, Space};
+use osteon_rotation::{FloatsMut, slerp_into};
+use osteon_simd::single::EIGHT;
+use osteon_skeleton::{Skeleton, Space};
 
+use crate::kernel::narrow::Retime;
+use crate::work::{Buffers, Work};
 use crate::{Context, Error, Provenance};
 
-/// The memory that a [`Runner`](crate::Runner) keeps from clip to clip.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Buffers {
-    /// One for each of `Stream::ALL`. A result may share them, until it is dropped.
-    streams: [Arc<Vec<f64>>; Stream::ALL.len()],
-    spare: Vec<f64>,
-}
-
-struct Shared(Arc<Vec<f64>>);
-
-impl AsRef<[f64]> for Shared {
-    fn as_ref(&self) -> &[f64] {
-        &self.0
-    }
+/// Evaluates `$body` with `$work` bound to the buffers that the draft is in.
+macro_rules! with_work {
+    ($draft:expr, |$work:ident| $body:expr) => {
+        match ($draft.is_narrow, &mut *$draft.buffers) {
+            (true, Buffers { narrow: $work, .. }) => $body,
+            (false, Buffers { wide: $work, .. }) => $body,
+        }
+    };
 }
 
 /// The middle of the box around 2D points.
@@ -60,6 +55,8 @@ impl FrameBlend {
 pub struct Draft<'a> {
     pub(crate) context: Context<'a>,
     buffers: &'a mut Buffers,
+    /// Whether it is in `f32`, which only the built-in steps see.
+    is_narrow: bool,
     frames: usize,
     changed: StreamSet,
     pub(crate) provenance: Provenance,
@@ -73,29 +70,14 @@ impl<'a> Draft<'a> {
         let mut draft = Self {
             context,
             buffers,
+            is_narrow: input.joint_rot().is_some_and(|it| it.joint_count() >= EIGHT)
+                && input.streams().all(|(_, array)| array.dtype() == Dtype::F32),
             frames: input.frame_count(),
             changed: StreamSet::default(),
             provenance: Provenance::default(),
             pivot: [0.0; 2],
         };
-        for (stream, array) in input.streams() {
-            let width = draft.width(stream);
-            let buffer = Arc::make_mut(&mut draft.buffers.streams[stream as usize]);
-            buffer.resize(draft.frames * width, 0.0);
-            with_floats!(array.floats(), |values| match input
-                .joint_rot()
-                .filter(|_| stream == Stream::JointRot)
-            {
-                Some(rotations) =>
-                    convert_into(values, rotations.format(), Representation::Quaternion, buffer)
-                        .map_err(|error| osteon_motion::Error::locate(
-                            error,
-                            rotations.joint_count()
-                        ))?,
-                None =>
-                    buffer.iter_mut().zip(values).for_each(|(wide, value)| *wide = value.widen()),
-            });
-        }
+        with_work!(draft, |work| work.load(input))?;
         if draft.context.coordinates() == Coordinates::Plane {
             draft.pivot = middle(draft.values(draft.world_streams()[0]));
             draft.shift_in_plane(draft.pivot.map(|value| -value));
@@ -103,8 +85,15 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    fn buffer(&mut self, stream: Stream) -> &mut Vec<f64> {
-        Arc::make_mut(&mut self.buffers.streams[stream as usize])
+    /// Goes on in `f64`.
+    pub(crate) fn widen(&mut self) {
+        if std::mem::take(&mut self.is_narrow) {
+            self.buffers.wide.copy_from(&self.buffers.narrow);
+        }
+    }
+
+    fn mark(&mut self, stream: Stream) {
+        self.changed = self.changed.union(StreamSet::of(&[stream]));
     }
 
     /// The streams of 2D keypoints that move with the origin.
@@ -123,11 +112,11 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The clip in its own formats or, if `wide`, in these very buffers. Streams that no step
+    /// The clip in its own formats or, if `in_place`, in these very buffers. Streams that no step
     /// touched are the input's.
     pub(crate) fn finish(
         mut self,
-        wide: bool,
+        in_place: bool,
     ) -> Result<(MotionArrays, Context<'a>, Provenance), Error> {
         if self.context.coordinates() != Coordinates::Space {
             self.shift_in_plane(self.pivot);
@@ -136,42 +125,9 @@ impl<'a> Draft<'a> {
                 self.values_mut(stream).iter_mut().skip(2).step_by(3).for_each(|z| *z *= 0.0);
             }
         }
-        let input = self.context.input();
-        let mut builder = input.to_builder();
-        for (stream, array) in input.streams().filter(|(stream, _)| self.changed.contains(*stream))
-        {
-            let shared = || Shared(self.buffers.streams[stream as usize].clone());
-            builder = match (wide, stream, array.dtype()) {
-                (true, Stream::JointRot, _) => {
-                    let values = Array::new(shared(), [self.frames, array.shape()[1], 4])?;
-                    builder.joint_rot(values, Representation::Quaternion)
-                }
-                (true, ..) => {
-                    let shape = [&[self.frames], &array.shape()[1..]].concat();
-                    builder.set(stream, Array::new(shared(), shape)?)
-                }
-                (_, _, Dtype::F32) => builder.set(stream, self.narrow::<f32>(stream, array)?),
-                _ => builder.set(stream, self.narrow::<f64>(stream, array)?),
-            };
-        }
-        Ok((builder.build()?, self.context, self.provenance))
-    }
-
-    fn narrow<T: Real>(&self, stream: Stream, like: &Array) -> Result<Array, Error> {
-        let (wide, shape) =
-            (&self.buffers.streams[stream as usize], [&[self.frames], &like.shape()[1..]].concat());
-        let Some(rotations) =
-            self.context.input().joint_rot().filter(|_| stream == Stream::JointRot)
-        else {
-            return Ok(Array::new(
-                wide.iter().map(|&value| T::narrow(value)).collect::<Vec<_>>(),
-                shape,
-            )?);
-        };
-        let mut values = vec![T::default(); self.frames * like.frame_len()];
-        convert_into(wide, Representation::Quaternion, rotations.format(), &mut values)
-            .map_err(|error| osteon_motion::Error::locate(error, rotations.joint_count()))?;
-        Ok(Array::new(values, shape)?)
+        let (input, changed, frames) = (self.context.input(), self.changed, self.frames);
+        let arrays = with_work!(self, |work| work.result(input, changed, frames, in_place))?;
+        Ok((arrays, self.context, self.provenance))
     }
 
     /// The axes, skeleton and sizes.
@@ -194,22 +150,29 @@ impl<'a> Draft<'a> {
 
     /// A stream's values; empty if the clip does not carry it.
     pub fn values(&self, stream: Stream) -> &[f64] {
-        &self.buffers.streams[stream as usize][..self.frames * self.width(stream)]
+        self.buffers.wide.values(stream)
     }
 
     /// A stream's values, to change; empty if the clip does not carry it.
     pub fn values_mut(&mut self, stream: Stream) -> &mut [f64] {
-        self.with_spare(stream).0
+        self.widen();
+        self.mark(stream);
+        self.buffers.wide.buffer(stream)
     }
 
-    /// A stream's values, to change, and a buffer to use meanwhile.
-    pub(crate) fn with_spare(&mut self, stream: Stream) -> (&mut [f64], &mut Vec<f64>) {
-        self.changed = self.changed.union(StreamSet::of(&[stream]));
-        let len = self.frames * self.width(stream);
-        (
-            &mut Arc::make_mut(&mut self.buffers.streams[stream as usize])[..len],
-            &mut self.buffers.spare,
-        )
+    /// A stream's values, to change, in the type that they are in.
+    pub(crate) fn floats_mut(&mut self, stream: Stream) -> FloatsMut<'_> {
+        self.mark(stream);
+        match self.is_narrow {
+            true => FloatsMut::F32(self.buffers.narrow.buffer(stream)),
+            false => FloatsMut::F64(self.buffers.wide.buffer(stream)),
+        }
+    }
+
+    /// The buffers, to change the rotations in, if it is in `f32`.
+    pub(crate) fn narrow_rotations(&mut self) -> Option<&mut Work<f32>> {
+        self.mark(Stream::JointRot);
+        self.is_narrow.then_some(&mut self.buffers.narrow)
     }
 
     /// Gives a take another skeleton, with the same joints and nodes.
@@ -247,21 +210,10 @@ impl<'a> Draft<'a> {
             return Ok(());
         };
         for &space in Space::ALL {
-            let (stream, width) = (Stream::positions(space), self.width(Stream::positions(space)));
-            if width == 0 {
-                continue;
+            if self.width(Stream::positions(space)) > 0 {
+                self.mark(Stream::positions(space));
+                with_work!(self, |work| work.pose(&skeleton, space))?;
             }
-            let (positions, roots) = self.with_spare(stream);
-            roots.clear();
-            roots.extend(positions.chunks(width).flat_map(|frame| &frame[..3]));
-            let mut positions = std::mem::take(self.buffer(stream));
-            let offsets =
-                Some(self.values(Stream::JointOffset)).filter(|offsets| !offsets.is_empty());
-            let frames = Frames::new(&self.buffers.spare, self.values(Stream::JointRot))
-                .with_offsets(offsets);
-            let posed = skeleton.positions_into(frames, space, &mut positions);
-            *self.buffer(stream) = positions;
-            posed?;
         }
         Ok(())
     }
@@ -274,14 +226,15 @@ impl<'a> Draft<'a> {
     /// For a frame outside the clip, a `t` that is not finite, or a result that is too large.
     pub fn retime(
         &mut self,
-        blends: impl ExactSizeIterator<Item = FrameBlend> + Clone,
+        blends: impl ExactSizeIterator<Item = FrameBlend>,
     ) -> Result<(), Error> {
         let input = self.context.input();
         for (stream, array) in input.streams() {
             checked_len(&[blends.len(), self.width(stream).max(array.frame_len())])?;
         }
+        let blends = Vec::from_iter(blends);
         if let Some(FrameBlend { from, to, t }) = blends
-            .clone()
+            .iter()
             .find(|blend| blend.from.max(blend.to) >= self.frames || !blend.t.is_finite())
         {
             let (found, expected) = (
@@ -295,35 +248,41 @@ impl<'a> Draft<'a> {
                 expected,
             });
         }
-        for (stream, _) in input.streams() {
-            let width = self.width(stream);
-            let (old, new) = self.with_spare(stream);
-            new.resize(blends.len() * width, 0.0);
-            for (FrameBlend { from, to, t }, out) in blends.clone().zip(new.chunks_exact_mut(width))
-            {
-                let (before, after) = (&old[from * width..][..width], &old[to * width..][..width]);
-                match t {
-                    0.0 => out.copy_from_slice(before),
-                    _ if stream == Stream::JointRot => slerp_into(before, after, t, out)?,
-                    1.0 => out.copy_from_slice(after),
-                    _ => out
-                        .iter_mut()
-                        .zip(before.iter().zip(after))
-                        .for_each(|(out, (a, b))| *out = a + (b - a) * t),
-                }
-            }
-            std::mem::swap(
-                Arc::make_mut(&mut self.buffers.streams[stream as usize]),
-                &mut self.buffers.spare,
-            );
-        }
+        self.blend(&blends)?;
         let source =
             |frame: usize| self.provenance.frames.as_ref().map_or(frame as f64, |old| old[frame]);
-        let sources = blends.clone().map(|FrameBlend { from, to, t }| {
+        let sources = blends.iter().map(|&FrameBlend { from, to, t }| {
             source(from) + (source(to) - source(from)) * t.clamp(0.0, 1.0)
         });
         self.provenance.frames = Some(sources.collect());
         self.frames = blends.len();
+        Ok(())
+    }
+
+    fn blend(&mut self, blends: &[FrameBlend]) -> Result<(), Error> {
+        for (stream, _) in self.context.input().streams() {
+            self.mark(stream);
+            let width = self.width(stream);
+            let (len, joints) = (blends.len() * width, width / 4);
+            match stream {
+                Stream::JointRot if self.is_narrow => {
+                    self.buffers.narrow.replace(stream, len, |rotations, out| {
+                        osteon_simd::run(Retime { rotations, out, joints, blends });
+                    });
+                }
+                Stream::JointRot => self.buffers.wide.replace(stream, len, |old, new| {
+                    let frame = |index: usize| &old[index * width..][..width];
+                    for (blend, out) in blends.iter().zip(new.chunks_exact_mut(width)) {
+                        match blend.t {
+                            0.0 => out.copy_from_slice(frame(blend.from)),
+                            t => slerp_into(frame(blend.from), frame(blend.to), t, out)?,
+                        }
+                    }
+                    Ok::<_, Error>(())
+                })?,
+                _ => with_work!(self, |work| work.blend(stream, width, blends)),
+            }
+        }
         Ok(())
     }
 }

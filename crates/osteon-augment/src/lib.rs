@@ -46,13 +46,13 @@ mod provenance;
 mod runner;
 #[cfg(feature = "serde")]
 mod serde_impl;
-mod spline;
 mod standard;
 mod step;
 mod steps;
 #[cfg(feature = "proptest")]
 pub mod strategy;
 mod trace;
+mod work;
 
 pub use anatomy::Anatomy;
 pub use context::{Augmentable, Context};

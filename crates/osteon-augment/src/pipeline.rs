@@ -24,7 +24,8 @@ impl Stage {
 
 /// Steps that run in order, each with a probability.
 ///
-/// A run converts the rotations to quaternions once, works in `f64`, and converts back once.
+/// A run converts the rotations to quaternions once, and back once. A rig's clip in `f32` is worked
+/// on in `f32`, which is several times as fast. Any other is worked on in `f64`.
 ///
 /// ```
 /// # use osteon_augment::motion::{MotionArrays, Take};
@@ -58,6 +59,8 @@ impl Stage {
 /// - `output_depends_only_on_the_key`: the same clip, pipeline, seed, epoch and sample give the
 ///   same bits, whatever ran before and whether or not the pipeline was stored in between.
 /// - `a_pipeline_equals_its_steps_run_singly`: on the same draws, within 1e-9 at unit scale.
+/// - `f32_runs_stay_near_f64_runs`: on the same draws, a clip in `f32` gets rotations within 3e-6
+///   rad of those that it gets in `f64`, and positions within 1e-5 of their largest coordinate.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Pipeline {

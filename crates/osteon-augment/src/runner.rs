@@ -2,8 +2,8 @@
 
 use osteon_motion::KeyedRng;
 
-use crate::draft::Buffers;
-use crate::{Augmentable, Context, Draft, Draw, Error, Pipeline, Provenance, Step, Trace};
+use crate::work::Buffers;
+use crate::{Augmentable, Context, Draft, Draw, Error, Pipeline, Provenance, Step, Trace, steps};
 
 /// Working buffers to keep from clip to clip, one set a thread. Only the result is allocated anew.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +48,7 @@ impl Runner {
     }
 
     /// [`Self::replay`] for a result that is only going to be packed. The streams that changed
-    /// stay in these buffers, in `f64` with rotations as quaternions, so nothing is converted or
+    /// stay in these buffers, with rotations as quaternions, so nothing is converted or
     /// copied. Drop it before the next run, or that needs new buffers.
     ///
     /// # Errors
@@ -82,7 +82,7 @@ impl Runner {
         pipeline: &Pipeline,
         clip: &C,
         trace: &Trace,
-        wide: bool,
+        in_place: bool,
     ) -> Result<(C, Provenance), Error> {
         if !trace.draws().iter().any(|draw| draw.applied) {
             return Ok((clip.clone(), Provenance::default()));
@@ -98,9 +98,12 @@ impl Runner {
             pipeline.steps().zip(trace.draws()).filter(|(_, draw)| draw.applied)
         {
             draft.context.step = step.name();
+            if !steps::works_in_f32(step) {
+                draft.widen();
+            }
             step.apply(&mut draft, &draw.values, &mut KeyedRng::from_seed(draw.seed))?;
         }
-        let (arrays, context, provenance) = draft.finish(wide)?;
+        let (arrays, context, provenance) = draft.finish(in_place)?;
         Ok((clip.rebuilt(arrays, context.skeleton, &provenance)?, provenance))
     }
 }

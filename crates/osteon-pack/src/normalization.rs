@@ -1,6 +1,6 @@
 //! Normalisation that is safe for padding, gaps and columns that barely move.
 
-use osteon_rotation::Real;
+use osteon_rotation::{FloatsMut, Real};
 
 use crate::error::check_shape;
 use crate::{Descriptor, Error, Feature, Layout, Tensor};
@@ -97,6 +97,9 @@ impl Moments {
 pub struct Normalization {
     mean: Vec<f64>,
     std: Vec<f64>,
+    /// For `f32`: each mean as a sum of two, and the inverse of each deviation.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    narrow: [Vec<f32>; 3],
 }
 
 impl Normalization {
@@ -110,7 +113,12 @@ impl Normalization {
         if mean.iter().all(|mean| mean.is_finite())
             && std.iter().all(|std| *std > 0.0 && std.is_normal())
         {
-            return Ok(Self { mean, std });
+            let narrow = [
+                mean.iter().map(|&mean| mean as f32).collect(),
+                mean.iter().map(|&mean| (mean - f64::from(mean as f32)) as f32).collect(),
+                std.iter().map(|std| std.recip() as f32).collect(),
+            ];
+            return Ok(Self { mean, std, narrow });
         }
         Err(Error::unsuited("`mean` must be finite, and `std` finite and positive"))
     }
@@ -180,7 +188,17 @@ impl Normalization {
         sample: &mut [T],
         frames: usize,
     ) -> Result<(), Error> {
-        self.change(descriptor, sample, frames, |value, mean, std| (value - mean) / std)
+        let FloatsMut::F32(sample) = T::floats_mut(sample) else {
+            return self.change(descriptor, sample, frames, |value, mean, std| (value - mean) / std);
+        };
+        self.check(descriptor)?;
+        descriptor.runs(sample.len(), frames, |run, first| {
+            let [mean, rest, inverse] = self.narrow.each_ref().map(|all| &all[first..][..run.len()]);
+            for (at, value) in sample[run].iter_mut().enumerate() {
+                *value = (*value - mean[at] - rest[at]) * inverse[at];
+            }
+        });
+        Ok(())
     }
 
     /// Undoes it for a sample or a batch, such as a model's output. Padding becomes the mean.

@@ -2,7 +2,7 @@
 
 use crate::error::{check_length, check_multiple};
 use crate::kernel::{self, BLOCK, MAX_WIDTH};
-use crate::real::{FloatsMut, cast_into, widened};
+use crate::real::{Floats, FloatsMut, cast_into, widened};
 use crate::{Defect, Error, Real, Representation, RotationFormat, single};
 
 /// About how many rotations [`convert`] makes room for at once.
@@ -31,6 +31,8 @@ const PIECE: usize = 2048;
 ///   each result is within 1e-12 of the function for one value, such as [`to_6d`](crate::to_6d).
 /// - `conversion_ignores_neighbours`: a rotation converts to the same bits wherever it stands in
 ///   the slice.
+/// - `f32_conversion_agrees_with_f64`: 6D and quaternions in `f32` are converted in `f32`. Each
+///   number is within 1e-6 of the `f64` result, and the errors are the same.
 /// - `bad_rotations_are_found_by_index`: the error names the first rotation that is zero,
 ///   degenerate or not finite.
 ///
@@ -49,16 +51,34 @@ pub fn convert_into<A: Real, B: Real>(
     check_length("out", out.len(), values.len() / from.width() * to.width())?;
     check_multiple("out", out.len(), to.period()?)?;
 
+    let narrow = match (A::floats(values), B::floats_mut(out)) {
+        (Floats::F32(values), FloatsMut::F32(out)) => {
+            kernel::narrow(values, from.representation(), to.representation(), out)
+        }
+        _ => None,
+    };
+    if narrow == Some(true) {
+        return Ok(());
+    }
     let (mut wide_in, mut wide_out) = ([0.0; BLOCK * MAX_WIDTH], [0.0; BLOCK * MAX_WIDTH]);
     let mut conversion = kernel::Conversion::new(&from, &to);
     let blocks = values.chunks(BLOCK * from.width()).zip(out.chunks_mut(BLOCK * to.width()));
     for (block, (values, out)) in blocks.enumerate() {
+        let is_left = |row: &[B]| row[0].widen().is_nan();
+        if narrow.is_some() && !out.chunks(to.width()).any(is_left) {
+            continue;
+        }
         let wide = widened(values, &mut wide_in);
         let valid = match B::floats_mut(out) {
             FloatsMut::F64(out) => conversion.next_block(wide, out),
             FloatsMut::F32(out) => {
                 let valid = conversion.next_block(wide, &mut wide_out[..out.len()]);
-                cast_into(&wide_out, out);
+                if narrow.is_some() {
+                    let rows = wide_out.chunks(to.width()).zip(out.chunks_mut(to.width()));
+                    rows.filter(|(_, out)| out[0].is_nan()).for_each(|(row, out)| cast_into(row, out));
+                } else {
+                    cast_into(&wide_out, out);
+                }
                 valid
             }
         };

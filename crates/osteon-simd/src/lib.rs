@@ -16,6 +16,7 @@ mod lanes;
 mod prefetch;
 mod quads;
 mod quat;
+pub mod single;
 mod trig;
 mod vector;
 pub mod wide;

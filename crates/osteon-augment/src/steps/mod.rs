@@ -10,6 +10,14 @@ pub use rotation_noise::{RotationNoise, SmoothNoise};
 pub use spatial::{Mirror, Rotate, Scale};
 pub use temporal::{Dropout, Speed};
 
+/// Whether a step can take a draft that is in `f32`.
+pub(crate) fn works_in_f32(step: &dyn crate::Step) -> bool {
+    let step: &dyn std::any::Any = step;
+    let moves_body = step.is::<Rotate>() || step.is::<Mirror>() || step.is::<Scale>();
+    let is_noise = step.is::<RotationNoise>() || step.is::<SmoothNoise>();
+    moves_body || is_noise || step.is::<Speed>() || step.is::<Dropout>()
+}
+
 /// Every positive number.
 const POSITIVE: (std::ops::Bound<f64>, std::ops::Bound<f64>) =
     (std::ops::Bound::Excluded(0.0), std::ops::Bound::Unbounded);

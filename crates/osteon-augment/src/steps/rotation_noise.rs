@@ -3,8 +3,8 @@
 use osteon_motion::{KeyedRng, Stream, StreamSet};
 
 use super::{POSITIVE, one_parameter};
-use crate::kernel::turn_each;
-use crate::{Context, Draft, Error, Param, Step, spline};
+use crate::kernel::{narrow, spline, white};
+use crate::{Context, Draft, Error, Param, Step};
 
 fn check_rotations(step: &str, clip: &Context<'_>) -> Result<(), Error> {
     clip.input().require_joint_rot(step)?;
@@ -43,7 +43,10 @@ impl RotationNoise {
         if sigma == 0.0 {
             return Ok(());
         }
-        turn_each(clip.values_mut(Stream::JointRot), sigma, rng);
+        match clip.narrow_rotations().filter(|_| sigma <= narrow::MOST_SIGMA) {
+            Some(work) => narrow::turn_each(work.buffer(Stream::JointRot), sigma, rng),
+            None => white::turn_each(clip.values_mut(Stream::JointRot), sigma, rng),
+        }
         clip.refresh_positions()
     }
 }
@@ -93,10 +96,15 @@ impl SmoothNoise {
         }
         let spacing = (self.seconds * clip.context().fps()?).max(1.0);
         let (joints, frames) = (clip.width(Stream::JointRot) / 4, clip.frame_count());
-        let (rotations, points) = clip.with_spare(Stream::JointRot);
-        points.clear();
-        points.resize_with(spline::point_count(frames, spacing) * joints * 3, || rng.normal());
-        spline::wander(rotations, points, joints, spacing, sigma);
+        if let Some(work) = clip.narrow_rotations().filter(|_| sigma <= narrow::MOST_SIGMA) {
+            work.replace(Stream::JointRot, frames * joints * 4, |rotations, out| {
+                osteon_simd::run(narrow::Wander { rotations, out, joints, spacing, sigma, rng });
+            });
+        } else {
+            let count = spline::point_count(frames, spacing) * joints * 3;
+            let points = Vec::from_iter((0..count).map(|_| rng.normal()));
+            spline::wander(clip.values_mut(Stream::JointRot), &points, joints, spacing, sigma);
+        }
         clip.refresh_positions()
     }
 }

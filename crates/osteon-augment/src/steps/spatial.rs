@@ -2,13 +2,43 @@
 
 use osteon_motion::{Coordinates, KeyedRng, Stream, StreamSet};
 use osteon_rotation::nalgebra::Quaternion;
-use osteon_rotation::{SignedAxis, from_axis_angle};
+use osteon_rotation::{FloatsMut, Real, SignedAxis, from_axis_angle};
 use osteon_skeleton::{Reflection, Space};
 
 use super::{POSITIVE, one_parameter};
 use crate::{Context, Draft, Error, Param, Step};
 
 const WORLD_POINTS: [Stream; 3] = [Stream::RootPos, Stream::JointPos, Stream::NodePos];
+
+/// Evaluates `$body` with `$values` bound to a stream's values, whichever their type.
+macro_rules! with_values {
+    ($clip:expr, $stream:expr, |$values:ident| $body:expr) => {
+        match $clip.floats_mut($stream) {
+            FloatsMut::F32($values) => $body,
+            FloatsMut::F64($values) => $body,
+        }
+    };
+}
+
+/// Turns each point from axis `a` towards axis `b`.
+fn turn_points<T: Real>(points: &mut [T], [a, b]: [usize; 2], angle: f64) {
+    let [sin, cos] = <[f64; 2]>::from(angle.sin_cos()).map(T::narrow);
+    for point in points.as_chunks_mut::<3>().0 {
+        (point[a], point[b]) = (cos * point[a] - sin * point[b], sin * point[a] + cos * point[b]);
+    }
+}
+
+fn turn_roots<T: Real>(rotations: &mut [T], joints: usize, turn: Quaternion<f64>) {
+    for root in rotations.as_chunks_mut::<4>().0.iter_mut().step_by(joints) {
+        let [w, x, y, z] = root.map(T::widen);
+        let turned = turn * Quaternion::new(w, x, y, z);
+        *root = [turned.w, turned.i, turned.j, turned.k].map(T::narrow);
+    }
+}
+
+fn scale<T: Real>(values: &mut [T], factor: f64) {
+    values.iter_mut().for_each(|value| *value = T::narrow(value.widen() * factor));
+}
 
 /// Turns the clip about the up axis through the origin, or 2D points within their plane.
 ///
@@ -37,22 +67,13 @@ impl Rotate {
             Coordinates::Space => clip.context().axes()?.up(),
             _ => SignedAxis::PosZ,
         };
-        let (a, b) = (up.axis().next().index(), up.axis().next().next().index());
-        let (sin, cos) = (angle * up.sign()).sin_cos();
+        let plane = [up.axis().next().index(), up.axis().next().next().index()];
         for stream in WORLD_POINTS {
-            for point in clip.values_mut(stream).as_chunks_mut::<3>().0 {
-                (point[a], point[b]) =
-                    (cos * point[a] - sin * point[b], sin * point[a] + cos * point[b]);
-            }
+            with_values!(clip, stream, |points| turn_points(points, plane, angle * up.sign()));
         }
         let turn = from_axis_angle((up.vector() * angle).into()).into_inner();
         let joints = (clip.width(Stream::JointRot) / 4).max(1);
-        for root in
-            clip.values_mut(Stream::JointRot).as_chunks_mut::<4>().0.iter_mut().step_by(joints)
-        {
-            let turned = turn * Quaternion::new(root[0], root[1], root[2], root[3]);
-            *root = [turned.w, turned.i, turned.j, turned.k];
-        }
+        with_values!(clip, Stream::JointRot, |rotations| turn_roots(rotations, joints, turn));
         Ok(())
     }
 }
@@ -109,15 +130,16 @@ impl Step for Mirror {
 
     fn apply(&self, clip: &mut Draft<'_>, _: &[f64], _: &mut KeyedRng) -> Result<(), Error> {
         let (input, normal) = (clip.context().input(), clip.context().axes()?.lateral().axis());
-        Reflection::new(normal, 1, &[])?.positions(clip.values_mut(Stream::RootPos))?;
+        let of_root = Reflection::new(normal, 1, &[])?;
+        with_values!(clip, Stream::RootPos, |values| of_root.positions(values))?;
         for &space in Space::ALL.iter().filter(|&&space| input.count(space).is_some()) {
             let reflection = clip.context().reflection(space)?;
-            reflection.positions(clip.values_mut(Stream::positions(space)))?;
+            with_values!(clip, Stream::positions(space), |values| reflection.positions(values))?;
             if space == Space::Joint {
                 if input.joint_rot().is_some() {
-                    reflection.rotations(clip.values_mut(Stream::JointRot))?;
+                    with_values!(clip, Stream::JointRot, |values| reflection.rotations(values))?;
                 }
-                reflection.offsets(clip.values_mut(Stream::JointOffset))?;
+                with_values!(clip, Stream::JointOffset, |values| reflection.offsets(values))?;
             }
         }
         clip.provenance.mirrored ^= true;
@@ -148,7 +170,7 @@ impl Scale {
 
     fn run(&self, clip: &mut Draft<'_>, factor: f64, _: &mut KeyedRng) -> Result<(), Error> {
         for stream in WORLD_POINTS.into_iter().chain([Stream::JointOffset]) {
-            clip.values_mut(stream).iter_mut().for_each(|value| *value *= factor);
+            with_values!(clip, stream, |values| scale(values, factor));
         }
         if let Some(skeleton) = clip.context().skeleton() {
             clip.set_skeleton(skeleton.scaled(factor)?);

@@ -83,7 +83,7 @@ impl Sampler {
         // With a fixed length, each sample is packed and freed while it is still in the cache.
         let fixed = self.length.frames();
         let ahead = if fixed.is_none() { samples } else { &[] };
-        let make = |&sample: &usize| self.sample(epoch, sample);
+        let make = |&sample: &usize| self.sample::<T>(epoch, sample);
         let whole: Vec<_> = if in_parallel {
             ahead.par_iter().map(make).collect()
         } else {
@@ -93,7 +93,7 @@ impl Sampler {
         let frames_of = |sample: &Sample| sample.motion.arrays().frame_count();
         let length = fixed.or(whole.iter().map(frames_of).max()).unwrap_or(0).max(1);
         let size = checked_len(&[length, self.descriptor.frame_len()])?;
-        let mut values = vec![T::default(); checked_len(&[samples.len(), size])?];
+        let len = checked_len(&[samples.len(), size])?;
 
         let fill = |(slot, out): (usize, &mut [T])| -> Result<Packed, Error> {
             let made = fixed.map(|_| make(&samples[slot])).transpose()?;
@@ -107,9 +107,17 @@ impl Sampler {
             Ok(Packed { clip, start, length: frames_of(sample), mirrored, seen })
         };
         // All are gathered first, so that the error is the same whatever the threads.
-        let packed: Vec<_> = match in_parallel {
-            true => values.par_chunks_mut(size).enumerate().with_max_len(1).map(fill).collect(),
-            false => values.chunks_mut(size).enumerate().map(fill).collect(),
+        let mut values = Vec::with_capacity(len);
+        let packed: Vec<_> = if in_parallel {
+            values.resize(len, T::default());
+            values.par_chunks_mut(size).enumerate().with_max_len(1).map(fill).collect()
+        } else {
+            // Zeroing a sample at a time keeps it in the cache until it is written.
+            let next = |slot: usize| {
+                values.resize((slot + 1) * size, T::default());
+                fill((slot, &mut values[slot * size..]))
+            };
+            (0..samples.len()).map(next).collect()
         };
         let packed = packed.into_iter().collect::<Result<Vec<_>, _>>()?;
 

@@ -40,13 +40,16 @@ impl Loader {
 impl<T: Real> Epoch<T> {
     /// Starts batches until `ahead` are under way, or none is left.
     fn start(&mut self, ahead: usize) {
+        // A whole batch for each thread is quickest. They share one only if there are too few.
+        let threads = self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
+        let at_once = self.loader.options().prefetch.min(self.loader.batch_count() / 2).max(1);
+        let in_parallel = threads > at_once;
         let unstarted = self
             .order
             .chunks(self.loader.options().batch_size)
             .skip(self.taken + self.pending.len());
         for samples in unstarted.take(ahead.saturating_sub(self.pending.len())) {
             let (loader, epoch, samples) = (self.loader.clone(), self.epoch, samples.to_vec());
-            let in_parallel = self.pool.as_ref().is_some_and(|pool| pool.current_num_threads() > 1);
             let (sender, receiver) = mpsc::channel();
             let make = move || {
                 let batch =

@@ -21,7 +21,7 @@ impl Sampler {
         mut add: impl FnMut(R) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let one = |epoch: u64, sample: usize| {
-            let sample = self.sample(epoch, sample)?;
+            let sample = self.sample::<f64>(epoch, sample)?;
             let frames = sample.motion.arrays().frame_count();
             let mut values = vec![0.0; osteon_motion::checked_len(&self.descriptor.shape(frames))?];
             self.pack(&sample, None, &mut values)?;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use once_cell::race::OnceBox;
 use osteon_augment::{Pipeline, Provenance, Runner, Trace};
-use osteon_motion::{Array, Centering, KeyedRng, Motion, Stream, StreamSet};
+use osteon_motion::{Array, Centering, Dtype, KeyedRng, Motion, Stream, StreamSet};
 use osteon_pack::{Cut, Descriptor, Feature, Length, Normalization, Packer};
 use osteon_rotation::{Real, Representation};
 use osteon_skeleton::Pair;
@@ -125,14 +125,15 @@ impl Sampler {
         (if has_no_mirror_image { trace.without("mirror") } else { trace }, rng)
     }
 
-    pub(super) fn sample(&self, epoch: u64, sample: usize) -> Result<Sample, Error> {
+    /// For a tensor of `T`. It is worked on in `f32` only if it is stored so too.
+    pub(super) fn sample<T: Real>(&self, epoch: u64, sample: usize) -> Result<Sample, Error> {
         let (clip, window) = self.locate(sample)?;
         let (stored, contacts) = self.dataset.motion(clip)?;
-        let made = self.make(stored, contacts, epoch, clip, window);
+        let made = self.make::<T>(stored, contacts, epoch, clip, window);
         made.map_err(|cause| Error::clip(&self.dataset.clips()[clip].name, cause))
     }
 
-    fn make(
+    fn make<T: Real>(
         &self,
         stored: Motion,
         contacts: Option<Array>,
@@ -149,8 +150,11 @@ impl Sampler {
             true => self.source_of_window(frames, window, self.pipeline.pace(&trace), &mut rng)?,
             false => (Cut::Run(0..frames), 0),
         };
-        let (motion, provenance) =
-            self.augment(&self.shaping.part(source.of_clip(&whole)?)?, &trace)?;
+        let part = match source.of_clip(&whole)? {
+            Motion::Take(take) if size_of::<T>() == size_of::<f64>() => take.cast(Dtype::F64).into(),
+            part => part,
+        };
+        let (motion, provenance) = self.augment(&self.shaping.part(part)?, &trace)?;
         let rows = match contacts {
             Some(contacts) => {
                 Some(provenance.follow(&source.of_array(&contacts)?, &self.foot_pairs)?)

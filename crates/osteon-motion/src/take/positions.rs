@@ -1,9 +1,10 @@
 //! Positions from FK, in each centering.
 
+use osteon_rotation::Representation;
 use osteon_skeleton::{Frames, Space};
 
 use super::Take;
-use crate::{Array, Centering, Error, Stream, checked_len};
+use crate::{Array, Centering, Dtype, Error, Rotations, Stream, checked_len};
 
 impl Take {
     /// World positions in `f64`, (F, J, 3) or (F, N, 3): by FK if there are rotations, else from
@@ -33,6 +34,23 @@ impl Take {
         Ok(work(Frames::new(&root_pos, &quaternions).with_offsets(offsets.as_deref()))?)
     }
 
+    /// FK in `f32`. The root is centred first, so that a clip far from the origin loses no digits.
+    fn narrow_positions(
+        &self,
+        rotations: &Rotations,
+        space: Space,
+        centering: Centering,
+    ) -> Result<Array, Error> {
+        let shape = [self.frame_count(), self.skeleton.count(space), 3];
+        checked_len(&shape)?;
+        let roots = self.recentered(self.arrays.root_pos(), Centering::World, centering)?;
+        let quaternions = rotations.convert(Representation::Quaternion)?;
+        let (roots, quaternions) = (roots.values::<f32>(), quaternions.array().values());
+        let offsets = self.arrays.joint_offset().map(Array::values);
+        let frames = Frames::new(&roots, &quaternions).with_offsets(offsets.as_deref());
+        Ok(Array::filled(self.skeleton.positions(frames, space)?, shape))
+    }
+
     fn stored_world_positions(&self, space: Space) -> Result<Array, Error> {
         const CALLER: &str = "finding world positions without rotations";
         let stored = match (space, self.arrays.joint_pos(), self.arrays.node_pos()) {
@@ -43,7 +61,7 @@ impl Take {
                     frames.flat_map(|frame| joints.iter().flat_map(|node| frame[node.index()]));
                 Array::filled(picked.collect(), [self.frame_count(), joints.len(), 3])
             }
-            _ => self.arrays.require(Stream::positions(space), CALLER)?.cast(crate::Dtype::F64),
+            _ => self.arrays.require(Stream::positions(space), CALLER)?.cast(Dtype::F64),
         };
         let centering = self.arrays.require_position_centering(CALLER)?;
         self.recentered(&stored, centering, Centering::World)
@@ -90,9 +108,15 @@ impl Take {
     /// Those of [`Self::world_positions`] and [`Self::with_centering`].
     pub fn with_positions(&self, space: Space, centering: Centering) -> Result<Self, Error> {
         let like = self.arrays.get(Stream::JointRot).unwrap_or(self.arrays.root_pos());
-        let positions = self
-            .recentered(&self.world_positions(space)?, Centering::World, centering)?
-            .cast(like.dtype());
+        let one_root = || self.skeleton.nodes().iter().skip(1).all(|node| node.parent().is_some());
+        let positions = match self.arrays.joint_rot() {
+            Some(rotations) if like.dtype() == Dtype::F32 && one_root() => {
+                self.narrow_positions(rotations, space, centering)?
+            }
+            _ => self
+                .recentered(&self.world_positions(space)?, Centering::World, centering)?
+                .cast(like.dtype()),
+        };
         let others = match self
             .arrays
             .streams()

@@ -1,12 +1,14 @@
-//! The vectorised kernels. They see only `f64`, so each is compiled once per instruction set.
+//! The vectorised kernels. Each sees one float type, so it is compiled once per instruction set.
 
 mod conversion;
 mod decode;
 mod encode;
+mod narrow;
 mod orders;
 mod slerp;
 
 pub(crate) use conversion::Conversion;
+pub(crate) use narrow::narrow;
 pub(crate) use slerp::slerp;
 
 /// Rotations in one block, which stays in the first-level cache between its two passes.

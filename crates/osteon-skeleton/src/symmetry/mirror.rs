@@ -1,7 +1,9 @@
 //! Mirroring rotations, whatever way the joints' frames point.
 
+use std::array::from_fn;
+
 use nalgebra::Quaternion;
-use osteon_rotation::{Axis, AxisTurn};
+use osteon_rotation::{Axis, AxisTurn, Real};
 
 use crate::error::{check_index, check_length};
 use crate::{Error, Frames, Pair, Skeleton, Space};
@@ -49,25 +51,29 @@ impl Reflection {
         Ok(Self { normal, partners, frames: Vec::new(), rests: Vec::new() })
     }
 
-    /// Gives each row `change(index, its partner's row)`.
-    fn exchange<const W: usize>(
+    /// Gives each row `change(index)` of its partner's row.
+    fn exchange<T: Real, const W: usize, C: Fn([T; W]) -> [T; W]>(
         &self,
-        values: &mut [f64],
-        change: impl Fn(usize, [f64; W]) -> [f64; W],
+        values: &mut [T],
+        change: impl Fn(usize) -> C,
     ) -> Result<(), Error> {
-        let width = (self.partners.len() * W).max(1);
+        /// Frames that stay in the cache while each pair goes through them.
+        const RUN: usize = 64;
+        let count = self.partners.len();
         check_length(
             "values",
             values.len(),
-            values.len() / width * self.partners.len() * W,
+            values.len() / (count * W).max(1) * count * W,
             "or another number of whole frames",
         )?;
-        for frame in values.as_chunks_mut::<W>().0.chunks_exact_mut(self.partners.len().max(1)) {
+        for run in values.as_chunks_mut::<W>().0.chunks_mut((RUN * count).max(1)) {
             for (index, &partner) in
                 self.partners.iter().enumerate().filter(|&(index, &partner)| index <= partner)
             {
-                (frame[index], frame[partner]) =
-                    (change(index, frame[partner]), change(partner, frame[index]));
+                let (own, its) = (change(index), change(partner));
+                for frame in run.chunks_exact_mut(count) {
+                    (frame[index], frame[partner]) = (own(frame[partner]), its(frame[index]));
+                }
             }
         }
         Ok(())
@@ -82,9 +88,9 @@ impl Reflection {
     /// # Errors
     ///
     /// [`Error::Length`] unless the slice holds whole frames.
-    pub fn positions(&self, values: &mut [f64]) -> Result<(), Error> {
-        let [sx, sy, sz] = self.signs();
-        self.exchange(values, |_, [x, y, z]| [sx * x, sy * y, sz * z])
+    pub fn positions<T: Real>(&self, values: &mut [T]) -> Result<(), Error> {
+        let [sx, sy, sz] = self.signs().map(T::narrow);
+        self.exchange(values, |_| |[x, y, z]: [T; 3]| [sx * x, sy * y, sz * z])
     }
 
     /// Mirrors local `[w, x, y, z]` rotations, (F, count, 4), in place.
@@ -92,20 +98,22 @@ impl Reflection {
     /// # Errors
     ///
     /// [`Error::Length`] unless the slice holds whole frames.
-    pub fn rotations(&self, values: &mut [f64]) -> Result<(), Error> {
+    pub fn rotations<T: Real>(&self, values: &mut [T]) -> Result<(), Error> {
         if self.frames.is_empty() {
             let [sx, sy, sz] = self.signs();
-            return self.exchange(values, |_, [w, x, y, z]| [w, -sx * x, -sy * y, -sz * z]);
+            let signs = [1.0, -sx, -sy, -sz].map(T::narrow);
+            return self.exchange(values, |_| |q: [T; 4]| from_fn(|n| q[n] * signs[n]));
         }
-        // Tₚ⁻¹·R·Tⱼ is R seen through Tₚ⁻¹, which is exact, then Tₚ⁻¹·Tⱼ, which is often nothing.
-        let step = |&[parent, own]: &[AxisTurn; 2]| {
-            (parent.inverse(), (parent.inverse() * own).to_quaternion().into_inner())
-        };
-        let steps: Vec<_> = self.frames.iter().map(step).collect();
-        self.exchange(values, |joint, rotation| {
-            let [w, x, y, z] = steps[joint].0.conjugate(rotation);
-            let mirrored = Quaternion::new(w, x, y, z) * steps[joint].1;
-            [mirrored.w, mirrored.i, mirrored.j, mirrored.k]
+        self.exchange(values, |joint| {
+            // Tₚ⁻¹·R·Tⱼ is R seen through Tₚ⁻¹, then Tₚ⁻¹·Tⱼ. It is linear in R's four numbers.
+            let [parent, own] = self.frames[joint];
+            let (seen, then) = (parent.inverse(), (parent.inverse() * own).to_quaternion());
+            let [a, b, c, d] = from_fn(|part| {
+                let [w, x, y, z] = seen.conjugate(from_fn(|n| f64::from(n == part)));
+                let image = Quaternion::new(w, x, y, z) * then.into_inner();
+                [image.w, image.i, image.j, image.k].map(T::narrow)
+            });
+            move |[w, x, y, z]: [T; 4]| from_fn(|n| (a[n] * w + b[n] * x) + (c[n] * y + d[n] * z))
         })
     }
 
@@ -115,16 +123,18 @@ impl Reflection {
     /// # Errors
     ///
     /// [`Error::Length`] unless the slice holds whole frames.
-    pub fn offsets(&self, values: &mut [f64]) -> Result<(), Error> {
+    pub fn offsets<T: Real>(&self, values: &mut [T]) -> Result<(), Error> {
         if self.rests.is_empty() {
             return self.positions(values);
         }
         let plain = half_turn(self.normal);
-        self.exchange(values, |joint, offset: [f64; 3]| {
+        self.exchange(values, |joint| {
             let (own, theirs) = (self.rests[joint], self.rests[self.partners[joint]]);
             let parent = self.frames.get(joint).map_or(plain, |[parent, _]| parent.inverse());
-            let departure = parent.apply([0, 1, 2].map(|axis| offset[axis] - theirs[axis]));
-            [0, 1, 2].map(|axis| own[axis] - departure[axis])
+            move |offset: [T; 3]| {
+                let departure = parent.apply(from_fn(|axis| offset[axis].widen() - theirs[axis]));
+                from_fn(|axis| T::narrow(own[axis] - departure[axis]))
+            }
         })
     }
 }

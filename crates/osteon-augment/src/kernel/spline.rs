@@ -22,11 +22,13 @@ pub(crate) fn wander(
 }
 
 /// The cubic B-spline's weights, scaled to unit length so that the variance does not ripple.
-fn weights(t: f64) -> [f64; 4] {
+#[inline]
+pub(super) fn weights(t: f64) -> [f64; 4] {
     let inner = |t: f64| 4.0 - 6.0 * t * t + 3.0 * t * t * t;
     let weights = [(1.0 - t).powi(3), inner(t), inner(1.0 - t), t.powi(3)];
     let length = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
-    weights.map(|weight| weight / length)
+    let scale = length.recip();
+    weights.map(|weight| weight * scale)
 }
 
 struct Wander<'a> {
