@@ -69,7 +69,9 @@ def kernels(file: Path) -> None:
     narrow = angles.astype("f4")
     tensor = torch.from_numpy(narrow)
     np.testing.assert_allclose(convert(narrow), by_hand.six_d(tensor, order), atol=1e-5)
-    compare(f"{work}, f32", lambda: convert(narrow), "PyTorch", lambda: by_hand.six_d(tensor, order))
+    compare(
+        f"{work}, f32", lambda: convert(narrow), "PyTorch", lambda: by_hand.six_d(tensor, order)
+    )
 
     parents = [int(parent) for parent in clip.parents]
     offsets = np.array([node.offset for node in bvh.nodes if not node.is_end_site()], "f4")
@@ -96,7 +98,10 @@ def epoch(folder: Path, scratch: Path) -> None:
     plain = osteon.Loader(data, no_shuffle=True, **options)
     # pybvh-ml would augment a whole clip to get one window, so it is given them ready cut.
     stored["clips"] = [
-        {key: stored["clips"][clip][key][start : start + LENGTH] for key in ("root_pos", "joint_rot")}
+        {
+            key: stored["clips"][clip][key][start : start + LENGTH]
+            for key in ("root_pos", "joint_rot")
+        }
         for batch in plain.epoch(0)
         for clip, start in zip(batch.indices, batch.starts, strict=True)
     ]

@@ -1,8 +1,6 @@
 //! A clip while steps work on it.
 
-use osteon_motion::{
-    Centering, Coordinates, Dtype, MotionArrays, Stream, StreamSet, checked_len,
-};
+use osteon_motion::{Centering, Coordinates, Dtype, MotionArrays, Stream, StreamSet, checked_len};
 use osteon_rotation::{FloatsMut, slerp_into};
 use osteon_simd::single::EIGHT;
 use osteon_skeleton::{Skeleton, Space};
@@ -155,9 +153,14 @@ impl<'a> Draft<'a> {
 
     /// A stream's values, to change; empty if the clip does not carry it.
     pub fn values_mut(&mut self, stream: Stream) -> &mut [f64] {
+        self.with_spare(stream).0
+    }
+
+    /// A stream's values, to change, and a buffer to use meanwhile.
+    pub(crate) fn with_spare(&mut self, stream: Stream) -> (&mut Vec<f64>, &mut Vec<f64>) {
         self.widen();
         self.mark(stream);
-        self.buffers.wide.buffer(stream)
+        self.buffers.wide.with_spare(stream)
     }
 
     /// A stream's values, to change, in the type that they are in.
@@ -232,7 +235,9 @@ impl<'a> Draft<'a> {
         for (stream, array) in input.streams() {
             checked_len(&[blends.len(), self.width(stream).max(array.frame_len())])?;
         }
-        let blends = Vec::from_iter(blends);
+        let (given, mut blends) = (blends, std::mem::take(&mut self.buffers.blends));
+        blends.clear();
+        blends.extend(given);
         if let Some(FrameBlend { from, to, t }) = blends
             .iter()
             .find(|blend| blend.from.max(blend.to) >= self.frames || !blend.t.is_finite())
@@ -256,6 +261,7 @@ impl<'a> Draft<'a> {
         });
         self.provenance.frames = Some(sources.collect());
         self.frames = blends.len();
+        self.buffers.blends = blends;
         Ok(())
     }
 

@@ -13,6 +13,7 @@ use crate::{Error, FrameBlend};
 pub(crate) struct Buffers {
     pub(crate) wide: Work<f64>,
     pub(crate) narrow: Work<f32>,
+    pub(crate) blends: Vec<FrameBlend>,
 }
 
 /// A clip's streams, with rotations as quaternions. One that it does not carry is empty.
@@ -44,6 +45,11 @@ impl<T: Real> Work<T> {
         Arc::make_mut(&mut self.streams[stream as usize])
     }
 
+    /// A stream's values, and a buffer to use meanwhile.
+    pub(crate) fn with_spare(&mut self, stream: Stream) -> (&mut Vec<T>, &mut Vec<T>) {
+        (Arc::make_mut(&mut self.streams[stream as usize]), &mut self.spare)
+    }
+
     pub(crate) fn load(&mut self, input: &MotionArrays) -> Result<(), Error> {
         for &stream in Stream::ALL {
             let buffer = self.buffer(stream);
@@ -56,8 +62,13 @@ impl<T: Real> Work<T> {
                     Some(rotations) => {
                         let joints = rotations.joint_count();
                         buffer.resize(array.frame_count() * joints * 4, T::default());
-                        convert_into(values, rotations.format(), Representation::Quaternion, buffer)
-                            .map_err(|error| osteon_motion::Error::locate(error, joints))?;
+                        convert_into(
+                            values,
+                            rotations.format(),
+                            Representation::Quaternion,
+                            buffer,
+                        )
+                        .map_err(|error| osteon_motion::Error::locate(error, joints))?;
                     }
                     None => {
                         buffer.clear();
@@ -84,10 +95,10 @@ impl<T: Real> Work<T> {
         len: usize,
         fill: impl FnOnce(&[T], &mut [T]) -> R,
     ) -> R {
-        let buffer = Arc::make_mut(&mut self.streams[stream as usize]);
-        self.spare.resize(len, T::default());
-        let result = fill(buffer, &mut self.spare);
-        std::mem::swap(buffer, &mut self.spare);
+        let (buffer, spare) = self.with_spare(stream);
+        spare.resize(len, T::default());
+        let result = fill(buffer, spare);
+        std::mem::swap(buffer, spare);
         result
     }
 
@@ -101,7 +112,10 @@ impl<T: Real> Work<T> {
                 match t {
                     0.0 => out.copy_from_slice(before),
                     1.0 => out.copy_from_slice(after),
-                    _ => out.iter_mut().zip(pairs).for_each(|(out, (&a, &b))| *out = a + (b - a) * share),
+                    _ => out
+                        .iter_mut()
+                        .zip(pairs)
+                        .for_each(|(out, (&a, &b))| *out = a + (b - a) * share),
                 }
             }
         });
@@ -112,7 +126,8 @@ impl<T: Real> Work<T> {
         let stream = Stream::positions(space);
         let mut positions = std::mem::take(self.buffer(stream));
         self.spare.clear();
-        self.spare.extend(positions.chunks(3 * skeleton.count(space)).flat_map(|frame| &frame[..3]));
+        self.spare
+            .extend(positions.chunks(3 * skeleton.count(space)).flat_map(|frame| &frame[..3]));
         let offsets = Some(self.values(Stream::JointOffset)).filter(|offsets| !offsets.is_empty());
         let frames = Frames::new(&self.spare, self.values(Stream::JointRot)).with_offsets(offsets);
         let posed = skeleton.positions_into(frames, space, &mut positions);
@@ -158,8 +173,13 @@ impl<T: Real> Work<T> {
             return Ok(Array::new(Vec::<B>::from_iter(cast(self.values(stream))), shape)?);
         };
         let mut values = vec![B::default(); shape.iter().product()];
-        convert_into(self.values(stream), Representation::Quaternion, rotations.format(), &mut values)
-            .map_err(|error| osteon_motion::Error::locate(error, rotations.joint_count()))?;
+        convert_into(
+            self.values(stream),
+            Representation::Quaternion,
+            rotations.format(),
+            &mut values,
+        )
+        .map_err(|error| osteon_motion::Error::locate(error, rotations.joint_count()))?;
         Ok(Array::new(values, shape)?)
     }
 }

@@ -9,7 +9,7 @@ use crate::feature::Derivation;
 use crate::{Descriptor, Error, Feature, Packable};
 
 /// How many values of rotations are converted at a time, on the stack.
-const ON_STACK: usize = 4096;
+const ON_STACK: usize = 2048;
 
 /// Checks that the clip has what `features` need.
 pub(crate) fn check_streams(clip: &MotionArrays, features: &[Feature]) -> Result<(), Error> {

@@ -189,11 +189,13 @@ impl Normalization {
         frames: usize,
     ) -> Result<(), Error> {
         let FloatsMut::F32(sample) = T::floats_mut(sample) else {
-            return self.change(descriptor, sample, frames, |value, mean, std| (value - mean) / std);
+            return self
+                .change(descriptor, sample, frames, |value, mean, std| (value - mean) / std);
         };
         self.check(descriptor)?;
         descriptor.runs(sample.len(), frames, |run, first| {
-            let [mean, rest, inverse] = self.narrow.each_ref().map(|all| &all[first..][..run.len()]);
+            let [mean, rest, inverse] =
+                self.narrow.each_ref().map(|all| &all[first..][..run.len()]);
             for (at, value) in sample[run].iter_mut().enumerate() {
                 *value = (*value - mean[at] - rest[at]) * inverse[at];
             }

@@ -75,7 +75,8 @@ pub fn convert_into<A: Real, B: Real>(
                 let valid = conversion.next_block(wide, &mut wide_out[..out.len()]);
                 if narrow.is_some() {
                     let rows = wide_out.chunks(to.width()).zip(out.chunks_mut(to.width()));
-                    rows.filter(|(_, out)| out[0].is_nan()).for_each(|(row, out)| cast_into(row, out));
+                    rows.filter(|(_, out)| out[0].is_nan())
+                        .for_each(|(row, out)| cast_into(row, out));
                 } else {
                     cast_into(&wide_out, out);
                 }

@@ -51,7 +51,9 @@ fearless_simd::kernel!(
         let (a, b) = (a.into(), b.into());
         let (a, b) = match ZIP {
             true => (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)),
-            false => (_mm256_shuffle_ps::<0b1000_1000>(a, b), _mm256_shuffle_ps::<0b1101_1101>(a, b)),
+            false => {
+                (_mm256_shuffle_ps::<0b1000_1000>(a, b), _mm256_shuffle_ps::<0b1101_1101>(a, b))
+            }
         };
         (a.simd_into(avx2), b.simd_into(avx2))
     }

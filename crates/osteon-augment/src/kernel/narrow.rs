@@ -74,10 +74,7 @@ impl Drawn {
     /// The tops and bottoms of two fours.
     #[inline(always)]
     fn words<S: Simd>(&self, simd: S, low: usize, high: usize) -> [Words<S>; 2] {
-        [
-            join(simd, self.top[low], self.top[high]),
-            join(simd, self.bottom[low], self.bottom[high]),
-        ]
+        [join(simd, self.top[low], self.top[high]), join(simd, self.bottom[low], self.bottom[high])]
     }
 }
 
@@ -186,7 +183,8 @@ impl Kernel for Wander<'_> {
                 for (start, around) in group_starts(joints).zip(&mut points) {
                     around.copy_within(1.., 0);
                     for (axis, point) in around[3].iter_mut().enumerate() {
-                        *point = Singles::from_slice(simd, &normals[axis * joints + start..][..EIGHT]);
+                        *point =
+                            Singles::from_slice(simd, &normals[axis * joints + start..][..EIGHT]);
                     }
                 }
                 drawn += 1;

@@ -101,9 +101,10 @@ impl SmoothNoise {
                 osteon_simd::run(narrow::Wander { rotations, out, joints, spacing, sigma, rng });
             });
         } else {
-            let count = spline::point_count(frames, spacing) * joints * 3;
-            let points = Vec::from_iter((0..count).map(|_| rng.normal()));
-            spline::wander(clip.values_mut(Stream::JointRot), &points, joints, spacing, sigma);
+            let (rotations, points) = clip.with_spare(Stream::JointRot);
+            points.clear();
+            points.resize_with(spline::point_count(frames, spacing) * joints * 3, || rng.normal());
+            spline::wander(rotations, points, joints, spacing, sigma);
         }
         clip.refresh_positions()
     }

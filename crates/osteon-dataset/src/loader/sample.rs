@@ -151,7 +151,9 @@ impl Sampler {
             false => (Cut::Run(0..frames), 0),
         };
         let part = match source.of_clip(&whole)? {
-            Motion::Take(take) if size_of::<T>() == size_of::<f64>() => take.cast(Dtype::F64).into(),
+            Motion::Take(take) if size_of::<T>() == size_of::<f64>() => {
+                take.cast(Dtype::F64).into()
+            }
             part => part,
         };
         let (motion, provenance) = self.augment(&self.shaping.part(part)?, &trace)?;

@@ -2,10 +2,10 @@
 //!
 //! It takes only the usual rotations, and starts the result of any other with NaN.
 
-use osteon_simd::Kernel;
 use osteon_simd::prelude::*;
 use osteon_simd::single::{EIGHT, Singles, load_fours, load_sixes, store_fours, store_sixes};
 use osteon_simd::wide::dot;
+use osteon_simd::{Kernel, prefetch};
 
 use crate::Representation;
 
@@ -70,8 +70,8 @@ fn long_multiple<S: Simd>([x, y, z]: [[Singles<S>; 3]; 3]) -> [Singles<S>; 4] {
     let (mut chosen, by_x) = ([own, wx, wy, wz], [wx, own, xy, xz]);
     let (by_y, by_z) = ([wy, xy, own, yz], [wz, xz, yz, own]);
     for n in 0..4 {
-        chosen[n] =
-            is_w_or_z.select(is_first.select(chosen[n], by_z[n]), is_first.select(by_x[n], by_y[n]));
+        chosen[n] = is_w_or_z
+            .select(is_first.select(chosen[n], by_z[n]), is_first.select(by_x[n], by_y[n]));
     }
     chosen
 }
@@ -80,6 +80,8 @@ struct FromSixD<'a>(&'a Groups<6>, &'a mut Groups<4>);
 
 /// Groups between the two passes, each of which is short enough for the processor to overlap.
 const PASS: usize = 16;
+/// The values in a pass.
+const AHEAD: usize = PASS * EIGHT * 6;
 
 impl Kernel for FromSixD<'_> {
     type Output = bool;
@@ -90,6 +92,10 @@ impl Kernel for FromSixD<'_> {
         let (mut multiples, mut all_usual) = ([[one; 4]; PASS], one.simd_eq(one));
         for (groups, out) in self.0.chunks(PASS).zip(self.1.chunks_mut(PASS)) {
             for (rows, multiple) in groups.iter().zip(&mut multiples) {
+                // A window of a mapped shard is seldom in the cache. A group is three of its lines.
+                for line in 0..3 {
+                    prefetch(simd, rows.as_flattened(), AHEAD + 16 * line);
+                }
                 let [a, b, c, d, e, f] = load_sixes(simd, rows);
                 let (x, y) = ([a, b, c], [d, e, f]);
                 let mut usual = inner(x, x, 1.0).abs().simd_lt(ROUNDING)

@@ -1,6 +1,7 @@
 //! Left/right pairs.
 
 mod fit;
+mod fitted;
 mod markers;
 mod mirror;
 
