@@ -94,7 +94,7 @@ def epoch(folder: Path, scratch: Path) -> None:
     ml.preprocess_directory(folder, archive, center_root=False)
     stored = ml.load_preprocessed(archive)
     data = osteon.prepare(folder, scratch / "ours", keep_calibration=True)
-    options: dict[str, Any] = {"length": LENGTH, "batch_size": BATCH, "threads": 1}
+    options: dict[str, Any] = {"length": LENGTH, "batch_size": BATCH, "jobs": 1}
     plain = osteon.Loader(data, no_shuffle=True, **options)
     # pybvh-ml would augment a whole clip to get one window, so it is given them ready cut.
     stored["clips"] = [

@@ -2,7 +2,7 @@ use osteon::augment::*;
 use osteon::motion::strategy::take_of;
 use osteon::prelude::*;
 use osteon::rotation::strategy::awkward_rotation;
-use osteon::rotation::{convert, to_6d, to_wxyz};
+use osteon::rotation::{convert, to_6d, to_wxyz, try_six_d_into_rows};
 use osteon::skeleton::Node;
 use osteon::skeleton::strategy::offset;
 use proptest::collection::vec;
@@ -69,10 +69,12 @@ proptest! {
     fn f32_conversion_agrees_with_f64(
         rows in vec((awkward_rotation(), select(&[1.0, 1.0, 1.00003, 1.001, 40.0][..])), 0..150),
         to_six: bool,
+        is_plain: bool,
         spoiled: Option<Index>,
     ) {
         let (six, quaternion) = (Representation::SixD, Representation::Quaternion);
         let (from, to) = if to_six { (quaternion, six) } else { (six, quaternion) };
+        let rows = Vec::from_iter(rows.iter().map(|&(it, by)| (it, if is_plain { 1.0 } else { by })));
         let mut values = Vec::new();
         for (rotation, stretch) in &rows {
             let row = if to_six { to_wxyz(rotation).to_vec() } else { to_6d(rotation).to_vec() };
@@ -85,6 +87,15 @@ proptest! {
             prop_assert!(gap(&widened(&found), &expected) < 1e-6);
             for (row, result) in values.chunks(from.width()).zip(found.chunks(to.width())) {
                 prop_assert_eq!(convert(row, from, to)?, result);
+            }
+            if let Some(joints) = (8..20).find(|joints| to_six && rows.len() % joints == 0) {
+                let (stride, frames) = (6 * joints + 3, rows.len() / joints);
+                let mut tensor = vec![7.0; frames * stride];
+                let usual = frames > 0 && rows.iter().all(|(_, stretch)| *stretch < 1.001);
+                prop_assert_eq!(try_six_d_into_rows(&values, joints, stride, &mut tensor), usual);
+                for (row, frame) in tensor.chunks(stride).zip(found.chunks(6 * joints)) {
+                    prop_assert!(!usual || row == [frame, &[7.0; 3]].concat());
+                }
             }
             Ok(())
         })?;

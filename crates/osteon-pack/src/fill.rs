@@ -1,7 +1,10 @@
 //! Writes a clip's features into a tensor.
 
 use osteon_motion::{Array, MotionArrays, Rotations};
-use osteon_rotation::{Real, RotationFormat, convert_into, with_floats};
+use osteon_rotation::Representation::{Quaternion, SixD};
+use osteon_rotation::{
+    Floats, FloatsMut, Real, RotationFormat, convert_into, try_six_d_into_rows, with_floats,
+};
 
 use crate::descriptor::{Block, Strides};
 use crate::error::check_shape;
@@ -90,6 +93,14 @@ impl<T: Real> Target<'_, T> {
 
     fn convert(mut self, rotations: &Rotations, to: &RotationFormat) -> Result<(), Error> {
         let (array, len) = (rotations.array(), self.block.vertices * self.block.width);
+        if let (Floats::F32(values), true) = (array.floats(), self.is_contiguous())
+            && (rotations.representation(), to.representation()) == (Quaternion, SixD)
+            && let Some(out) = self.out.get_mut(self.strides.base..)
+            && let FloatsMut::F32(out) = T::floats_mut(out)
+            && try_six_d_into_rows(values, self.block.vertices, self.strides.frame, out)
+        {
+            return Ok(());
+        }
         let (mut on_stack, mut on_heap) = ([T::default(); ON_STACK], Vec::new());
         let frames = (ON_STACK / len.max(1)).max(1);
         let spare = on_stack.get_mut(..frames * len).unwrap_or_else(|| {

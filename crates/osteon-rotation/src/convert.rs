@@ -88,6 +88,28 @@ pub fn convert_into<A: Real, B: Real>(
     Ok(())
 }
 
+/// Converts frames of `joints` unit quaternions to 6D, straight into the rows of a tensor, which
+/// start `stride` values apart in `out`. The numbers are those of [`convert_into`].
+///
+/// It is only a short cut. It gives false, and [`convert_into`] must do the work, if a quaternion is
+/// not nearly unit, a frame has under eight, or the frames do not fit.
+#[must_use]
+pub fn try_six_d_into_rows(
+    quaternions: &[f32],
+    joints: usize,
+    stride: usize,
+    out: &mut [f32],
+) -> bool {
+    let fits = || {
+        let frames = quaternions.len() / 4 / joints;
+        let end = frames.checked_sub(1)?.checked_mul(stride)?.checked_add(6 * joints)?;
+        Some(frames * joints * 4 == quaternions.len() && stride >= 6 * joints && end <= out.len())
+    };
+    joints >= osteon_simd::single::EIGHT
+        && fits() == Some(true)
+        && osteon_simd::run(kernel::ToSixD { quaternions, count: joints, stride, out })
+}
+
 /// Allocating form of [`convert_into`].
 ///
 /// # Errors

@@ -38,7 +38,7 @@ pub mod strategy;
 
 pub use axis::{Axis, AxisTurn, SignedAxis};
 pub use continuity::{make_continuous, unwrap_euler};
-pub use convert::{convert, convert_into};
+pub use convert::{convert, convert_into, try_six_d_into_rows};
 pub use error::{Defect, Error};
 pub use format::{Representation, RotationFormat};
 pub use interpolate::{geodesic_distance, geodesic_distances, slerp, slerp_into};

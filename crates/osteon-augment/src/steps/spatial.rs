@@ -139,7 +139,9 @@ impl Step for Mirror {
                 if input.joint_rot().is_some() {
                     with_values!(clip, Stream::JointRot, |values| reflection.rotations(values))?;
                 }
-                with_values!(clip, Stream::JointOffset, |values| reflection.offsets(values))?;
+                if input.joint_offset().is_some() {
+                    with_values!(clip, Stream::JointOffset, |values| reflection.offsets(values))?;
+                }
             }
         }
         clip.provenance.mirrored ^= true;

@@ -176,8 +176,13 @@ impl Sampler {
             length => length.cut(left, window, &mut rng)?,
         };
         let first = provenance.frames.as_ref().and_then(|frames| frames.get(cut.start()));
+        let is_all = cut == Cut::Run(0..motion.arrays().frame_count());
         Ok(Sample {
-            motion: self.descriptor.completed(cut.of_clip(&motion)?)?,
+            motion: self.descriptor.completed(if is_all {
+                motion
+            } else {
+                cut.of_clip(&motion)?
+            })?,
             rows: rows.map(|rows| cut.of_array(&rows)).transpose()?,
             clip,
             start: start + first.map_or(cut.start(), |frame| frame.round() as usize),

@@ -8,7 +8,7 @@ mod orders;
 mod slerp;
 
 pub(crate) use conversion::Conversion;
-pub(crate) use narrow::narrow;
+pub(crate) use narrow::{ToSixD, narrow};
 pub(crate) use slerp::slerp;
 
 /// Rotations in one block, which stays in the first-level cache between its two passes.

@@ -28,7 +28,12 @@ pub(crate) fn narrow(
             Some(in_eights(values, out, |rows, out| osteon_simd::run(FromSixD(rows, out))))
         }
         (Representation::Quaternion, Representation::SixD) => {
-            Some(in_eights(values, out, |rows, out| osteon_simd::run(ToSixD(rows, out))))
+            Some(in_eights::<4, 6>(values, out, |groups, out| {
+                let quaternions = groups.as_flattened().as_flattened();
+                let (count, out) = (groups.len().max(1) * EIGHT, out.as_flattened_mut());
+                let (stride, out) = (6 * count, out.as_flattened_mut());
+                osteon_simd::run(ToSixD { quaternions, count, stride, out })
+            }))
         }
         _ => None,
     }
@@ -125,33 +130,58 @@ impl Kernel for FromSixD<'_> {
     }
 }
 
-struct ToSixD<'a>(&'a Groups<4>, &'a mut Groups<6>);
+/// Gives the lanes that were usual.
+#[inline(always)]
+fn to_six_d<S: Simd>(
+    simd: S,
+    rows: &[[f32; 4]; EIGHT],
+    out: &mut [[f32; 6]; EIGHT],
+) -> <Singles<S> as SimdBase<S>>::Mask {
+    let [w, x, y, z] = load_fours(simd, rows);
+    let squared = dot([w, x, y, z], [w, x, y, z]);
+    let usual = (squared - 1.0).abs().simd_lt(NEARLY_UNIT);
+    // This is 2 / squared, so near to 1.
+    let twice = squared.mul_add(-2.0, 4.0);
+    let (x2, y2, z2) = (x * twice, y * twice, z * twice);
+    let (wz, level) = (w * z2, (-z).mul_add(z2, 1.0));
+    let columns = [
+        usual.select((-y).mul_add(y2, level), Singles::splat(simd, f32::NAN)),
+        x.mul_add(y2, wz),
+        x.mul_sub(z2, w * y2),
+        x.mul_sub(y2, wz),
+        (-x).mul_add(x2, level),
+        y.mul_add(z2, w * x2),
+    ];
+    store_sixes(columns, out);
+    usual
+}
+
+/// Rows of `count` quaternions, at least eight, into rows of `out` that start `stride` apart.
+pub(crate) struct ToSixD<'a> {
+    pub(crate) quaternions: &'a [f32],
+    pub(crate) count: usize,
+    pub(crate) stride: usize,
+    pub(crate) out: &'a mut [f32],
+}
 
 impl Kernel for ToSixD<'_> {
     type Output = bool;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> bool {
-        let (one, nan) = (Singles::splat(simd, 1.0), Singles::splat(simd, f32::NAN));
-        let mut all_usual = one.simd_eq(one);
-        for (rows, out) in self.0.iter().zip(self.1) {
-            let [w, x, y, z] = load_fours(simd, rows);
-            let squared = dot([w, x, y, z], [w, x, y, z]);
-            let usual = (squared - 1.0).abs().simd_lt(NEARLY_UNIT);
-            all_usual &= usual;
-            // This is 2 / squared, so near to 1.
-            let twice = usual.select(squared.mul_add(-2.0, 4.0), nan);
-            let (x2, y2, z2) = (x * twice, y * twice, z * twice);
-            let (wz, level) = (w * z2, (-z).mul_add(z2, one));
-            let columns = [
-                (-y).mul_add(y2, level),
-                x.mul_add(y2, wz),
-                x.mul_sub(z2, w * y2),
-                x.mul_sub(y2, wz),
-                (-x).mul_add(x2, level),
-                y.mul_add(z2, w * x2),
-            ];
-            store_sixes(columns, out);
+        let mut all_usual = Singles::splat(simd, 0.0).simd_eq(0.0);
+        let rows = self.quaternions.as_chunks().0.chunks_exact(self.count);
+        for (row, out) in rows.zip(self.out.chunks_mut(self.stride)) {
+            let out = &mut out.as_chunks_mut().0[..self.count];
+            let (groups, rest) = row.as_chunks();
+            for (group, out) in groups.iter().zip(out.as_chunks_mut().0) {
+                all_usual &= to_six_d(simd, group, out);
+            }
+            if let ([_, ..], Some(group), Some(out)) =
+                (rest, row.last_chunk(), out.last_chunk_mut())
+            {
+                all_usual &= to_six_d(simd, group, out);
+            }
         }
         all_usual.all_true()
     }
