@@ -19,8 +19,9 @@ use osteon_view::View;
 use crate::commands::{augment, batches, check, clean, fit, pack, prepare, retarget, view};
 use crate::folder::Folder;
 use crate::input::{Egocentric, Input};
-use crate::measured::{Measured, Subject};
-use crate::output::World;
+use crate::measured::Measured;
+use crate::subject::Subject;
+use crate::world::World;
 
 /// A flag that the call does not take.
 #[derive(Debug)]

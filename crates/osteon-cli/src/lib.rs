@@ -11,6 +11,8 @@ mod packing;
 mod progress;
 mod report;
 mod structure;
+mod subject;
+mod world;
 
 use std::ffi::OsString;
 

@@ -3,9 +3,9 @@
 use std::f64::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use approx::{AbsDiffEq, RelativeEq, UlpsEq};
-use nalgebra::{Quaternion, SVector, UnitQuaternion, Vector3};
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use osteon_rotation::Real;
+use osteon_skeleton::{approximate, rotations_close};
 
 use crate::Error;
 use crate::error::{check_axis, require};
@@ -207,42 +207,12 @@ impl Limit {
         self.join(&from.lerp(&to, weight))
     }
 
-    fn numbers(&self) -> SVector<f64, 6> {
-        self.axis.push(self.max_swing).push(self.twist[0]).push(self.twist[1])
+    fn all_pairs(&self, other: &Self, close: impl Fn(f64, f64) -> bool) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.axis.iter().chain([&it.max_swing]).chain(&it.twist));
+        ours.zip(theirs).all(|(&a, &b)| close(a, b))
+            && rotations_close(&self.neutral, &other.neutral, close)
     }
 }
 
-impl AbsDiffEq for Limit {
-    type Epsilon = f64;
-
-    fn default_epsilon() -> f64 {
-        f64::default_epsilon()
-    }
-
-    fn abs_diff_eq(&self, other: &Self, epsilon: f64) -> bool {
-        self.numbers().abs_diff_eq(&other.numbers(), epsilon)
-            && self.neutral.abs_diff_eq(&other.neutral, epsilon)
-    }
-}
-
-impl RelativeEq for Limit {
-    fn default_max_relative() -> f64 {
-        f64::default_max_relative()
-    }
-
-    fn relative_eq(&self, other: &Self, epsilon: f64, relative: f64) -> bool {
-        self.numbers().relative_eq(&other.numbers(), epsilon, relative)
-            && self.neutral.relative_eq(&other.neutral, epsilon, relative)
-    }
-}
-
-impl UlpsEq for Limit {
-    fn default_max_ulps() -> u32 {
-        f64::default_max_ulps()
-    }
-
-    fn ulps_eq(&self, other: &Self, epsilon: f64, ulps: u32) -> bool {
-        self.numbers().ulps_eq(&other.numbers(), epsilon, ulps)
-            && self.neutral.ulps_eq(&other.neutral, epsilon, ulps)
-    }
-}
+approximate!([] Limit, f64);

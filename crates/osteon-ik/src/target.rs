@@ -1,8 +1,8 @@
 //! Where a tip should go, and how much.
 
-use approx::{AbsDiffEq, RelativeEq, UlpsEq};
-use nalgebra::{Quaternion, SVector, UnitQuaternion, Vector3};
+use nalgebra::{UnitQuaternion, Vector3};
 use osteon_rotation::Real;
+use osteon_skeleton::{approximate, rotations_close};
 
 use crate::Error;
 use crate::error::{check_point, check_tolerance, require};
@@ -73,11 +73,13 @@ impl<T: Real> Target<T> {
         Ok((check_point("the target", widen(self.position))?, weight.clamp(0.0, 1.0)))
     }
 
-    fn numbers(&self) -> SVector<T, 8> {
-        let rotation = self.rotation.map_or(Quaternion::default(), |it| *it * it.w.signum());
-        SVector::from_iterator(
-            self.position.push(self.weight).iter().chain(&rotation.coords).copied(),
-        )
+    fn all_pairs(&self, other: &Self, close: impl Fn(T, T) -> bool) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.position.iter().chain([&it.weight]));
+        ours.zip(theirs).all(|(&a, &b)| close(a, b))
+            && match (&self.rotation, &other.rotation) {
+                (Some(a), Some(b)) => rotations_close(a, b, close),
+                (a, b) => a == b,
+            }
     }
 }
 
@@ -121,34 +123,4 @@ impl<T: Real> Target<T> {
     }
 }
 
-impl<T: Real> AbsDiffEq for Target<T> {
-    type Epsilon = T;
-
-    fn default_epsilon() -> T {
-        T::default_epsilon()
-    }
-
-    fn abs_diff_eq(&self, other: &Self, epsilon: T) -> bool {
-        self.numbers().abs_diff_eq(&other.numbers(), epsilon)
-    }
-}
-
-impl<T: Real> RelativeEq for Target<T> {
-    fn default_max_relative() -> T {
-        T::default_max_relative()
-    }
-
-    fn relative_eq(&self, other: &Self, epsilon: T, relative: T) -> bool {
-        self.numbers().relative_eq(&other.numbers(), epsilon, relative)
-    }
-}
-
-impl<T: Real> UlpsEq for Target<T> {
-    fn default_max_ulps() -> u32 {
-        T::default_max_ulps()
-    }
-
-    fn ulps_eq(&self, other: &Self, epsilon: T, ulps: u32) -> bool {
-        self.numbers().ulps_eq(&other.numbers(), epsilon, ulps)
-    }
-}
+approximate!([T: Real] Target<T>, T);

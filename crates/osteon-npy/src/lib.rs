@@ -22,6 +22,7 @@ compile_error!("numbers are written as they lie in memory, and are declared litt
 
 mod amass;
 mod archive;
+mod archive_writer;
 mod error;
 mod fused;
 mod read;
@@ -29,9 +30,10 @@ mod write;
 
 pub use amass::{Amass, Body};
 pub use archive::{Archive, is_npz};
+pub use archive_writer::ArchiveWriter;
 pub use error::Error;
 // The lower crate in its signatures, so that adding this one is enough.
 #[doc(no_inline)]
 pub use osteon_motion as motion;
 pub use read::{is_npy, read};
-pub use write::{ArchiveWriter, write};
+pub use write::write;

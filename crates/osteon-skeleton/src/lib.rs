@@ -25,6 +25,7 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod approximate;
 mod axes;
 mod error;
 mod frames;
@@ -46,6 +47,8 @@ mod symmetry;
 mod transform;
 
 pub use access::{IntoShared, LocalPose};
+#[doc(hidden)]
+pub use approximate::rotations_close;
 pub use axes::{Axes, AxesGuess};
 pub use error::Error;
 pub use error::{check_index, check_length};

@@ -2,7 +2,6 @@
 
 use std::ops::Mul;
 
-use approx::{AbsDiffEq, RelativeEq, UlpsEq};
 use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion, Vector3};
 use osteon_rotation::Real;
 
@@ -48,10 +47,6 @@ impl<T: Real> Transform<T> {
             column *= *scale;
         }
         Affine { linear, translation: self.translation }
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = &T> {
-        self.translation.iter().chain(&self.scale)
     }
 }
 
@@ -127,10 +122,6 @@ impl<T: Real> Affine<T> {
         let rotation = UnitQuaternion::new_normalize(rotation.into_inner());
         Ok(Transform { translation: self.translation.map(T::widen), rotation, scale }.cast())
     }
-
-    fn numbers(&self) -> impl Iterator<Item = &T> {
-        self.translation.iter().chain(&self.linear)
-    }
 }
 
 impl<T: Real> Default for Affine<T> {
@@ -147,49 +138,6 @@ impl<T: Real> Mul for Affine<T> {
         Self { linear: self.linear * inner.linear, translation: self.apply(&inner.translation) }
     }
 }
-
-/// Compares number by number; a `rotation` compares equal to its negation.
-macro_rules! approximate {
-    ($type:ident $(, $rotation:ident)?) => {
-        impl<T: Real> AbsDiffEq for $type<T> {
-            type Epsilon = T;
-
-            fn default_epsilon() -> T {
-                T::default_epsilon()
-            }
-
-            fn abs_diff_eq(&self, other: &Self, epsilon: T) -> bool {
-                self.numbers().zip(other.numbers()).all(|(a, b)| a.abs_diff_eq(b, epsilon))
-                    $(&& self.$rotation.abs_diff_eq(&other.$rotation, epsilon))?
-            }
-        }
-
-        impl<T: Real> RelativeEq for $type<T> {
-            fn default_max_relative() -> T {
-                T::default_max_relative()
-            }
-
-            fn relative_eq(&self, other: &Self, epsilon: T, relative: T) -> bool {
-                self.numbers().zip(other.numbers()).all(|(a, b)| a.relative_eq(b, epsilon, relative))
-                    $(&& self.$rotation.relative_eq(&other.$rotation, epsilon, relative))?
-            }
-        }
-
-        impl<T: Real> UlpsEq for $type<T> {
-            fn default_max_ulps() -> u32 {
-                T::default_max_ulps()
-            }
-
-            fn ulps_eq(&self, other: &Self, epsilon: T, ulps: u32) -> bool {
-                self.numbers().zip(other.numbers()).all(|(a, b)| a.ulps_eq(b, epsilon, ulps))
-                    $(&& self.$rotation.ulps_eq(&other.$rotation, epsilon, ulps))?
-            }
-        }
-    };
-}
-
-approximate!(Transform, rotation);
-approximate!(Affine);
 
 impl<T: Real> From<Affine<T>> for Matrix4<T> {
     fn from(affine: Affine<T>) -> Self {

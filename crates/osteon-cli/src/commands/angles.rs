@@ -7,7 +7,8 @@ use osteon::io::{Error, Sheet, Warned, write_mot};
 use osteon::prelude::*;
 use osteon::structure::AngleTable;
 
-use crate::measured::{Measured, Subject};
+use crate::measured::Measured;
+use crate::subject::Subject;
 
 /// Write each joint's angle as CSV, in radians unless --degrees
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ use anyhow::Result;
 use osteon::io::Format;
 
 use crate::input::{Egocentric, Input, positive};
+use crate::world::World;
 use crate::{output, report};
 
 /// Write a rig as standard BVH or GLB, or any file's positions as CSV or TRC
@@ -27,7 +28,7 @@ pub struct Args {
     #[command(flatten)]
     egocentric: Egocentric,
     #[command(flatten)]
-    world: output::World,
+    world: World,
     #[command(flatten)]
     input: Input,
 }

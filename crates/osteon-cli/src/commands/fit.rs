@@ -7,6 +7,7 @@ use osteon::fit::{Fitter, Sizing};
 use osteon::io::{Fitting, open, open_structure};
 
 use crate::input::{Input, positive};
+use crate::world::World;
 use crate::{output, report};
 
 /// Animate a rig from 3D points, and report the error at each joint
@@ -59,7 +60,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: output::World,
+    world: World,
     #[command(flatten)]
     input: Input,
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use osteon::io::Sheet;
 use osteon::prelude::*;
 
-use crate::measured::{Measured, Subject};
+use crate::measured::Measured;
+use crate::subject::Subject;
 
 /// Find the steps of a walk, and write its speed, cadence, lengths, stance and symmetry as CSV
 #[derive(clap::Args)]

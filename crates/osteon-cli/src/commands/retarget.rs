@@ -7,6 +7,7 @@ use osteon::io::{open, open_retarget_map};
 use osteon::prelude::*;
 
 use crate::input::{Input, positive};
+use crate::world::World;
 use crate::{output, report};
 
 /// Put a clip on another rig or character, and print how their joints were paired
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: output::World,
+    world: World,
     #[command(flatten)]
     input: Input,
 }

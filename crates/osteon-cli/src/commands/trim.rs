@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::input::{Input, positive, within};
+use crate::world::World;
 use crate::{output, report};
 
 /// Cut a clip to a span of time, or to its best loop with the seam closed
@@ -31,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = 0.4, value_parser = positive, requires = "is_loop")]
     shortest: f64,
     #[command(flatten)]
-    world: output::World,
+    world: World,
     #[command(flatten)]
     input: Input,
 }

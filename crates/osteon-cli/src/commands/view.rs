@@ -8,10 +8,10 @@ use osteon::io::{Reader, Recording};
 use osteon_view::{Picture, Tracking, View};
 
 use crate::input::{Reading, positive, within};
-use crate::measured::Subject;
 use crate::packing::{Gathering, Packing};
 use crate::report::Usage;
 use crate::structure::StructureFlag;
+use crate::subject::Subject;
 use crate::{output, report};
 
 /// Draw motion as an interactive page, a GIF or a strip of poses

@@ -3,9 +3,11 @@
 
 mod bridge;
 mod denoise;
+mod joint;
 mod leaps;
 mod model;
 mod refine;
+mod series;
 mod start;
 mod twist;
 
@@ -67,7 +69,7 @@ pub(crate) fn solve(
 ) -> Result<Solution, Error> {
     let frames = targets.iter().flatten().next().map_or(0, |target| target.weights.len());
     osteon_motion::checked_len(&[frames, model.nodes.len(), 4])?;
-    start::drop_doubtful_forks(model, &mut targets);
+    joint::drop_doubtful_forks(model, &mut targets);
     let smoothed = denoise::smoothed(model, &targets, noise, fps);
     let targets = smoothed.as_deref().unwrap_or(&targets);
     let (misfit, bridged) = (denoise::misfit(model, targets), bridge::bridged(model, targets));
