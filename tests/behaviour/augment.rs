@@ -4,7 +4,7 @@ use osteon::prelude::*;
 use osteon::rotation::{AxisTurn, from_wxyz, to_axis_angle};
 use osteon::skeleton::Node;
 
-use crate::common::{gap, mirror_error, points, run, sample, with_turned_frames, world};
+use crate::common::{gap, largest, mirror_error, points, run, sample, with_turned_frames, world};
 use crate::refused;
 
 fn apply<C: Augmentable>(pipeline: &Pipeline, clip: &C) -> Result<C, Error> {
@@ -40,12 +40,10 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn misfit(mut values: Vec<f64>, share_below: impl Fn(f64) -> f64) -> f64 {
     values.sort_by(f64::total_cmp);
     let count = values.len() as f64;
-    values
-        .iter()
-        .enumerate()
-        .map(|(rank, &value)| (share_below(value) - (rank as f64 + 0.5) / count).abs())
-        .fold(0.0, f64::max)
-        * count.sqrt()
+    let miss =
+        |(rank, &value): (usize, &f64)| (share_below(value) - (rank as f64 + 0.5) / count).abs();
+    assert!(count >= 100.0, "too few values to tell");
+    largest(values.iter().enumerate().map(miss)) * count.sqrt()
 }
 
 /// The standard normal distribution, by the midpoint rule.

@@ -102,7 +102,7 @@ fn check_stated_values(name: &str, document: &Document, clean: &Take) {
                 let radians: Vec<_> = angles.iter().map(|angle| angle.to_radians()).collect();
                 let expected =
                     matrix_of(&[x.to_radians(), 0.0, 0.0], Representation::AxisAngle, order);
-                (matrix_of(&radians, Representation::Euler, order) - expected).amax() < 1e-12
+                (matrix_of(&radians, Representation::Euler, order) - expected).norm() < 1e-12
             };
             document.channel_count() == 16 && found.chunks(3).zip([45.0, 30.0, 15.0]).all(about_x)
         }

@@ -8,17 +8,13 @@ use osteon::skeleton::Node;
 
 use crate::common::fit::{mean_residual, noisy, rotations, steps};
 use crate::common::tracks::{moved, path, position};
-use crate::common::{gap, sample, world};
+use crate::common::{gap, largest, sample, world};
 use crate::refused;
 
 fn walk() -> (Take, PointTable) {
     let take = sample("turning/adult");
     let points = point_table(&take, Space::Joint).unwrap();
     (take, points)
-}
-
-fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
-    values.into_iter().fold(0.0, f64::max)
 }
 
 /// An arm along x, with its upper bone twisted and its elbow bent about z by these angles.

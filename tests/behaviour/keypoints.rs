@@ -9,7 +9,8 @@ use osteon::structure::{self, Gather};
 use osteon::tracks::{write_csv, write_trc};
 use tempfile::TempDir;
 
-use crate::common::tracks::{moved, ntu_file, ntu_frames};
+use crate::common::tracker_files::{ntu_file, ntu_frames};
+use crate::common::tracks::moved;
 use crate::common::{gap, run, sample};
 use crate::refused;
 

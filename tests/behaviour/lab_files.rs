@@ -4,7 +4,7 @@ use osteon::prelude::*;
 use osteon::tracks::{Format, write_trc};
 
 use crate::common::own_data;
-use crate::common::tracks::{C3d, TRC};
+use crate::common::tracker_files::{C3d, TRC};
 use crate::refused;
 use crate::tracks::{edited, long, read, warned};
 

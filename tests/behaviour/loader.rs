@@ -89,7 +89,7 @@ fn statistics_through_the_pipeline_tame_what_stored_ones_blow_up() {
     let largest = |statistics: &Statistics| {
         let mut data = loader.batch::<f64>(99, &[0, 1, 2, 3]).unwrap().data;
         statistics.normalize(&mut data).unwrap();
-        data.as_slice().iter().fold(0.0f64, |most, value| most.max(value.abs()))
+        crate::common::largest(data.as_slice().iter().map(|value| value.abs()))
     };
     assert!(
         largest(dataset.statistics()) > 100.0 && largest(&loader.statistics(8).unwrap()) < 25.0

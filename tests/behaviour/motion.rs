@@ -126,7 +126,7 @@ fn resampled_positions_come_from_fk_in_the_frame_that_they_were_in() {
         points(dense.arrays().joint_pos().unwrap())
             .iter()
             .zip(posed)
-            .all(|(stored, posed)| (stored - posed - shift).amax() < 1e-9)
+            .all(|(stored, posed)| (stored - posed - shift).norm() < 1e-9)
     );
 }
 

@@ -6,7 +6,7 @@ use osteon::prelude::*;
 use osteon::tracks::{self, Format, is_openpose_folder, open_structure};
 
 use crate::common::own_data;
-use crate::common::tracks::openpose_frame;
+use crate::common::tracker_files::openpose_frame;
 use crate::refused;
 use crate::tracks::{long, read};
 

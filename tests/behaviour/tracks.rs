@@ -3,6 +3,7 @@
 use osteon::prelude::*;
 use osteon::tracks::{self, Format, structure_from_bytes, write_csv, write_trc};
 
+use crate::common::tracker_files::*;
 use crate::common::tracks::*;
 use crate::refused;
 

@@ -4,6 +4,8 @@
 pub mod fit;
 pub mod humanoid;
 pub mod markers;
+pub mod plain_bvh;
+pub mod tracker_files;
 pub mod tracks;
 
 use std::path::{Path, PathBuf};
@@ -35,14 +37,18 @@ pub fn sample(name: &str) -> Take {
     take_of(&Document::open(own_data(&format!("samples/{name}.bvh"))).unwrap())
 }
 
-/// The largest difference between two slices of one length; infinite if either has a NaN.
+/// The largest of some sizes, or zero. A NaN makes it NaN, which fails any comparison.
+pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values
+        .into_iter()
+        .fold(0.0, |most, value| if most.is_nan() || most > value { most } else { value })
+}
+
+/// The largest difference between two slices of one length; NaN if either has a NaN.
 #[track_caller]
 pub fn gap(a: &[f64], b: &[f64]) -> f64 {
     assert_eq!(a.len(), b.len());
-    a.iter()
-        .zip(b)
-        .map(|(a, b)| (a - b).abs())
-        .fold(0.0, |most, gap| if gap.is_nan() { f64::INFINITY } else { most.max(gap) })
+    largest(a.iter().zip(b).map(|(a, b)| (a - b).abs()))
 }
 
 pub fn points(array: &Array) -> Vec<Vector3<f64>> {
@@ -161,34 +167,6 @@ pub fn mirror_error(take: &Take, mirrored: &Take) -> f64 {
 
 /// The same motion on a rig whose joint frames are turned, as bone-aligned rigs' are.
 pub fn with_turned_frames(take: &Take, turns: &[osteon::rotation::AxisTurn]) -> Take {
-    let (skeleton, joints) = (take.skeleton(), take.skeleton().joint_count());
-    let frame = |joint: Option<usize>| {
-        joint.map_or(osteon::rotation::AxisTurn::IDENTITY, |joint| turns[joint])
-    };
-    let mut rest = skeleton.rest_pose();
-    for edge in skeleton.graph(Space::Node).edges() {
-        let parent = skeleton.node_joints()[edge.parent].map(|joint| joint.index());
-        rest[edge.child].translation =
-            frame(parent).inverse().apply(rest[edge.child].translation.into()).into();
-    }
-    let (parents, old) =
-        (skeleton.parents(Space::Joint), take.arrays().joint_rot().unwrap().quaternions().unwrap());
-    let turned =
-        old.as_chunks::<4>().0.iter().zip((0..joints).cycle()).flat_map(|(&rotation, joint)| {
-            let rotation = osteon::rotation::from_wxyz(rotation).unwrap();
-            osteon::rotation::to_wxyz(
-                &(frame(parents[joint]).to_quaternion().inverse()
-                    * rotation
-                    * turns[joint].to_quaternion()),
-            )
-        });
-    let rotations =
-        Array::new(turned.collect::<Vec<_>>(), [take.frame_count(), joints, 4]).unwrap();
-    let arrays = take
-        .arrays()
-        .to_builder()
-        .joint_rot(rotations, Representation::Quaternion)
-        .build()
-        .unwrap();
-    Take::new(skeleton.with_rest_pose(&rest).unwrap(), arrays, take.fps()).unwrap()
+    let axes: Vec<_> = turns.iter().map(|turn| turn.to_quaternion()).collect();
+    humanoid::with_axes_turned(take, &axes[..take.skeleton().joint_count()], false)
 }

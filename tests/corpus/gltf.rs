@@ -10,7 +10,7 @@ use osteon::gltf::{Asset, Sampling, Warning, Writer, is_gltf};
 use osteon::prelude::*;
 use osteon::skeleton::Affine;
 
-use crate::common::{gap, take_of, world};
+use crate::common::{gap, largest, take_of, world};
 use crate::real_files;
 
 fn folder() -> PathBuf {
@@ -142,11 +142,9 @@ fn the_fox_blends_from_walk_to_run_with_one_foot_held() {
     let (toes, rest) =
         (hock + 1, fox.skeleton().forward(&fox.skeleton().rest_pose::<f32>()).unwrap());
     let apart = |a: &[Affine<f32>], b: &[Affine<f32>], node: usize| {
-        (a[node].translation - b[node].translation).norm()
+        f64::from((a[node].translation - b[node].translation).norm())
     };
-    let strays = |frames: &[Vec<_>], node| {
-        frames.iter().map(|at| apart(at, &rest, node)).fold(0.0, f32::max)
-    };
+    let strays = |frames: &[Vec<_>], node| largest(frames.iter().map(|at| apart(at, &rest, node)));
 
     // The fox is about 150 long.
     println!("the toes stray by {}, and by {} when free", strays(&held, toes), strays(&free, toes));
@@ -155,9 +153,8 @@ fn the_fox_blends_from_walk_to_run_with_one_foot_held() {
     for (free, held) in free.iter().zip(&held) {
         assert!((0..24).all(|node| (hip..=toes).contains(&node) || free[node] == held[node]));
     }
-    let knee_step = |frames: &[Vec<_>]| {
-        frames.windows(2).map(|at| apart(&at[0], &at[1], knee)).fold(0.0, f32::max)
-    };
+    let knee_step =
+        |frames: &[Vec<_>]| largest(frames.windows(2).map(|at| apart(&at[0], &at[1], knee)));
     assert!(knee_step(&held) < knee_step(&free), "the knee pops");
 
     // The last frames are all run, whose leaps are longer than any step of the walk.

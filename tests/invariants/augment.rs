@@ -13,7 +13,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use crate::common::{
-    gap, matrices, mirror_error, points, rotation_matrices, run, sample, with_turned_frames, world,
+    gap, largest, matrices, mirror_error, points, rotation_matrices, run, sample,
+    with_turned_frames, world,
 };
 
 /// A spine of two joints, a pair of limbs of two, and a prop in one hand, all of unrelated lengths.
@@ -40,36 +41,54 @@ fn paired(frames: Range<usize>) -> impl Strategy<Value = Take> {
 
 /// The largest difference in any stream, with rotations compared as matrices.
 fn difference(a: &Take, b: &Take) -> f64 {
-    let streams = a
-        .arrays()
-        .streams()
-        .zip(b.arrays().streams())
-        .filter(|((stream, _), _)| *stream != Stream::JointRot);
-    let rotations = gap(&rotation_matrices(a.arrays()), &rotation_matrices(b.arrays()));
-    streams.map(|((_, a), (_, b))| gap(&a.values(), &b.values())).fold(rotations, f64::max)
+    let (a, b) = (a.arrays(), b.arrays());
+    assert_eq!(a.present_streams(), b.present_streams());
+    largest(a.streams().zip(b.streams()).map(|((stream, ours), (_, theirs))| match stream {
+        Stream::JointRot => gap(&rotation_matrices(a), &rotation_matrices(b)),
+        _ => gap(&ours.values(), &theirs.values()),
+    }))
 }
 
 /// How far stored positions are from FK's, after allowing for the shift of each frame's root vertex.
 fn drift_from_fk(take: &Take) -> f64 {
-    let drift = |(stream, stored): (Stream, &Array)| {
-        let (stored, count, posed) = (
-            points(stored),
-            stored.shape()[1],
-            points(&take.world_positions(stream.space().unwrap()).unwrap()),
-        );
-        (0..stored.len())
-            .map(|index| {
-                (stored[index] - stored[index - index % count] - posed[index]
-                    + posed[index - index % count])
-                    .amax()
-            })
-            .fold(0.0, f64::max)
+    let from_root = |array: &Array| {
+        let all = points(array);
+        let frames = all.chunks(array.shape()[1]);
+        let moved = frames.flat_map(|frame| frame.iter().map(|point| point - frame[0]));
+        moved.flat_map(<[f64; 3]>::from).collect::<Vec<_>>()
     };
-    take.arrays()
-        .streams()
-        .filter(|(stream, _)| stream.is_position())
-        .map(drift)
-        .fold(0.0, f64::max)
+    assert!(take.arrays().has_positions());
+    let stored = take.arrays().streams().filter(|(stream, _)| stream.is_position());
+    largest(stored.map(|(stream, stored)| {
+        gap(&from_root(stored), &from_root(&take.world_positions(stream.space().unwrap()).unwrap()))
+    }))
+}
+
+/// Mirrors across x = 0 as if every joint's frame were the world's.
+fn by_the_plain_rule(take: &Take) -> Take {
+    let (arrays, joints) = (take.arrays(), take.skeleton().joint_count());
+    let quaternions = arrays.joint_rot().unwrap().quaternions().unwrap();
+    let mut turns: Vec<_> = quaternions.chunks(4).map(|q| [q[0], q[1], -q[2], -q[3]]).collect();
+    for frame in turns.chunks_mut(joints) {
+        take.skeleton().pairs(Space::Joint).iter().for_each(|it| frame.swap(it.left, it.right));
+    }
+    let turns = Array::new(turns.into_flattened(), [take.frame_count(), joints, 4]).unwrap();
+    let roots: Vec<_> = points(arrays.root_pos()).iter().map(|at| [-at.x, at.y, at.z]).collect();
+    let builder = arrays.to_builder().root_pos(roots).joint_rot(turns, Representation::Quaternion);
+    take.with_arrays(builder.build().unwrap()).unwrap()
+}
+
+/// Any pipeline, with a last step that changes every clip, so that doing nothing shows.
+fn changing() -> impl Strategy<Value = Pipeline> {
+    pipeline().prop_map(|pipeline| pipeline.then(RootNoise::new(0.1)))
+}
+
+#[track_caller]
+fn changed(pipeline: &Pipeline, take: &Take, seed: u64) -> Take {
+    let after = pipeline.apply(take, &mut KeyedRng::from_seed(seed)).unwrap();
+    assert!(take.frame_count() == 0 || after.arrays().root_pos() != take.arrays().root_pos());
+    assert!(world(&after, Space::Node).iter().all(|value| value.is_finite()));
+    after
 }
 
 /// For each frame, `root_pos` less the root vertex: the frame that the positions are in.
@@ -100,10 +119,10 @@ proptest! {
     #![proptest_config(crate::config())]
 
     #[test]
-    fn pipelines_keep_the_form_of_a_clip(take in paired(0..8), pipeline in pipeline(), dtypes in vec(select(Dtype::ALL), 5), seed: u64) {
+    fn pipelines_keep_the_form_of_a_clip(take in paired(0..8), pipeline in changing(), dtypes in vec(select(Dtype::ALL), 5), seed: u64) {
         let mixed = take.arrays().streams().zip(dtypes).fold(take.arrays().to_builder(), |builder, ((stream, array), dtype)| builder.set(stream, array.cast(dtype)));
         let take = take.with_arrays(mixed.build()?)?;
-        let (copy, after) = (take.arrays().deep_copy(), pipeline.apply(&take, &mut KeyedRng::from_seed(seed))?);
+        let (copy, after) = (take.arrays().deep_copy(), changed(&pipeline, &take, seed));
         let form = |clip: &MotionArrays| {
             let streams: Vec<_> = clip.streams().map(|(stream, array)| (stream, array.dtype(), array.shape()[1..].to_vec())).collect();
             (streams, clip.position_centering(), clip.joint_rot().map(|rotations| rotations.format().clone()))
@@ -113,34 +132,37 @@ proptest! {
     }
 
     #[test]
-    fn augmented_poses_ignore_the_representation(take in paired(1..8), pipeline in pipeline(), other in representation(), seed: u64) {
+    fn augmented_poses_ignore_the_representation(take in paired(1..8), pipeline in changing(), other in representation(), seed: u64) {
         let take = take.with_fitted_mirror()?;
-        let [a, b] = [&take, &take.with_representation(other)?].map(|take| pipeline.apply(take, &mut KeyedRng::from_seed(seed)).unwrap());
+        let [a, b] = [&take, &take.with_representation(other)?].map(|take| changed(&pipeline, take, seed));
         prop_assert!(gap(&world(&a, Space::Node), &world(&b, Space::Node)) < 1e-9);
     }
 
     #[test]
-    fn output_depends_only_on_the_key(take in paired(1..8), earlier in paired(0..12), pipeline in pipeline(), [seed, epoch, index]: [u64; 3]) {
+    fn output_depends_only_on_the_key(take in paired(1..8), earlier in paired(0..12), pipeline in changing(), [seed, epoch, index]: [u64; 3]) {
         let mut used = Runner::new();
         used.apply(&pipeline, &earlier, &mut KeyedRng::from_seed(0))?;
         let fresh = pipeline.apply(&take, &mut KeyedRng::new(seed, epoch, index))?;
+        for [seed, epoch, index] in [[!seed, epoch, index], [seed, !epoch, index], [seed, epoch, !index]] {
+            prop_assert_ne!(&pipeline.apply(&take, &mut KeyedRng::new(seed, epoch, index))?, &fresh);
+        }
         prop_assert_eq!(used.apply(&stored(&pipeline), &take, &mut KeyedRng::new(seed, epoch, index))?, fresh);
     }
 
     #[test]
-    fn a_pipeline_equals_its_steps_run_singly(take in paired(1..8), pipeline in pipeline(), seed: u64) {
+    fn a_pipeline_equals_its_steps_run_singly(take in paired(1..8), pipeline in changing(), seed: u64) {
         let take = take.with_fitted_mirror()?;
         let (steps, mut rng, mut singly) = (serde_json::to_value(&pipeline)?, KeyedRng::from_seed(seed), take.clone());
         for step in steps["steps"].as_array().unwrap() {
             singly = serde_json::from_value::<Pipeline>(serde_json::json!({ "steps": [step] }))?.apply(&singly, &mut rng)?;
         }
-        prop_assert!(difference(&pipeline.apply(&take, &mut KeyedRng::from_seed(seed))?, &singly) < 1e-9);
+        prop_assert!(difference(&changed(&pipeline, &take, seed), &singly) < 1e-9);
     }
 
     #[test]
-    fn a_trace_replays_exactly(take in paired(1..8), pipeline in pipeline(), seed: u64) {
+    fn a_trace_replays_exactly(take in paired(1..8), pipeline in changing(), seed: u64) {
         let trace = stored(&pipeline.draw(&mut KeyedRng::from_seed(seed)));
-        prop_assert_eq!(pipeline.replay(&take, &trace)?, pipeline.apply(&take, &mut KeyedRng::from_seed(seed))?);
+        prop_assert_eq!(pipeline.replay(&take, &trace)?, changed(&pipeline, &take, seed));
     }
 
     #[test]
@@ -158,7 +180,7 @@ proptest! {
         prop_assert!(drift_from_fk(&turned) < 1e-9);
         let turn = nalgebra::Rotation3::new(up * (a + b));
         for (before, after) in points(&take.world_positions(Space::Node)?).iter().zip(points(&turned.world_positions(Space::Node)?)) {
-            prop_assert!((turn * before - after).amax() < 1e-9 && (before - after).dot(&up).abs() < 1e-9);
+            prop_assert!((turn * before - after).norm() < 1e-9 && (before - after).dot(&up).abs() < 1e-9);
         }
     }
 
@@ -169,17 +191,20 @@ proptest! {
         prop_assert_eq!(once.skeleton(), take.skeleton());
 
         let anatomy = Anatomy::new().axes(Axes::default()).pairs(Space::Joint, [skeleton::Pair { left: 1, right: 0 }]);
-        let twice = Pipeline::new().anatomy(anatomy).then(Mirror::new()).then(Mirror::new());
-        prop_assert_eq!(twice.apply(&bare, &mut KeyedRng::from_seed(0))?, bare);
+        let mirror = Pipeline::new().anatomy(anatomy).then(Mirror::new());
+        let once = mirror.apply(&bare, &mut KeyedRng::from_seed(0))?;
+        let [before, after] = [&bare, &once].map(|clip| points(clip.joint_pos().unwrap()));
+        prop_assert_eq!(<[f64; 3]>::from(after[0]), [-before[1].x, before[1].y, before[1].z]);
+        prop_assert_eq!(mirror.apply(&once, &mut KeyedRng::from_seed(0))?, bare);
     }
 
     #[test]
     fn mirroring_commutes_with_fk(turns in vec(select(AxisTurn::all().collect::<Vec<_>>()), 21), start in 0..100usize, aligned: bool) {
         let walk = run(RotationNoise::new(0.1), &sample("turning/child").slice(start..start + 12)?);
         let take = if aligned { with_turned_frames(&walk, &turns) } else { walk };
-        let plain = take.skeleton().reflection(Space::Joint);
-        let mirrored = run(Mirror::new(), &take);
-        let limit = if aligned && mirrored.skeleton().reflection(Space::Joint) == plain { 0.03 } else { 1e-9 };
+        let (plain, mirrored) = (mirror_error(&take, &by_the_plain_rule(&take)), run(Mirror::new(), &take));
+        prop_assert!(aligned || plain < 1e-9);
+        let limit = if plain <= 0.03 { plain + 1e-9 } else { 1e-9 };
         prop_assert!(mirror_error(&take, &mirrored) < limit);
         prop_assert!((take.mirror_residual()? - mirror_error(&take, &mirrored)).abs() < 1e-9);
     }
@@ -228,7 +253,8 @@ proptest! {
     }
 
     #[test]
-    fn dropout_keeps_the_length_and_the_kept_poses(take in take(1..6, 2..14), rate in 0.0..0.9f64, joint: Index, seed: u64) {
+    fn dropout_keeps_the_length_and_the_kept_poses(take in take(1..6, 2..14), rate in 0.0..0.9f64, long: bool, joint: Index, seed: u64) {
+        let take = Take::concat(vec![&take; if long { 200 / take.frame_count() } else { 1 }])?;
         // A root that accelerates shows which frames were kept.
         let roots: Vec<_> = (0..take.frame_count()).map(|frame| [(frame * frame) as f64, 0.0, 0.0]).collect();
         let take = take.with_arrays(take.arrays().to_builder().root_pos(roots.clone()).build()?)?;
@@ -236,9 +262,13 @@ proptest! {
         let found = points(after.arrays().root_pos());
         let kept: Vec<_> = (0..found.len()).filter(|&frame| found[frame].x == roots[frame][0]).collect();
         prop_assert_eq!((found.len(), kept[0], kept[kept.len() - 1]), (roots.len(), 0, roots.len() - 1));
+        // The inner frames that are lost are binomial: within five deviations, and two for rare ones.
+        let (inner, lost) = ((roots.len() - 2) as f64, (roots.len() - kept.len()) as f64);
+        prop_assert!((lost - inner * rate).abs() <= 5.0 * (inner * rate * (1.0 - rate)).sqrt() + 2.0);
 
         let (joints, quat) = (take.skeleton().joint_count(), Representation::Quaternion.into());
-        let at = |take: &Take, frame: usize| take.arrays().joint_rot().unwrap().quaternions().unwrap()[(frame * joints + joint.index(joints)) * 4..][..4].to_vec();
+        let [take, after] = [&take, &after].map(|take| take.arrays().joint_rot().unwrap().quaternions().unwrap());
+        let at = |turns: &[f64], frame: usize| turns[(frame * joints + joint.index(joints)) * 4..][..4].to_vec();
         for pair in kept.windows(2) {
             for (frame, root) in found.iter().enumerate().take(pair[1] + 1).skip(pair[0]) {
                 let (t, mut expected) = ((frame - pair[0]) as f64 / (pair[1] - pair[0]) as f64, [0.0; 4]);

@@ -1,11 +1,13 @@
-//! Roles, the body's root and the low-pass filter.
+//! Roles, body parts, the body's root and the low-pass filter.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::f64::consts::TAU;
 
 use osteon::motion::LowPass;
 use osteon::prelude::*;
-use osteon::skeleton::Role;
+use osteon::skeleton::{BodyPart, Node, Role};
 use proptest::prelude::*;
+use proptest::sample::Index;
 
 use crate::common::humanoid::{Build, NAMINGS, Rotation, path_of, with_axes_turned};
 use crate::common::{gap, points, world};
@@ -38,6 +40,28 @@ proptest! {
         let take = turned(&build.moving(1, 30.0, |_, _| [0.0; 3], |_| [0.0; 3]), &axes, false);
         let (roles, expected) = (take.skeleton().roles(), build.rig().1);
         prop_assert_eq!((0..expected.len()).map(|joint| roles.get(joint)).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn body_parts_follow_the_limbs(build in build(), holder: Index) {
+        // In the T-pose, where a joint stands says what it belongs to.
+        let (rig, roles) = Build { ground: false, ..build }.rig();
+        let standing = rig.rest_positions(Space::Joint);
+        let part_at = |&[x, y, _]: &[f64; 3]| match (x.partial_cmp(&0.0).unwrap(), y - standing[0][1]) {
+            (Equal, height) => if height < 0.35 { BodyPart::Torso } else { BodyPart::Head },
+            (Greater, height) => if height < 0.0 { BodyPart::LeftLeg } else { BodyPart::LeftArm },
+            (Less, height) => if height < 0.0 { BodyPart::RightLeg } else { BodyPart::RightArm },
+        };
+        let mut expected: Vec<_> = standing.iter().map(part_at).collect();
+        let holder = holder.index(roles.len());
+        expected.push(if expected[holder] == BodyPart::Torso { BodyPart::Other } else { expected[holder] });
+        let trinket = Node::joint("trinket", Some(rig.joint_nodes()[holder].index()), [0.0, 0.0, 0.01]);
+        let rig = Skeleton::new(rig.nodes().iter().cloned().chain([trinket]))?;
+        prop_assert_eq!(&rig.body_parts(), &expected);
+        for &part in BodyPart::ALL {
+            let joints = rig.joints_in(part).into_iter().map(|joint| joint.index());
+            prop_assert!(joints.eq((0..expected.len()).filter(|&joint| expected[joint] == part)));
+        }
     }
 
     #[test]

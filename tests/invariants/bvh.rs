@@ -1,5 +1,7 @@
+use osteon::bvh::PositionChannels;
 use osteon::bvh::strategy::document;
 use osteon::motion::strategy::{centering, take, take_of};
+use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
 use osteon::rotation::strategy::representation;
 use osteon::skeleton::strategy::game_skeleton;
@@ -9,7 +11,8 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::common::{self, gap, world};
+use crate::common::plain_bvh::Rig;
+use crate::common::{self, gap, points, rotation_matrices, world};
 
 fn bits(document: &Document) -> Vec<u64> {
     let offsets = document.nodes().iter().flat_map(|node| node.offset());
@@ -138,20 +141,34 @@ proptest! {
 
     #[test]
     fn extraction_gives_what_was_asked(take in take(1..8, 1..5), representation in option::of(representation()), space in option::of(select(Space::ALL)), centering in centering(), center_root: bool) {
-        let document = Document::from_take(&take)?;
-        let found = document.extract(&Extract::new().representation(representation).positions(space).centering(centering).center_root(center_root));
+        let (text, up) = (Document::from_take(&take)?.to_string(), take.skeleton().axes().up());
+        let as_written = Extract::new().up(up).keep_ground(true).position_channels(PositionChannels::Replace);
+        let found = text.parse::<Document>()?.extract(&as_written.representation(representation).positions(space).centering(centering).center_root(center_root));
         prop_assert_eq!(found.is_ok(), representation.is_some() || space.is_some());
-        if let Ok(found) = found {
-            let mut expected = common::take_of(&document).with_representation(representation.unwrap_or(Representation::Euler))?;
-            expected = space.map_or(Ok(expected.clone()), |space| expected.with_positions(space, centering))?;
-            let mut expected = if center_root { expected.center_root()? } else { expected }.into_arrays();
-            if representation.is_none() {
-                expected = expected.to_builder().without(Stream::JointRot).without(Stream::JointOffset).build()?;
-            }
-            let found = found.take.into_arrays();
-            prop_assert_eq!(found.joint_rot().map(|rotations| rotations.representation()), representation);
-            prop_assert_eq!(found.position_centering(), space.map(|_| centering));
-            prop_assert!(approx::abs_diff_eq!(found, expected, epsilon = 1e-12));
+        let Ok(found) = found.map(|found| found.take.into_arrays()) else { return Ok(()) };
+
+        let has_offsets = representation.is_some() && take.arrays().joint_offset().is_some() && take.skeleton().joint_count() > 1;
+        let streams = [Some(Stream::RootPos), representation.map(|_| Stream::JointRot), space.map(Stream::positions), has_offsets.then_some(Stream::JointOffset)];
+        prop_assert_eq!(found.present_streams().iter().collect::<Vec<_>>(), streams.into_iter().flatten().collect::<Vec<_>>());
+        prop_assert_eq!(found.joint_rot().map(|rotations| rotations.representation()), representation);
+        prop_assert_eq!(found.position_centering(), space.map(|_| centering));
+
+        let (rotations, positions) = Rig::parse(&text).motion(space.unwrap_or(Space::Joint));
+        prop_assert!(representation.is_none() || gap(&rotation_matrices(&found), &rotations) < 1e-9);
+        let positions: Vec<_> = positions.chunks(3).map(Vector3::from_column_slice).collect();
+        let (start, count, roots) = (positions[0], positions.len() / take.frame_count(), points(found.root_pos()));
+        let shift = if center_root { start } else { Vector3::zeros() };
+        prop_assert_eq!(roots.len(), take.frame_count());
+        let stored = space.map(|space| points(found.get(Stream::positions(space)).unwrap()));
+        for (index, position) in positions.iter().enumerate() {
+            let root = positions[index - index % count];
+            let origin = match centering {
+                Centering::Skeleton => root,
+                Centering::First => shift + start - up.vector() * start.dot(&up.vector()),
+                _ => shift,
+            };
+            prop_assert!((root - shift - roots[index / count]).norm() < 1e-9);
+            prop_assert!(stored.as_ref().is_none_or(|stored| (position - origin - stored[index]).norm() < 1e-9));
         }
     }
 }

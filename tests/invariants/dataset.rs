@@ -2,8 +2,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::sync::LazyLock;
 
-use osteon::augment::Scale;
 use osteon::augment::strategy::pipeline;
+use osteon::augment::{RootNoise, Scale};
 use osteon::dataset::{Batch, Loader};
 use osteon::motion::strategy::centering;
 use osteon::pack::strategy::layout;
@@ -115,6 +115,7 @@ proptest! {
         let folder = folder(&clips);
         let out = folder.path().join("out");
         Prepare::new().shard_bytes(9000).run(folder.path().join("in"), &out)?;
+        Dataset::open(&out)?.verify()?;
         let path = which.get(&shard_paths(&out)).clone();
         let mut bytes = fs::read(&path)?;
         let at = at.index(bytes.len());
@@ -150,8 +151,12 @@ proptest! {
     #[test]
     fn samples_depend_only_on_their_key(pipeline in pipeline(), length in length(), (seed, epoch) in any::<(u64, u64)>(), size in 1..9usize, world in 1..4usize, prefetch in 0..4usize) {
         let packer = Packer::new().features([Feature::RootPos, Feature::JointRot, Feature::JointVel]);
-        let options = Batches::new().pipeline(pipeline).length(length).packer(packer).seed(seed);
+        let options = Batches::new().pipeline(pipeline.then(RootNoise::new(0.1))).length(length).packer(packer).seed(seed);
         let plain = samples(&options.clone().threads(1).shuffle(false).build(&SEVEN)?, epoch);
+        for (seed, epoch) in [(!seed, epoch), (seed, !epoch)] {
+            let other = samples(&options.clone().threads(1).seed(seed).build(&SEVEN)?, epoch);
+            prop_assert!(other.len() >= 7 && other.iter().all(|(name, bits)| plain.get(name) != Some(bits)));
+        }
         for rank in 0..world {
             let stored = serde_json::to_string(&options.clone().threads(2).batch_size(size).rank(rank, world).prefetch(prefetch))?;
             let shared = samples(&serde_json::from_str::<Batches>(&stored)?.build(&SEVEN)?, epoch);
@@ -177,6 +182,7 @@ proptest! {
         let loader = Batches::new().length(length).packer(Packer::new().layout(layout)).batch_size(size).seed(seed).threads(1).build(&SEVEN)?;
         for batch in batches(&loader, 0) {
             let frames = batch.data.frame_count();
+            prop_assert!(batch.data.as_slice().iter().all(|value| value.is_finite()));
             prop_assert_eq!(frames, length.frames().unwrap_or(*batch.lengths.iter().max().unwrap()));
             for (slot, sample) in batch.data.view017().outer_iter().enumerate() {
                 let whole = SEVEN.clips()[batch.indices[slot]].frames;

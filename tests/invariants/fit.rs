@@ -9,6 +9,7 @@ use proptest::prelude::*;
 
 use crate::common::fit::{mean_residual, noisy, rotations};
 use crate::common::tracks::moved;
+use crate::ik::limits::allows;
 
 /// Frames that have nothing to do with each other, on bones that keep their lengths.
 fn rigid_take() -> impl Strategy<Value = Take> {
@@ -35,8 +36,9 @@ proptest! {
         let limited = || take.skeleton().joints().zip(&limits).enumerate().filter_map(|(index, (joint, limit))| Some((index, joint, (*limit)?)));
         let fitter = limited().fold(Fitter::new(), |fitter, (_, joint, limit)| fitter.limit(joint.name(), limit));
         let fitted = fitter.fit_rig(&noisy(&take, 0.05).0, take.skeleton())?.take;
+        prop_assert_eq!(fitted.frame_count(), take.frame_count());
         for frame in rotations(&fitted).chunks(take.skeleton().joint_count()) {
-            prop_assert!(limited().all(|(index, joint, limit)| limit.excess(&(joint.rest().rotation.inverse() * frame[index])) < 1e-6));
+            prop_assert!(limited().all(|(index, joint, limit)| allows(&limit, &(joint.rest().rotation.inverse() * frame[index]), 1e-6)));
         }
     }
 

@@ -57,6 +57,7 @@ proptest! {
         prop_assert!(same_rows(&own, &measured(elsewhere, 3), 1e-9));
         prop_assert!(is_mirror_of(&own, &measured(mirrored(points.clone()), 3)));
         let [ahead, back] = [1.0, -1.0].map(|way| measured(each(&points, |at| Vector3::new(way * at.x, at.z, 0.0)), 2));
+        prop_assert!(ahead.series().filter(|series| series.missing_count() == 0).count() >= 8);
         prop_assert!(same_rows(&ahead, &back, 1e-9));
     }
 
@@ -74,12 +75,13 @@ proptest! {
         let frames = [each(&upright, |at| Rotation3::new(lean.into()) * at), upright];
         let own = angles(table(frames.clone(), 3), Preset::PlugInGait, markers::measurements());
         let image = angles(table(frames.map(mirrored), 3), Preset::PlugInGait, markers::mirrored_measurements());
-        prop_assert!(is_mirror_of(&own, &image));
+        prop_assert!(own.series().len() >= 20 && is_mirror_of(&own, &image) && !is_mirror_of(&own, &own));
     }
 
     #[test]
     fn a_treadmill_walk_has_the_same_strides(heading in -PI..PI, shift in uniform3(-9e3..9e3), belt in 0.3..1.5) {
         let (walk, own) = &*WALK;
+        prop_assert!(own.events.len() >= 6 && own.strides.len() >= 2);
         let carried = |frame: i64| Vector3::x() * belt * markers::SPEED * frame as f64 / markers::FPS;
         let other = moved(walk, |_, frame, at| Rotation3::new(Vector3::z() * heading) * (at - carried(frame)) + Vector3::from(shift));
         let other = Analysis::new().run(&other)?.remove(0);

@@ -114,6 +114,7 @@ proptest! {
         let (asset, options) = (Asset::from_bytes(&glb(&rig))?, Sampling::new().fps(fps).even_scales(even));
         let (take, exact) = (asset.to_take(&options)?.take, asset.positions(&options, Space::Joint)?);
         let (all, joints) = (world(&take, Space::Joint), take.skeleton().joint_count());
+        prop_assert!((take.duration() - rig.1[0].duration()).abs() * fps < 1.0 + 1e-3);
         let added = joints - exact.names.len();
         let found: Vec<_> = all.chunks(joints * 3).flat_map(|frame| &frame[added * 3..]).copied().collect();
         prop_assert!(gap(&found, &exact.positions.values()) < 1e-4);

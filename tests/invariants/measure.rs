@@ -9,6 +9,7 @@ use osteon::structure::{AngleTable, Joint, Segment, SegmentTable, angle_between}
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::common::gap;
 use crate::common::tracks::{close, moved, rows, same_rows};
 
 fn table(gaps: f64) -> impl Strategy<Value = PointTable> {
@@ -50,7 +51,58 @@ fn turn_for(table: &PointTable, turn: UnitQuaternion<f64>) -> UnitQuaternion<f64
 }
 
 fn same_turn(a: f64, b: f64) -> bool {
-    ((a - b + PI).rem_euclid(TAU) - PI).abs() < 1e-9 || (a.is_nan() && b.is_nan())
+    ((a - b + PI).rem_euclid(TAU) - PI).abs() < 1e-9
+}
+
+fn same_turn_or_gap(a: f64, b: f64) -> bool {
+    same_turn(a, b) || (a.is_nan() && b.is_nan())
+}
+
+/// A segment of a series' individual at a time, from the points alone. A gap gives NaN.
+fn span(table: &PointTable, individual: &str, segment: &str, time: u64) -> Vector3<f64> {
+    let structure = table.structure("keypoint").unwrap().structure();
+    let segment = structure.segments().iter().find(|it| it.name() == segment).unwrap();
+    let at = |point: &str| {
+        let series = table.find(&[individual, point])?;
+        series.position(series.times().iter().position(|it| it.to_bits() == time)?)
+    };
+    at(segment.to())
+        .zip(at(segment.from()))
+        .map_or(Vector3::repeat(f64::NAN), |(to, from)| to - from)
+}
+
+/// The table's segments, once their lengths and directions are seen to be those of its points.
+#[track_caller]
+fn segments_of(table: &PointTable) -> SegmentTable {
+    let segments = table.segments().unwrap();
+    for ((labels, time), found) in rows(&segments) {
+        let span = span(table, &labels[0], &labels[1], time);
+        let expected = span.normalize().insert_row(0, span.norm());
+        let count = table.dimensions() + 1;
+        assert!(close(&found[..count], &expected.as_slice()[..count], 1e-9), "{labels:?}");
+    }
+    segments
+}
+
+/// The table's angles, once they are seen to be those of its points.
+#[track_caller]
+pub fn angles_of(table: &PointTable) -> AngleTable {
+    let (angles, structure) = (table.angles().unwrap(), table.structure("keypoint").unwrap());
+    for ((labels, time), found) in rows(&angles) {
+        let joint =
+            structure.structure().joints().iter().find(|it| it.name() == labels[1]).unwrap();
+        let along = |segment| span(table, &labels[0], segment, time).normalize();
+        let (a, b) = (along(joint.a()), along(joint.b()));
+        let expected = match (table.dimensions(), joint.axis().map(|_| along("axis"))) {
+            (2, _) => a.cross(&b).z.atan2(a.dot(&b)),
+            (_, Some(axis)) => {
+                a.cross(&b).dot(&axis).atan2(a.dot(&b) - a.dot(&axis) * b.dot(&axis))
+            }
+            (_, None) => a.cross(&b).norm().atan2(a.dot(&b)),
+        };
+        assert!(same_turn_or_gap(found[0], expected), "{labels:?}: {found:?} against {expected}");
+    }
+    angles
 }
 
 /// Whether each angle of `b` is that of `a`, times its joint's sign.
@@ -59,7 +111,7 @@ fn same_angles(a: &AngleTable, b: &AngleTable, sign: impl Fn(&str) -> f64) -> bo
     a.keys().eq(b.keys())
         && a.iter()
             .zip(b.values())
-            .all(|(((labels, _), a), b)| same_turn(sign(&labels[1]) * a[0], b[0]))
+            .all(|(((labels, _), a), b)| same_turn_or_gap(sign(&labels[1]) * a[0], b[0]))
 }
 
 fn angle(u: Vector3<f64>, v: Vector3<f64>, axis: Option<Vector3<f64>>) -> f64 {
@@ -78,7 +130,8 @@ fn positions_match(a: &PointTable, b: &PointTable, wanted: impl Fn(&str) -> bool
     let (a, b, dimensions) = (rows(a), rows(b), a.dimensions());
     a.keys().eq(b.keys())
         && a.iter().zip(b.values()).all(|(((labels, _), a), b)| {
-            close(&a[..dimensions], &b[..dimensions], 1e-9) == wanted(&labels[1])
+            let apart = gap(&a[..dimensions], &b[..dimensions]);
+            if wanted(&labels[1]) { apart <= 1e-9 } else { apart > 1e-9 }
         })
 }
 
@@ -98,7 +151,9 @@ proptest! {
     fn angles_ignore_scale_and_rotation(vectors in [offset(), offset(), offset()], powers in proptest::array::uniform3(-200.0..200.0), turn in rotation()) {
         let [u, v, axis] = vectors.map(Vector3::from);
         let [su, sv, saxis] = [0, 1, 2].map(|which| turn * [u, v, axis][which] * 10f64.powf(powers[which]));
-        prop_assert!(same_turn(angle(u, v, None), angle(su, sv, None)) && same_turn(angle(u, v, Some(axis)), angle(su, sv, Some(saxis))));
+        prop_assert!(same_turn_or_gap(angle(u, v, None), angle(su, sv, None)) && same_turn_or_gap(angle(u, v, Some(axis)), angle(su, sv, Some(saxis))));
+        let is_zero = [u, v, axis].map(|vector| vector == Vector3::zeros());
+        prop_assert_eq!([angle(su, sv, None).is_nan(), angle(su, sv, Some(saxis)).is_nan()], [is_zero[0] || is_zero[1], is_zero.contains(&true)]);
     }
 
     #[test]
@@ -116,7 +171,8 @@ proptest! {
 
     #[test]
     fn directions_are_unit_vectors(table in table(0.1), power in -200.0..200.0) {
-        for series in moved(&table, |_, _, point| point * 10f64.powf(power)).segments()?.series() {
+        for (series, plain) in moved(&table, |_, _, point| point * 10f64.powf(power)).segments()?.series().zip(segments_of(&table).series()) {
+            prop_assert_eq!(series.missing_count(), plain.missing_count());
             for (row, length) in series.lengths().iter().enumerate() {
                 prop_assert!(series.direction(row).map_or(length.is_nan(), |unit| *length > 0.0 && (unit.norm() - 1.0).abs() < 1e-12));
             }
@@ -126,7 +182,7 @@ proptest! {
     #[test]
     fn segments_follow_similarity_transforms(table in table(0.1), turn in rotation(), scale in 0.1..10.0, shift in offset()) {
         let turn = turn_for(&table, turn);
-        let (before, after) = (table.segments()?, moved(&table, |_, _, point| turn * point * scale + Vector3::from(shift)).segments()?);
+        let (before, after) = (segments_of(&table), segments_of(&moved(&table, |_, _, point| turn * point * scale + Vector3::from(shift))));
         prop_assert_eq!(before.row_count(), after.row_count());
         for (old, new) in before.series().zip(after.series()) {
             prop_assert!(close(&old.lengths().iter().map(|length| length * scale).collect::<Vec<_>>(), new.lengths(), 1e-9));
@@ -137,7 +193,7 @@ proptest! {
     #[test]
     fn reversing_a_segment_negates_its_direction(table in table(0.1)) {
         let backward = table.structure("keypoint")?.structure().segments().iter().map(|segment| Segment::new(segment.to(), segment.from()).named(segment.name()));
-        let (mut reversed, mut expected) = (table.clone(), table.segments()?);
+        let (mut reversed, mut expected) = (table.clone(), segments_of(&table));
         reversed.attach(Structure::builder().segments(backward).build()?)?;
         expected.series_mut().for_each(|mut series| series.columns_mut().skip(1).flatten().for_each(|value| *value = -*value));
         prop_assert!(same_rows(&reversed.segments()?, &expected, 0.0));
@@ -177,7 +233,9 @@ proptest! {
 
     #[test]
     fn rebuilding_restores_the_points(table in table(0.0)) {
-        prop_assert!(positions_match(&table.segments()?.to_points(&table)?, &table, |_| true));
+        // With the root alone, so that the other points cannot be copied.
+        let root = table.select("keypoint", &[table.structure("keypoint")?.structure().root().unwrap()])?;
+        prop_assert!(positions_match(&table.segments()?.to_points(&root)?, &table, |_| true));
     }
 
     #[test]
@@ -187,12 +245,12 @@ proptest! {
         let (segments, anchor) = (table.segments()?.with_median_lengths(), shifted(&table).select("keypoint", &[root])?);
         let rebuilt = segments.to_points(&anchor)?;
         prop_assert!(positions_match(&rebuilt.select("keypoint", &[root])?, &anchor, |_| true));
-        prop_assert!(same_rows(&rebuilt, &shifted(&segments.to_points(&table)?), 1e-9));
+        prop_assert!(positions_match(&rebuilt, &shifted(&segments.to_points(&table)?), |_| true));
     }
 
     #[test]
     fn edited_lengths_are_measured_again(table in table(0.0), length in 0.1..5.0) {
-        let edited = with_lengths(table.segments()?, |name| Some(length + name[1..].parse::<f64>().unwrap()));
+        let edited = with_lengths(segments_of(&table), |name| Some(length + name[1..].parse::<f64>().unwrap()));
         let (again, tree) = (rows(&edited.to_points(&table)?.segments()?), table.structure("keypoint")?.structure().tree()?);
         for (key, numbers) in rows(&edited).iter().filter(|((labels, _), _)| tree.iter().any(|branch| labels[1] == format!("s{}", branch.segment))) {
             prop_assert!(close(&numbers[..=table.dimensions()], &again[key], 1e-9));
@@ -228,18 +286,18 @@ proptest! {
 
     #[test]
     fn angles_from_points_equal_angles_from_segments(table in twisting(0.1)) {
-        prop_assert!(approx::abs_diff_eq!(table.angles()?, table.segments()?.angles()?, epsilon = 1e-9));
+        prop_assert!(approx::abs_diff_eq!(angles_of(&table), table.segments()?.angles()?, epsilon = 1e-9));
     }
 
     #[test]
     fn angles_ignore_position_and_size(table in twisting(0.1), scale in 0.1..10.0, shift in offset()) {
-        prop_assert!(same_angles(&table.angles()?, &moved(&table, |_, _, point| point * scale + Vector3::from(shift)).angles()?, |_| 1.0));
+        prop_assert!(same_angles(&angles_of(&table), &moved(&table, |_, _, point| point * scale + Vector3::from(shift)).angles()?, |_| 1.0));
         prop_assert!(same_angles(&table.angles()?, &with_lengths(table.segments()?, |_| Some(scale)).angles()?, |_| 1.0));
     }
 
     #[test]
     fn turning_keeps_angles_and_mirroring_negates_them(table in twisting(0.1), turn in rotation()) {
-        let (turn, angles) = (turn_for(&table, turn), table.angles()?);
+        let (turn, angles) = (turn_for(&table, turn), angles_of(&table));
         prop_assert!(same_angles(&angles, &moved(&table, |_, _, point| turn * point).angles()?, |_| 1.0));
         let mirrored = moved(&table, |_, _, point| Vector3::new(-point.x, point.y, point.z));
         let sign = |joint: &str| if table.dimensions() == 2 || joint == "twist" { -1.0 } else { 1.0 };
@@ -248,7 +306,7 @@ proptest! {
 
     #[test]
     fn unwrapping_adds_only_whole_turns(table in point_table(3..5, 2, 0.1), degrees: bool) {
-        let angles = if degrees { table.angles()?.in_degrees() } else { table.angles()? };
+        let angles = if degrees { angles_of(&table).in_degrees() } else { angles_of(&table) };
         let unwrapped = angles.clone().unwrapped().in_radians();
         prop_assert!(same_angles(&angles.in_radians(), &unwrapped, |_| 1.0));
         for series in unwrapped.series() {

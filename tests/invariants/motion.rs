@@ -129,7 +129,7 @@ proptest! {
         for (stream, array) in before.streams() {
             if stream == Stream::RootPos || (stream.is_position() && before.position_centering() != Some(Centering::Skeleton)) {
                 let moved = points_of(after.get(stream).unwrap());
-                prop_assert!(points_of(array).iter().zip(moved).all(|(old, new)| (old - first - new).amax() < 1e-12));
+                prop_assert!(points_of(array).iter().zip(moved).all(|(old, new)| (old - first - new).norm() < 1e-12));
             } else {
                 prop_assert_eq!(after.get(stream), Some(array));
             }

@@ -140,14 +140,15 @@ proptest! {
     }
 
     #[test]
-    fn velocities_sum_to_positions((take, _, features) in positioned()) {
+    fn velocities_sum_to_positions((take, space, features) in positioned()) {
         let [position, velocity, acceleration, ..] = features.map(|feature| frames_of(&take, feature));
-        prop_assert!([&velocity[0], &acceleration[0], &acceleration[1]].into_iter().flatten().all(|point| point.amax() == 0.0));
+        prop_assert_eq!(position.concat(), points(take.arrays().get(Stream::positions(space)).unwrap()));
+        prop_assert!([&velocity[0], &acceleration[0], &acceleration[1]].into_iter().flatten().all(|point| point.norm() == 0.0));
         for (start, values, changes) in [(0, &position, &velocity), (1, &velocity, &acceleration)] {
             let mut sum = values[start].clone();
             for frame in start + 1..values.len() {
                 sum.iter_mut().zip(&changes[frame]).for_each(|(sum, change)| *sum += change);
-                prop_assert!(sum.iter().zip(&values[frame]).all(|(sum, value)| (sum - value).amax() < 1e-12));
+                prop_assert!(sum.iter().zip(&values[frame]).all(|(sum, value)| (sum - value).norm() < 1e-12));
             }
         }
     }
@@ -155,9 +156,10 @@ proptest! {
     #[test]
     fn bones_sum_to_positions((take, space, features) in positioned()) {
         let [position, velocity, _, bone, bone_velocity] = features.map(|feature| frames_of(&take, feature));
+        prop_assert_eq!(position.concat(), points(take.arrays().get(Stream::positions(space)).unwrap()));
         for (points, bones) in position.iter().zip(&bone).chain(velocity.iter().zip(&bone_velocity)) {
             for (vertex, parent) in take.skeleton().parents(space).into_iter().enumerate() {
-                prop_assert!((points[parent.unwrap_or(vertex)] + bones[vertex] - points[vertex]).amax() < 1e-12);
+                prop_assert!((points[parent.unwrap_or(vertex)] + bones[vertex] - points[vertex]).norm() < 1e-12);
             }
         }
     }

@@ -7,8 +7,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::common::sample;
 use crate::common::tracks::{close, moved, path, position, rows};
+use crate::common::{largest, sample};
 
 static WALK: LazyLock<PointTable> =
     LazyLock::new(|| osteon::fit::point_table(&sample("turning/adult"), Space::Joint).unwrap());
@@ -17,13 +17,21 @@ proptest! {
     #![proptest_config(crate::config())]
 
     #[test]
-    fn filters_never_reach_across_a_gap(before in vec(-9.0..9.0, 2..30), after in vec(-9.0..9.0, 2..30), absent: bool, order in 1..6usize) {
-        let steps = Cleaning::new().hampel(Hampel::new()).butterworth(Butterworth::new(4.0).order(order));
-        let clean = |samples: Vec<(usize, f64)>| rows(&path(samples).with_fps(30.0).unwrap().clean(&steps).unwrap().table).into_values().flatten().collect::<Vec<_>>();
-        let (left, right): (Vec<_>, Vec<_>) = ((0..).zip(before.clone()).collect(), (before.len() + 1..).zip(after).collect());
-        let gap = if absent { vec![] } else { vec![(before.len(), f64::NAN)] };
-        let apart = [clean(left.clone()), vec![f64::NAN; 2 * gap.len()], clean(right.clone())].concat();
-        prop_assert!(close(&clean([left, gap, right].concat()), &apart, 0.0));
+    fn filters_never_reach_across_a_gap(sides in [vec(-9.0..9.0, 2..30), vec(-9.0..9.0, 2..30)], absent: bool, order in 1..6usize, smooths: bool) {
+        let steps = if smooths { Cleaning::new().butterworth(Butterworth::new(4.0).order(order)) } else { Cleaning::new().hampel(Hampel::new()) };
+        let clean = |samples: Vec<(usize, f64)>| rows(&path(samples).with_fps(30.0).unwrap().clean(&steps).unwrap().table).into_values().map(|row| row[0]).collect::<Vec<_>>();
+        // Each side gets what its filter is there to remove: a zigzag, or a spike beside the gap.
+        let (hole, [before, after]) = (sides[0].len(), sides);
+        let fault = |frame: usize| if smooths { [40.0, -40.0][frame % 2] } else if frame.abs_diff(hole) == 1 { 1e3 } else { 0.0 };
+        let [left, right] = [(0, before), (hole + 1, after)].map(|(first, side)| (first..).zip(side).map(|(frame, x): (usize, f64)| (frame, x + fault(frame))).collect::<Vec<_>>());
+        let apart = [clean(left.clone()), clean(right.clone())];
+        for side in apart.iter().filter(|side| side.len() >= 6) {
+            let bend = largest(side.windows(3).map(|x| (x[0] - 2.0 * x[1] + x[2]).abs()));
+            prop_assert!(if smooths { bend < 40.0 } else { side.iter().all(|x| x.abs() <= 9.0) }, "{side:?}");
+        }
+        let gap = if absent { vec![] } else { vec![(hole, f64::NAN)] };
+        let expected = apart.join(&vec![f64::NAN; gap.len()][..]);
+        prop_assert!(apart.iter().flatten().all(|x| x.is_finite()) && close(&clean([left, gap, right].concat()), &expected, 0.0));
     }
 
     #[test]

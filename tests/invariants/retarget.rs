@@ -8,7 +8,7 @@ use proptest::test_runner::Config;
 
 use crate::bodies::{axes, build, turned};
 use crate::common::humanoid::{Build, Rotation, path_of, world_rotations};
-use crate::common::{gap, points, world};
+use crate::common::{gap, largest, points, world};
 
 const SIDES: [Side; 2] = [Side::Left, Side::Right];
 
@@ -42,7 +42,8 @@ fn bones(take: &Take, from: Role, to: Role) -> Vec<Vector3<f64>> {
 }
 
 fn most_apart(a: &[Vector3<f64>], b: &[Vector3<f64>]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a.angle(b).to_degrees()).fold(0.0, f64::max)
+    assert_eq!(a.len(), b.len());
+    largest(a.iter().zip(b).map(|(a, b)| a.normalize().angle(&b.normalize()).to_degrees()))
 }
 
 proptest! {

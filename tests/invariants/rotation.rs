@@ -135,10 +135,10 @@ proptest! {
         let values = [first.x, first.y, first.z, second.x, second.y, second.z];
         for rows in [to_matrix(&from_6d(values)?).to_vec(), convert(&values, Representation::SixD, Representation::Matrix)?] {
             let matrix = Matrix3::from_row_slice(&rows);
-            prop_assert!((matrix.transpose() * matrix - Matrix3::identity()).amax() < 1e-12);
+            prop_assert!((matrix.transpose() * matrix - Matrix3::identity()).norm() < 1e-12);
             prop_assert!((matrix.determinant() - 1.0).abs() < 1e-12);
-            prop_assert!((matrix.column(0) - first.normalize()).amax() < 1e-12);
-            prop_assert!((matrix.column(1) - frame * Vector3::y()).amax() < 1e-9);
+            prop_assert!((matrix.column(0) - first.normalize()).norm() < 1e-12);
+            prop_assert!((matrix.column(1) - frame * Vector3::y()).norm() < 1e-9);
         }
     }
 

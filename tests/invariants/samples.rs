@@ -12,11 +12,11 @@ use proptest::prelude::*;
 
 use crate::common::{folder_of, gap, points, sample, world};
 
-/// Three classes of 4, 8 and 12 clips, by four subjects.
+/// Three classes of 20, 40 and 60 clips, by four subjects.
 static LABELLED: LazyLock<Dataset> = LazyLock::new(|| {
     let pose = sample("straight/child").slice(..1).unwrap();
     let names = (1..4).flat_map(|class| {
-        (0..4 * class).map(move |clip| format!("{class}/s{}_{clip}.bvh", clip % 4))
+        (0..20 * class).map(move |clip| format!("{class}/s{}_{clip}.bvh", clip % 4))
     });
     Prepare::new()
         .read(folder_of(names.map(|name| (name, &pose))).path().join("in"))
@@ -79,22 +79,26 @@ proptest! {
     #[test]
     fn splits_divide_each_label_in_proportion(fraction in 0.3..0.9f64, seed: u64) {
         let [train, val] = Split::new(fraction).seed(seed).indices(&LABELLED)?;
-        prop_assert!(train.len() + val.len() == 24 && train.iter().chain(&val).collect::<BTreeSet<_>>().len() == 24);
+        prop_assert!(train.len() + val.len() == 120 && train.iter().chain(&val).collect::<BTreeSet<_>>().len() == 120);
         for label in 0..3 {
             let count = train.iter().filter(|&&index| LABELLED.clips()[index].label == Some(label)).count();
-            prop_assert!((count as f64 - fraction * 4.0 * (label + 1) as f64).abs() <= 2.0);
+            prop_assert!((count as f64 - fraction * 20.0 * (label + 1) as f64).abs() <= 2.0);
         }
         let subjects = Split::new(fraction).seed(seed).by_group(r"s\d".to_owned()).indices(&LABELLED)?
             .map(|part| part.iter().map(|&index| &LABELLED.clips()[index].name[2..4]).collect::<BTreeSet<_>>());
-        prop_assert!(subjects[0].is_disjoint(&subjects[1]));
+        prop_assert!(subjects[0].is_disjoint(&subjects[1]) && subjects[0].len() + subjects[1].len() == 4);
     }
 
     #[test]
     fn humanml3d_features_give_their_joints_back(pose in vec(-1.0..1.0f64, 63), turn in -0.3..0.3f64, step in 0.0..0.1f64) {
         let row: Vec<_> = [turn, 0.0, step, 1.0].into_iter().chain(pose).chain([0.0; 196]).collect();
         let once = |joints: &Keypoints| humanml3d::joints(&humanml3d::features(joints.positions())?);
-        // The first pass gives the body the standard bones.
-        let standard = once(&humanml3d::joints(&Array::new(row.repeat(40), [40, 263])?)?)?;
+        let first = humanml3d::joints(&Array::new(row.repeat(40), [40, 263])?)?;
+        let roots: Vec<_> = points(first.positions()).into_iter().step_by(22).collect();
+        prop_assert!(roots.windows(2).all(|pair| pair[0].y == 1.0 && ((pair[1] - pair[0]).norm() - step).abs() < 1e-9));
+        // The first pass gives the body the standard bones, whose thighs are about 0.4 m long.
+        let standard = once(&first)?;
+        prop_assert!(points(standard.positions()).chunks(22).all(|body| (0.35..0.45).contains(&(body[4] - body[1]).norm())));
         prop_assert!(gap(&distances(once(&standard)?.positions(), 38), &distances(standard.positions(), 38)) < 1e-9);
     }
 }

@@ -30,6 +30,8 @@ proptest! {
         prop_assert!(indices.len() == length && indices.iter().all(|&index| index < count));
         if count >= length {
             prop_assert!(indices.windows(2).all(|pair| pair[0] < pair[1]));
+            let in_own_segment = |(step, index): (usize, &usize)| (step * count / length..(step + 1) * count / length).contains(index);
+            prop_assert!(count < 2 * length || indices.iter().enumerate().all(in_own_segment));
         } else {
             prop_assert!(indices.windows(2).all(|pair| (pair[0] + 1) % count == pair[1]));
             prop_assert!(mode == SampleMode::Train || indices[0] == 0);

@@ -6,7 +6,7 @@ use osteon::prelude::*;
 use osteon::rotation::strategy::{rotation, signed_axis};
 use osteon::rotation::{AxisTurn, to_wxyz};
 use osteon::skeleton::strategy::*;
-use osteon::skeleton::{BodyPart, Frames, Node, body_size, find_pairs};
+use osteon::skeleton::{Frames, Pair, body_size, find_pairs};
 use osteon_simd::on_each_level;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -32,6 +32,7 @@ impl Clip {
             .rig
             .positions(Frames::new(self.roots.as_flattened(), &self.quaternions()), space)
             .unwrap();
+        assert_eq!(values.len(), self.roots.len() * self.rig.count(space) * 3);
         values.chunks(3).map(Vector3::from_column_slice).collect()
     }
 }
@@ -45,7 +46,7 @@ fn clip(rig: impl Strategy<Value = Skeleton>) -> impl Strategy<Value = Clip> {
     })
 }
 
-/// Names made of pieces that the pairing and the body parts look for.
+/// Names made of pieces that the pairing looks for.
 fn confusing_names() -> impl Strategy<Value = Vec<String>> {
     let pieces = select(
         &[
@@ -140,7 +141,7 @@ proptest! {
         let pose = rig.rest_pose::<f64>();
         let root = pose[0];
         let matrix = osteon::nalgebra::Isometry3::from_parts(root.translation.into(), root.rotation).to_homogeneous();
-        prop_assert!((root.to_affine().to_matrix() - matrix.prepend_nonuniform_scaling(&root.scale)).amax() < 1e-12);
+        prop_assert!((root.to_affine().to_matrix() - matrix.prepend_nonuniform_scaling(&root.scale)).norm() < 1e-12);
         prop_assert!(abs_diff_eq!(rig.world_to_local(&rig.forward(&pose)?)?[..], pose[..], epsilon = 1e-9));
     }
 
@@ -158,7 +159,8 @@ proptest! {
 
     #[test]
     fn pairs_are_disjoint(names in confusing_names()) {
-        let pairs = find_pairs(&names);
+        let pairs = find_pairs(&[vec!["LeftWing".to_owned(), "RightWing".to_owned()], names].concat());
+        prop_assert!(pairs.contains(&Pair { left: 0, right: 1 }));
         let used: BTreeSet<_> = pairs.iter().flat_map(|pair| [pair.left, pair.right]).collect();
         prop_assert_eq!(used.len(), 2 * pairs.len());
     }
@@ -174,15 +176,6 @@ proptest! {
     ) {
         let found: BTreeSet<_> = find_pairs(&names).iter().map(|pair| [pair.left, pair.right].map(|index| names[index].clone())).collect();
         prop_assert_eq!(found, expected);
-    }
-
-    #[test]
-    fn body_parts_cover_each_joint_once(names in confusing_names(), parents in vec(any::<Index>(), 60)) {
-        let nodes = names.iter().enumerate().map(|(index, name)| Node::joint(name, (index > 0).then(|| parents[index].index(index)), [0.0; 3]));
-        let rig = Skeleton::new(nodes)?;
-        let mut joints: Vec<_> = BodyPart::ALL.iter().flat_map(|&part| rig.joints_in(part)).map(|joint| joint.index()).collect();
-        joints.sort_unstable();
-        prop_assert_eq!(joints, (0..names.len()).collect::<Vec<_>>());
     }
 
     #[test]

@@ -81,7 +81,7 @@ proptest! {
             .joints(plain.structure().joints().iter().map(|joint| joint.clone().with_limits(rest - 0.1, rest + 0.1).with_rest(rest)));
         let mut other = table.clone();
         other.attach(expecting.build()?)?;
-        let mut expected = table.angles()?;
+        let mut expected = crate::measure::angles_of(&table);
         for mut series in expected.series_mut() {
             series.columns_mut().flatten().for_each(|angle| *angle -= rest);
         }

@@ -49,7 +49,7 @@ proptest! {
                     Centering::First => roots[0] - up * roots[0].dot(&up),
                     _ => Vector3::zeros(),
                 };
-                prop_assert!((world - origin - found).amax() < 1e-12);
+                prop_assert!((world - origin - found).norm() < 1e-12);
             }
         }
         prop_assert!(gap(&world(&bare, Space::Joint), &world(&take, Space::Joint)) < 1e-12);

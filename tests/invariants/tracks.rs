@@ -10,7 +10,8 @@ use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::common::tracks::{C3d, TEXTS, close, ntu_file, rows, same_rows, sleap_hdf5};
+use crate::common::tracker_files::{C3d, TEXTS, ntu_file, sleap_hdf5};
+use crate::common::tracks::{close, rows, same_rows};
 
 static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let c3d = C3d::new(&["A", "B"], vec![vec![[1.0, 2.0, 3.0, 0.0], [0.0, 0.0, 0.0, -1.0]]; 3]);
@@ -117,6 +118,7 @@ proptest! {
         let Tracks { table: back, warnings, .. } = Tracks::from_bytes(&file)?;
         prop_assert_eq!((back.fps(), back.unit(), warnings, back.times()), (Some(fps), Some("mm"), vec![], table.times()));
         let written = rows(&table);
+        prop_assert_eq!(back.row_count(), table.point_key().levels().len() * table.times().len());
         for ((labels, time), numbers) in rows(&back) {
             let expected = written.get(&(vec!["a".to_owned(), labels[1].clone()], time)).map_or(&[f64::NAN; 3][..], |row| &row[..3]);
             prop_assert!(close(&numbers, expected, 0.0));

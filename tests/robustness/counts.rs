@@ -7,7 +7,7 @@ use osteon::structure::Segment;
 
 use crate::bodies::{self, WALKER};
 use crate::caps::capped;
-use crate::common::tracks::TRC;
+use crate::common::tracker_files::TRC;
 use crate::gltf_file::File;
 use crate::{refused, seeds};
 

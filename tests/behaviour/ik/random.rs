@@ -8,6 +8,8 @@ use osteon::nalgebra::{UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::skeleton::{NodeId, Transform};
 
+use crate::common::largest;
+
 pub type Point = Vector3<f64>;
 
 pub fn direction(rng: &mut KeyedRng) -> Point {
@@ -129,13 +131,13 @@ fn targets_posed_within_limits_are_met() {
 }
 
 fn furthest_move(before: &[Point], after: &[Point]) -> f64 {
-    before.iter().zip(after).map(|(a, b)| (a - b).norm()).fold(0.0, f64::max)
+    largest(before.iter().zip(after).map(|(a, b)| (a - b).norm()))
 }
 
 /// The furthest that a joint moves in one of 2,000 frames. `solve` takes a time from 0 to 1.
 fn largest_step(mut solve: impl FnMut(f64) -> Vec<Point>) -> f64 {
     let frames: Vec<_> = (0..=2000).map(|frame| solve(f64::from(frame) / 2000.0)).collect();
-    frames.windows(2).map(|pair| furthest_move(&pair[0], &pair[1])).fold(0.0, f64::max)
+    largest(frames.windows(2).map(|pair| furthest_move(&pair[0], &pair[1])))
 }
 
 /// Runs `trial` on 10 chains of each length, and holds its result, a distance, below this share

@@ -8,7 +8,7 @@ use osteon::structure::Gather;
 use tempfile::TempDir;
 
 use super::whole;
-use crate::common::tracks::{ntu_file, ntu_frames};
+use crate::common::tracker_files::{ntu_file, ntu_frames};
 use crate::common::{gap, points, run, sample};
 
 /// A walker, and from frame 20 to 99 a child, whose number changes halfway. Something flickers.

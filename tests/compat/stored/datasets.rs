@@ -8,8 +8,8 @@ use osteon::skeleton::Pair;
 use osteon::structure::Gather;
 use tempfile::TempDir;
 
-use super::source::{Rig, track};
 use super::{json, path, sample};
+use crate::common::plain_bvh::Rig;
 use crate::common::{gap, shard_paths};
 
 const WALKS: [&str; 2] = ["straight/adult", "turning/child"];
@@ -27,7 +27,16 @@ fn rigs() -> Dataset {
 }
 
 fn walks() -> [Rig; 2] {
-    WALKS.map(|name| Rig::read(&format!("0.1/sources/rigs/{name}.bvh")))
+    WALKS.map(|name| super::rig(&format!("0.1/sources/rigs/{name}.bvh")))
+}
+
+/// One keypoint's x, y and z in each frame of a long table.
+fn track(name: &str, keypoint: &str) -> Vec<f64> {
+    let text = std::fs::read_to_string(path(name)).unwrap();
+    let rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
+    rows.filter(|row| row[1] == keypoint)
+        .flat_map(|row| [3, 4, 5].map(|column| row[column].parse::<f64>().unwrap()))
+        .collect()
 }
 
 #[track_caller]
@@ -84,7 +93,7 @@ fn a_dataset_with_euler_angles_moving_offsets_and_a_skipped_file() {
     let options = Prepare::new().representation(Representation::Euler).dtype(Dtype::F64);
     let options = options.positions(Space::Node).skip_errors(true);
     let dataset = dataset("0.1/odd-dataset", "0.1/sources/odd", options);
-    let (clip, rig) = (dataset.clip(0).unwrap(), Rig::read("0.1/sources/odd/moving.bvh"));
+    let (clip, rig) = (dataset.clip(0).unwrap(), super::rig("0.1/sources/odd/moving.bvh"));
     rig.assert_is(clip.motion.as_take().unwrap(), 1e-12);
     let arrays = clip.motion.arrays();
     assert!(arrays.joint_offset().is_some() && clip.info.label.is_none());

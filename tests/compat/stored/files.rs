@@ -11,7 +11,6 @@ use osteon::prelude::*;
 use osteon::skeleton::Pair;
 use osteon::tracks::{open_structure, write_structure};
 
-use super::source::Rig;
 use super::values::{clip, skeleton, structure};
 use super::{json, path, sample};
 use crate::common::{gap, take_of};
@@ -86,7 +85,7 @@ fn a_take_in_glb_keeps_its_end_sites_orders_axes_and_rate() {
             .bytes
     };
     let take = glb("0.1/take.glb", || write(3)).to_take(&Sampling::new()).unwrap().take;
-    Rig::read(source).assert_is(&take, 1e-6);
+    super::rig(source).assert_is(&take, 1e-6);
     assert_eq!(take.skeleton().axes(), axes);
 
     let empty = glb("0.1/empty-take.glb", || write(0)).to_take(&Sampling::new()).unwrap().take;

@@ -2,7 +2,6 @@
 
 mod datasets;
 mod files;
-mod source;
 mod values;
 
 use std::fs;
@@ -11,8 +10,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::common::plain_bvh::Rig;
+
 fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compat/samples").join(name)
+}
+
+fn rig(name: &str) -> Rig {
+    Rig::parse(&fs::read_to_string(path(name)).unwrap())
 }
 
 /// A stored sample. `write` makes a new one on request, and never replaces one.

@@ -242,7 +242,7 @@ fn structures_and_their_tables() {
 fn readers_fitters_and_their_results() {
     let source = path("0.1/sources/odd/moving.bvh");
     let document = stored("document", &Document::open(&source).unwrap());
-    let rig = super::source::Rig::read("0.1/sources/odd/moving.bvh");
+    let rig = super::rig("0.1/sources/odd/moving.bvh");
     assert_eq!(document.values(), rig.frames.concat());
     let take = crate::common::take_of(&document);
     rig.assert_is(&take, 1e-12);

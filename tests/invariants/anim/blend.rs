@@ -92,6 +92,8 @@ proptest! {
         let [a, b] = bound(&rig, &clips);
         let (one_way, other_way) = (blended(&a, &b, w, synced).sample(at, wrap)?, blended(&b, &a, 1.0 - w, synced).sample(at, wrap)?);
         prop_assert!(pose_gap(&one_way.transforms(), &other_way.transforms()) < 1e-9);
+        let [from, to] = clips.map(|clip| clip.pose(&rig, at, wrap).unwrap());
+        prop_assert!(synced || pose_gap(&one_way.transforms(), &mixed_pose(&from, &to, w)) < 1e-9);
     }
 
     #[test]

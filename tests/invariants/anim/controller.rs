@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::Config;
 
 use crate::bodies::{axes, build, turned};
-use crate::common::humanoid::{Build, Rotation, character};
+use crate::common::humanoid::{Build, Rotation, character, path_of};
 use crate::common::points;
 
 proptest! {
@@ -27,8 +27,11 @@ proptest! {
         let among: Vector2<f64> = places.iter().zip(&shares).map(|(place, share)| place * *share / total).sum();
         plane.set_parameters(among.into())?;
         prop_assert!((plane.weights().map(|(clip, weight)| places[clip] * weight).sum::<Vector2<f64>>() - among).norm() < 1e-9);
-        plane.set_parameters([9.0, among.y])?;
-        prop_assert!((plane.weights().map(|(_, weight)| weight).sum::<f64>() - 1.0).abs() < 1e-9);
+        for parameters in [among.into(), [9.0, among.y]] {
+            plane.set_parameters(parameters)?;
+            prop_assert!((plane.weights().map(|(_, weight)| weight).sum::<f64>() - 1.0).abs() < 1e-9);
+            prop_assert!(plane.weights().all(|(_, weight)| weight > 0.0));
+        }
     }
 
     #[test]
@@ -48,6 +51,7 @@ proptest! {
         let (before, after) = inputs.split_at((share * inputs.len() as f64) as usize);
         play(&mut live, before);
         let (saved, first) = (live.clone(), play(&mut live, after));
+        prop_assert!(live.player().time() != saved.player().time());
         live.clone_from(&saved);
         prop_assert!(play(&mut live, after) == first);
     }
@@ -62,6 +66,9 @@ proptest! {
         let take = turned(&build.moving(frames, 30.0, pose, |time| [time, 1.0 + 0.1 * time, time * time]), &axes, true);
         let closed = take.close_loop()?;
         prop_assert_eq!(closed.frame_count(), frames);
+        // A body that stood still would end as it starts too.
+        let travel = |take: &Take| (path_of(take, Role::Hips)[frames - 1] - path_of(take, Role::Hips)[0]).xz();
+        prop_assert!((travel(&closed) - travel(&take)).norm() < 1e-9);
         let (all, body) = (points(&closed.world_positions(Space::Joint)?), take.skeleton().body_joints());
         let (first, last) = (&all[..body.len()], &all[all.len() - body.len()..]);
         for a in (0..body.len()).filter(|&joint| body[joint]) {

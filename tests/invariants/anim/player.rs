@@ -95,6 +95,9 @@ proptest! {
         // Off the grid of keys, so that rounding cannot fall on either side of a jump.
         let [a, b] = [a + 1e-3, b].map(|dt| if backward { -dt } else { dt });
         let mut in_one = in_two.clone();
+        let mut clock = Player::<f64>::playing(Clip::new("", 1.0, [])?.bind(Skeleton::chain(&[[0.0; 3]])?)?, Wrap::Loop);
+        [a, b].into_iter().try_for_each(|dt| clock.advance(dt).map(drop))?;
+        prop_assert!((clock.time() - (a + b)).abs() < 1e-9);
         in_two.advance(a)?;
         prop_assert!(pose_gap(&in_two.advance(b)?.transforms(), &in_one.advance(a + b)?.transforms()) < 1e-9);
         prop_assert!((in_two.time() - in_one.time()).abs() < 1e-9);

@@ -40,12 +40,14 @@ proptest! {
 
         let mut player = Player::<f64>::playing(clip.bind(rig.clone())?, Wrap::Loop);
         player.set_root_motion(RootMotion::new(NodeId::new(1)).turning(turning))?;
+        let mut time = 0.0;
         for dt in steps {
+            time += dt;
             let in_place = player.advance(dt)?.world_matrices(&rig)?[1];
             prop_assert!(level((in_place.column(3).xyz() - rest.coords).into()).norm() < 1e-9);
-            let loops = (player.time() / clip.duration()).floor() as i32;
+            let loops = (time / clip.duration()).floor() as i32;
             let laps = (0..loops.abs()).fold(Isometry3::identity(), |sum, _| sum * if loops > 0 { lap } else { lap.inverse() });
-            let own = rig.world_matrices(&clip.local_matrices(&rig, player.time(), Wrap::Loop)?)?[1];
+            let own = rig.world_matrices(&clip.local_matrices(&rig, time, Wrap::Loop)?)?[1];
             let (found, expected) = ((stances[0] * player.root_total()).to_matrix() * in_place, laps.to_matrix() * own);
             prop_assert!(gap(found.as_slice(), expected.as_slice()) < 1e-8);
         }

@@ -71,6 +71,12 @@ impl Rig {
         }
     }
 
+    /// Whether the bones of `solver` have no length, so that turning them is of no use.
+    fn is_stuck(&self, solver: Solver) -> bool {
+        let has_length = |node: usize| self.pose[node + 1].translation.norm() > 0.0;
+        !matches!(solver, Solver::Aim) && !self.turned(solver).any(has_length)
+    }
+
     /// The nodes that `solver` may turn.
     fn turned(&self, solver: Solver) -> std::ops::Range<usize> {
         match solver {
@@ -178,6 +184,7 @@ proptest! {
     fn weight_runs_from_the_input_to_the_solution(rig in any_rig(), solver in solver(), target in point(2.5), weight in 0.0..1.0f64) {
         prop_assert_eq!(&rig.solve::<f64>(solver, target, 0.0)?.pose, &rig.pose);
         let [part, whole] = [weight, 1.0].map(|weight| rig.solve::<f64>(solver, target, weight).unwrap().pose);
+        prop_assert!(whole != rig.pose || rig.is_stuck(solver));
         for node in rig.turned(solver) {
             let [from, part, whole] = [&rig.pose, &part, &whole].map(|pose| pose[node].rotation);
             let total = geodesic_distance(&from, &whole);
@@ -198,6 +205,7 @@ proptest! {
     #[test]
     fn solvers_change_only_their_own_rotations(rig in any_rig(), solver in solver(), target in point(2.5), weight in 0.0..2.0) {
         let mut pose = rig.solve::<f64>(solver, target, weight)?.pose;
+        prop_assert!(pose != rig.pose || rig.is_stuck(solver));
         rig.turned(solver).for_each(|node| pose[node].rotation = rig.pose[node].rotation);
         prop_assert_eq!(pose, rig.pose);
     }
@@ -261,6 +269,7 @@ proptest! {
         let walked = solver.solve(&rig.pose, &target, Some(pole))?;
         prop_assert!((rig.joints(&pose)[2] - rig.joints(&walked.pose)[2]).norm() < 1e-7);
         prop_assert!((report.residual - walked.report.residual).abs() < 1e-7);
+        prop_assert!((report.residual - least_residual(&rig.joints(&rig.pose), &target.position())).abs() < 1e-7);
     }
 
     #[test]

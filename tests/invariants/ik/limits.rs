@@ -34,7 +34,9 @@ proptest! {
 
     #[test]
     fn a_hinge_clamps_to_its_nearest_rotation(axis in unit_vector(), min in -4.0..1.0, span in 0.0..5.0, any in rotation()) {
-        let found = geodesic_distance(&Limit::hinge(axis, min..=min + span)?.clamp(&any), &any);
+        let hinge = Limit::hinge(axis, min..=min + span)?;
+        prop_assert!(allows(&hinge, &hinge.clamp(&any), 1e-9));
+        let found = geodesic_distance(&hinge.clamp(&any), &any);
         for step in 0..=100 {
             let allowed = UnitQuaternion::new(axis * (min + span * f64::from(step) / 100.0));
             prop_assert!(found <= geodesic_distance(&allowed, &any) + 1e-9);

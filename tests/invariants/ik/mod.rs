@@ -1,5 +1,5 @@
 mod bones;
-mod limits;
+pub mod limits;
 mod points;
 
 use osteon::nalgebra::Vector3;

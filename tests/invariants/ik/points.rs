@@ -12,12 +12,20 @@ fn problem() -> impl Strategy<Value = (Vec<Point>, Point)> {
     prop_oneof![(chain(0..9), point(2.5)), (vec(awkward_point(), 1..8), awkward_point())]
 }
 
+/// The points of a solution, which must bring the tip as near as it can come.
+#[track_caller]
+fn solution(points: &[Point], target: Point) -> Vec<Point> {
+    let solved = Fabrik::new().solve(points, target).unwrap().points;
+    assert!((solved[points.len() - 1] - target).norm() < least_residual(points, &target) + 1e-4);
+    solved
+}
+
 proptest! {
     #![proptest_config(crate::config())]
 
     #[test]
     fn fabrik_keeps_the_base_and_the_count((points, target) in problem()) {
-        let solved = Fabrik::new().solve(&points, target)?.points;
+        let solved = solution(&points, target);
         prop_assert_eq!((solved.len(), solved[0]), (points.len(), points[0]));
     }
 
@@ -25,6 +33,7 @@ proptest! {
     fn fabrik_keeps_link_lengths((points, target) in problem(), iterations in 0..25u32) {
         let solved = Fabrik::new().max_iterations(iterations).solve(&points, target)?.points;
         prop_assert!(gap(&lengths(&solved), &lengths(&points)) < 1e-12);
+        prop_assert!(gap(&lengths(&solution(&points, target)), &lengths(&points)) < 1e-12);
     }
 
     #[test]
@@ -50,8 +59,8 @@ proptest! {
     #[test]
     fn fabrik_follows_rigid_motion(points in chain(1..9), target in point(2.5), turn in rotation(), shift in point(5.0)) {
         let moved: Vec<_> = points.iter().map(|point| turn * point + shift).collect();
-        let before = Fabrik::new().solve(&points, target)?.points;
-        let after = Fabrik::new().solve(&moved, turn * target + shift)?.points;
+        let before = solution(&points, target);
+        let after = solution(&moved, turn * target + shift);
         for (before, after) in before.iter().zip(after) {
             prop_assert!((turn * before + shift - after).norm() < 1e-6);
         }

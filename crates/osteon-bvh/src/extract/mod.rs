@@ -166,7 +166,7 @@ impl Document {
     /// # Invariants
     ///
     /// - `extraction_gives_what_was_asked`: the take carries exactly the streams, representation
-    ///   and centering of the options, with the values that the same steps give one by one.
+    ///   and centering of the options, with the values of a plain reading, within 1e-9 at unit scale.
     ///
     /// # Errors
     ///

@@ -73,8 +73,9 @@ impl Skeleton {
     ///
     /// # Invariants
     ///
-    /// - `body_parts_cover_each_joint_once`: the lists from [`Self::joints_in`] share no joint
-    ///   and leave none out.
+    /// - `body_parts_follow_the_limbs`: on a humanoid in any of the usual namings, each joint has
+    ///   the part that it lies in, twist bones and unnamed joints included, and
+    ///   [`Self::joints_in`] lists it under that part alone.
     pub fn body_parts(&self) -> Vec<BodyPart> {
         let mut parts: Vec<BodyPart> = Vec::with_capacity(self.joint_count());
         let (roles, sides) = (self.roles(), self.sides());

@@ -1,12 +1,9 @@
-//! Plain readers of the samples' sources, which share no code with the libraries.
-
-use std::fs;
+//! A plain reader of tidy BVH, which shares no code with the libraries.
 
 use osteon::nalgebra::{Matrix3, Rotation3, Vector3};
 use osteon::prelude::*;
 
-use super::path;
-use crate::common::{gap, rotation_matrices, world};
+use super::{gap, rotation_matrices, world};
 
 #[derive(Default)]
 struct Node {
@@ -24,8 +21,7 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn read(name: &str) -> Self {
-        let text = fs::read_to_string(path(name)).unwrap();
+    pub fn parse(text: &str) -> Self {
         let (hierarchy, motion) = text.split_once("Frame Time:").unwrap();
         let numbers = |line: &str| -> Vec<f64> {
             line.split_whitespace().map(|word| word.parse().unwrap()).collect()
@@ -54,7 +50,7 @@ impl Rig {
     }
 
     /// Each joint's local rotation matrix and each node's world position, frame by frame.
-    fn motion(&self, space: Space) -> (Vec<f64>, Vec<f64>) {
+    pub fn motion(&self, space: Space) -> (Vec<f64>, Vec<f64>) {
         let (mut rotations, mut positions) = (Vec::new(), Vec::new());
         for frame in &self.frames {
             let (mut values, mut placed) = (frame.iter(), Vec::new());
@@ -99,13 +95,4 @@ impl Rig {
         assert!(gap(&rotation_matrices(take.arrays()), &rotations) < tolerance);
         assert!(gap(&world(take, Space::Node), &positions) < 100.0 * tolerance);
     }
-}
-
-/// One keypoint's x, y and z in each frame of a long table.
-pub fn track(name: &str, keypoint: &str) -> Vec<f64> {
-    let text = fs::read_to_string(path(name)).unwrap();
-    let rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
-    rows.filter(|row| row[1] == keypoint)
-        .flat_map(|row| [3, 4, 5].map(|column| row[column].parse::<f64>().unwrap()))
-        .collect()
 }
