@@ -39,9 +39,9 @@ enum Task {
     Release,
     /// Install ahead of time, under target/, what another task would install when it needs it
     Install { tool: Tool },
-    /// Run cargo-mutants, which must be installed, on one crate against its own tests
+    /// Run cargo-mutants, which must be installed, on one crate
     Mutants {
-        #[arg(value_parser = mutants::CRATES.map(|(name, _)| name))]
+        /// The crate, without `osteon-`
         name: String,
         /// Passed to cargo-mutants, such as `--shuffle` or `--file PATH`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
