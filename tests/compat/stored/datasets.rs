@@ -1,8 +1,8 @@
-//! Datasets and plans.
+//! Datasets, plans and epochs.
 
 use std::fs::File;
 
-use osteon::dataset::{Plan, ShardReport};
+use osteon::dataset::{Like, Plan, Samples, ShardReport};
 use osteon::prelude::*;
 use osteon::skeleton::Pair;
 use osteon::structure::Gather;
@@ -21,9 +21,23 @@ fn dataset(name: &str, source: &str, options: Prepare) -> Dataset {
     dataset
 }
 
-fn rigs() -> Dataset {
+fn rigs(release: &str) -> Dataset {
     let options = Prepare::new().positions(Space::Joint).foot_contacts(true).shard_bytes(1);
-    dataset("0.1/rig-dataset", "0.1/sources/rigs", options)
+    dataset(&format!("{release}/rig-dataset"), "0.1/sources/rigs", options)
+}
+
+fn legs() -> Prepare {
+    let legs = osteon::tracks::open_structure(path("0.1/sources/legs.toml")).unwrap();
+    Prepare::new().keypoints(Gather::new().structure(legs))
+}
+
+/// A stored plan of a folder of 0.1's sources.
+fn plan(name: &str, source: &str, options: Prepare) -> Plan {
+    let fresh = options.plan(path("0.1/sources").join(source)).unwrap();
+    // A plan holds its folder's absolute path, which is another in each checkout.
+    let mut fresh = serde_json::to_value(fresh).unwrap();
+    fresh["source"] = format!("tests/compat/samples/0.1/sources/{source}").into();
+    serde_json::from_value(json(name, &fresh)).unwrap()
 }
 
 fn walks() -> [Rig; 2] {
@@ -51,10 +65,14 @@ fn assert_holds_the_walks(dataset: &Dataset) {
 }
 
 #[test]
-fn a_dataset_of_rigs_in_two_shards() {
-    let dataset = rigs();
+fn datasets_of_rigs_in_two_shards() {
+    ["0.1", "0.2"].into_iter().for_each(assert_has_its_rigs);
+}
+
+fn assert_has_its_rigs(release: &str) {
+    let dataset = rigs(release);
     assert_holds_the_walks(&dataset);
-    assert_eq!(shard_paths(&path("0.1/rig-dataset")).len(), 2);
+    assert_eq!(shard_paths(&path(release).join("rig-dataset")).len(), 2);
     assert_eq!(dataset.classes(), ["straight", "turning"]);
     assert_eq!(dataset.representation(), Some(Representation::SixD));
     assert_eq!((dataset.dtype(), dataset.centering()), (Dtype::F32, Centering::World));
@@ -103,9 +121,19 @@ fn a_dataset_with_euler_angles_moving_offsets_and_a_skipped_file() {
 
 #[test]
 fn a_dataset_of_keypoints() {
-    let legs = osteon::tracks::open_structure(path("0.1/sources/legs.toml")).unwrap();
-    let options = Prepare::new().keypoints(Gather::new().structure(legs));
-    let dataset = dataset("0.1/keypoint-dataset", "0.1/sources/points", options);
+    assert_holds_the_legs(&dataset("0.1/keypoint-dataset", "0.1/sources/points", legs()));
+}
+
+#[test]
+fn plans_of_keypoints_are_carried_out() {
+    for name in ["0.1-more/keypoint-plan", "0.2/keypoint-plan"] {
+        let (plan, folder) = (plan(name, "points", legs()), TempDir::new().unwrap());
+        let report = plan.write_shard(0, folder.path()).unwrap();
+        assert_holds_the_legs(&plan.merge(folder.path(), vec![report]).unwrap());
+    }
+}
+
+fn assert_holds_the_legs(dataset: &Dataset) {
     let set = dataset.keypoint_set().unwrap();
     let at = |name: &str| set.names().iter().position(|own| own == name).unwrap();
     assert_eq!((set.names().len(), set.root()), (8, Some("Hips")));
@@ -141,22 +169,43 @@ fn an_archive_for_pybvh_ml() {
 }
 
 #[test]
-fn a_plan_is_carried_out_and_its_reports_are_read() {
-    let fresh = Prepare::new().shard_bytes(1).plan(path("0.1/sources/rigs")).unwrap();
-    // A plan holds its folder's absolute path, which is another in each checkout.
-    let mut fresh = serde_json::to_value(fresh).unwrap();
-    fresh["source"] = "tests/compat/samples/0.1/sources/rigs".into();
-    let plan: Plan = serde_json::from_value(json("0.1/plan", &fresh)).unwrap();
+fn plans_of_rigs_are_carried_out_and_their_reports_are_read() {
+    ["0.1", "0.2"].into_iter().for_each(assert_plan_gives_the_walks);
+}
+
+fn assert_plan_gives_the_walks(release: &str) {
+    let plan = plan(&format!("{release}/plan"), "rigs", Prepare::new().shard_bytes(1));
     assert_eq!((plan.file_count(), plan.shard_count()), (2, 2));
     let folder = TempDir::new().unwrap();
     let reports = Vec::from([0, 1].map(|shard| plan.write_shard(shard, folder.path()).unwrap()));
 
-    let stored: Vec<ShardReport> = json("0.1/shard-reports", &reports);
+    let stored: Vec<ShardReport> = json(&format!("{release}/shard-reports"), &reports);
     for (report, walk) in stored.iter().zip(WALKS) {
         let clip = &serde_json::to_value(report).unwrap()["clips"][0];
         assert!(clip["name"] == format!("{walk}.bvh") && clip["frames"] == 12, "{clip}");
     }
     assert_holds_the_walks(&plan.merge(folder.path(), reports).unwrap());
+}
+
+/// 0.1's has statistics and is not normalised. 0.2's is, and says how it was packed.
+#[test]
+fn epochs_decode_to_their_clips() {
+    let dataset = rigs("0.1");
+    let newer = sample("0.2/epoch.npz", |file| {
+        let options = Batches::new().length(Length::Pad(14)).shuffle(false).normalize(true);
+        let packer = Packer::new().representation(Representation::Quaternion).layout(Layout::Ctv);
+        let loader = options.packer(packer).build(&dataset).unwrap();
+        loader.write_npz::<f32>(0, None, File::create(file).unwrap(), |_| ()).unwrap();
+    });
+    for file in [path("0.1-more/epoch.npz"), newer] {
+        let samples = Samples::open(file).unwrap();
+        for (index, rig) in walks().iter().enumerate() {
+            let (clip, count) =
+                samples.decode(index, Like::Dataset(&dataset), &Packer::new()).unwrap();
+            assert_eq!(count, 2);
+            rig.assert_is(clip.as_take().unwrap(), 1e-6);
+        }
+    }
 }
 
 /// A recording, since the promise is that a seed keeps giving what it gave.
@@ -166,7 +215,7 @@ fn a_seed_gives_the_batch_that_it_gave() {
         .standard(Standard::new().smooth_noise(false))
         .length(Length::Sample(2))
         .seed(7);
-    let loader = batches.batch_size(2).build(&rigs()).unwrap();
+    let loader = batches.batch_size(2).build(&rigs("0.1")).unwrap();
     let batch = loader.epoch::<f32>(3).next().unwrap().unwrap().data;
     let stored = json("0.1/batch", &batch);
     assert_eq!(batch.shape(), stored.shape());

@@ -27,6 +27,33 @@ fn a_structure_in_toml_and_json() {
     }
 }
 
+#[test]
+fn a_structure_with_frames_lines_and_virtual_points() {
+    use osteon::rotation::Axis::{X, Y, Z};
+    use osteon::structure::{Flexion, Frame, FrameAxis, Joint, JointAxis, Segment, VirtualPoint};
+    let fixed = |axis, along| FrameAxis::Fixed { axis, along };
+    let body = Frame::new("body", FrameAxis::between(X, "a", "b"), FrameAxis::between(Y, "a", "c"));
+    let [name, marker, above, wand] = ["centre", "a", "b", "c"].map(String::from);
+    let yaw = Joint::new("room", "body").named("yaw").in_order(EulerOrder::Zyx).about(JointAxis::Z);
+    let expected = Structure::builder()
+        .frame(Frame::new("room", fixed(Z, [0.0, 0.0, 1.0]), fixed(X, [1.0, 0.0, 0.0])))
+        .frame(body.with_origin("a"))
+        .virtual_point(VirtualPoint::InFrame {
+            name: "top".into(),
+            frame: "body".into(),
+            at: [1.0, 0.0, 2.0],
+        })
+        .virtual_point(VirtualPoint::Chord { name, marker, above, wand, depth: 2.0 })
+        .segments([Segment::new("a", "b").named("ab"), Segment::new("b", "c").named("bc")])
+        .line(Segment::new("a", "top").named("across"))
+        .joint(yaw.reversed(true).with_rest(0.25))
+        .joint(Joint::new("ab", "bc").named("bend").about("across").with_flexion(Flexion::Hinge))
+        .build()
+        .unwrap();
+    assert_eq!(open_structure(path("0.2/structure.toml")).unwrap(), expected);
+    assert_eq!(json("0.2/structure", &expected), expected);
+}
+
 /// The steps that sources/pipeline.json spells out by hand.
 fn handwritten_steps() -> Pipeline {
     Pipeline::new()
@@ -106,4 +133,12 @@ fn a_clip_in_glb_keeps_its_events_rate_and_duration() {
         });
         assert!(gap(old.as_flattened(), new.as_flattened()) < 1e-12, "at {time}");
     }
+}
+
+#[test]
+fn a_rig_in_glb_keeps_pairs_that_its_names_do_not_tell() {
+    let asset = glb("0.2/pairs.glb", || Writer::new().write(&skeleton(), &[]).unwrap().bytes);
+    let names = asset.skeleton().names(Space::Joint);
+    let pairs = asset.skeleton().pairs(Space::Joint);
+    assert!(pairs.iter().map(|it| [names[it.left], names[it.right]]).eq([["port", "starboard"]]));
 }

@@ -2,8 +2,12 @@
 
 mod datasets;
 mod files;
+mod options;
+mod settings;
 mod values;
 
+use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -40,4 +44,29 @@ fn json<T: Serialize + DeserializeOwned>(name: &str, value: &T) -> T {
     let write = |path: &Path| fs::write(path, serde_json::to_string(value).unwrap()).unwrap();
     let bytes = fs::read(sample(&format!("{name}.json"), write)).unwrap();
     serde_json::from_slice(&bytes).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+/// The folder of the release that first stored some values.
+struct Release(&'static str);
+
+impl Release {
+    fn stored<T: Serialize + DeserializeOwned>(&self, name: &str, value: &T) -> T {
+        json(&format!("{}/values/{name}", self.0), value)
+    }
+
+    #[track_caller]
+    fn kept<T: Serialize + DeserializeOwned + PartialEq + Debug>(&self, name: &str, value: T) {
+        assert_eq!(self.stored(name, &value), value, "{name}");
+    }
+
+    /// Each value is stored under its variant's name.
+    fn names_kept<T: Serialize + DeserializeOwned + Copy + Debug>(&self, name: &str, all: &[T]) {
+        let table: BTreeMap<_, _> =
+            all.iter().map(|value| (format!("{value:?}"), *value)).collect();
+        let table = json(&format!("{}/names/{name}", self.0), &table);
+        assert!(table.len() > 1);
+        for (variant, value) in table {
+            assert_eq!(format!("{value:?}"), variant, "{name}");
+        }
+    }
 }

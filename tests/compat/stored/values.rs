@@ -1,35 +1,12 @@
-//! The JSON of each serialisable type. Their numbers are exact in binary, so that they compare equal.
-
-use std::any::type_name;
-use std::collections::BTreeMap;
-use std::fmt::Debug;
+//! The JSON of each type that 0.1 could serialise. The numbers are exact in binary, so that they compare equal.
 
 use osteon::nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use osteon::prelude::*;
 use osteon::{anim, augment, bvh, dataset, fit, ik, motion, pack, rotation, skeleton, structure};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use super::{json, path};
+use super::{Release, path};
 
-fn stored<T: Serialize + DeserializeOwned>(name: &str, value: &T) -> T {
-    json(&format!("0.1/values/{name}"), value)
-}
-
-#[track_caller]
-fn kept<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str, value: T) {
-    assert_eq!(stored(name, &value), value, "{name}");
-}
-
-/// Each value is stored under its variant's name.
-fn names_kept<T: Serialize + DeserializeOwned + Copy + Debug>(name: &str, all: &[T]) {
-    let table: BTreeMap<_, _> = all.iter().map(|value| (format!("{value:?}"), *value)).collect();
-    let table = json(&format!("0.1/names/{name}"), &table);
-    assert!(table.len() > 1);
-    for (variant, value) in table {
-        assert_eq!(format!("{value:?}"), variant, "{}", type_name::<T>());
-    }
-}
+const RELEASE: Release = Release("0.1");
 
 fn turn() -> UnitQuaternion<f64> {
     UnitQuaternion::new_unchecked(Quaternion::new(0.5, -0.5, 0.5, 0.5))
@@ -62,7 +39,7 @@ fn ramp(shape: &[usize]) -> Array {
     Array::new(values.collect::<Vec<_>>(), shape).unwrap()
 }
 
-fn take() -> Take {
+pub fn take() -> Take {
     let arrays = MotionArrays::builder()
         .root_pos(ramp(&[2, 3]).cast(Dtype::F32))
         .joint_rot(ramp(&[2, 3, 3]), skeleton().rotation_format(Representation::Euler))
@@ -119,100 +96,103 @@ fn cleaning() -> Cleaning {
 
 #[test]
 fn the_names_of_options() {
-    names_kept("angle-unit", structure::AngleUnit::ALL);
-    names_kept("axis", rotation::Axis::ALL);
-    names_kept("body-part", skeleton::BodyPart::ALL);
-    names_kept("centering", Centering::ALL);
-    names_kept("dtype", Dtype::ALL);
-    names_kept("euler-order", EulerOrder::ALL);
-    names_kept("feature", Feature::ALL);
-    names_kept("finding-kind", structure::FindingKind::ALL);
-    names_kept("resize", Resize::ALL);
-    names_kept("interpolation", anim::Interpolation::ALL);
-    names_kept("layout", Layout::ALL);
-    names_kept("position-channels", bvh::PositionChannels::ALL);
-    names_kept("preset", Preset::ALL);
-    names_kept("representation", Representation::ALL);
-    names_kept("sample-mode", pack::SampleMode::ALL);
-    names_kept("side", skeleton::Side::ALL);
-    names_kept("signed-axis", SignedAxis::ALL);
-    names_kept("space", Space::ALL);
-    names_kept("stream", Stream::ALL);
-    names_kept("wrap", Wrap::ALL);
+    RELEASE.names_kept("angle-unit", structure::AngleUnit::ALL);
+    RELEASE.names_kept("axis", rotation::Axis::ALL);
+    RELEASE.names_kept("body-part", skeleton::BodyPart::ALL);
+    RELEASE.names_kept("centering", Centering::ALL);
+    RELEASE.names_kept("dtype", Dtype::ALL);
+    RELEASE.names_kept("euler-order", EulerOrder::ALL);
+    RELEASE.names_kept("feature", Feature::ALL);
+    RELEASE.names_kept("finding-kind", structure::FindingKind::ALL);
+    RELEASE.names_kept("resize", Resize::ALL);
+    RELEASE.names_kept("interpolation", anim::Interpolation::ALL);
+    RELEASE.names_kept("layout", Layout::ALL);
+    RELEASE.names_kept("position-channels", bvh::PositionChannels::ALL);
+    RELEASE.names_kept("preset", Preset::ALL);
+    RELEASE.names_kept("representation", Representation::ALL);
+    RELEASE.names_kept("sample-mode", pack::SampleMode::ALL);
+    RELEASE.names_kept("side", skeleton::Side::ALL);
+    RELEASE.names_kept("signed-axis", SignedAxis::ALL);
+    RELEASE.names_kept("space", Space::ALL);
+    RELEASE.names_kept("stream", Stream::ALL);
+    RELEASE.names_kept("wrap", Wrap::ALL);
 }
 
 #[test]
 fn rotations_and_skeletons() {
-    kept("axis-turn", rotation::AxisTurn::quarter(SignedAxis::NegY));
-    kept("rotation-format", rotation::RotationFormat::euler([EulerOrder::Zxy, EulerOrder::Xyz]));
-    kept("transform", transform());
-    kept("axes", axes());
-    kept("ids", (skeleton::JointId::new(2), skeleton::NodeId::new(3)));
-    kept("pair", skeleton::Pair { left: 1, right: 2 });
-    kept("edge", skeleton::Edge { child: 2, parent: 1 });
-    kept("graph", skeleton().graph(Space::Node));
-    kept("nodes", skeleton().nodes().to_vec());
-    kept("skeleton", skeleton());
+    RELEASE.kept("axis-turn", rotation::AxisTurn::quarter(SignedAxis::NegY));
+    RELEASE.kept(
+        "rotation-format",
+        rotation::RotationFormat::euler([EulerOrder::Zxy, EulerOrder::Xyz]),
+    );
+    RELEASE.kept("transform", transform());
+    RELEASE.kept("axes", axes());
+    RELEASE.kept("ids", (skeleton::JointId::new(2), skeleton::NodeId::new(3)));
+    RELEASE.kept("pair", skeleton::Pair { left: 1, right: 2 });
+    RELEASE.kept("edge", skeleton::Edge { child: 2, parent: 1 });
+    RELEASE.kept("graph", skeleton().graph(Space::Node));
+    RELEASE.kept("nodes", skeleton().nodes().to_vec());
+    RELEASE.kept("skeleton", skeleton());
 }
 
 #[test]
 fn motion_and_tensors() {
-    kept("array", ramp(&[2, 3]).cast(Dtype::F32));
-    kept("motion-arrays", take().into_arrays());
-    kept("take", take());
+    RELEASE.kept("array", ramp(&[2, 3]).cast(Dtype::F32));
+    RELEASE.kept("motion-arrays", take().into_arrays());
+    RELEASE.kept("take", take());
     let set = motion::KeypointSet::new(["hip", "port", "starboard"], [(1, 0), (2, 0)]).unwrap();
     let set = set.with_pairs([skeleton::Pair { left: 1, right: 2 }]).unwrap();
     let set = set.with_root("hip").with_axes(axes());
-    kept("keypoint-set", set.clone());
+    RELEASE.kept("keypoint-set", set.clone());
     let arrays = MotionArrays::builder().root_pos(ramp(&[2, 3])).joint_pos(ramp(&[2, 3, 3]));
     let arrays = arrays.position_centering(Centering::World).build().unwrap();
-    kept("keypoints", Keypoints::new(set, arrays, Some(25.0)).unwrap());
+    RELEASE.kept("keypoints", Keypoints::new(set, arrays, Some(25.0)).unwrap());
 
     let packer = Packer::new().layout(Layout::Ctv).center_root(true);
     let packer = packer.representation(take().arrays().joint_rot().map(|all| all.representation()));
-    kept("descriptor", packer.describe(&take()).unwrap());
+    RELEASE.kept("descriptor", packer.describe(&take()).unwrap());
     let tensor = Tensor::new(vec![1.0_f32, 10.0, 3.0, 20.0], [2, 2], 0).unwrap();
-    let statistics = stored("statistics", &Statistics::of(&tensor).unwrap());
+    let statistics = RELEASE.stored("statistics", &Statistics::of(&tensor).unwrap());
     assert_eq!((statistics.frame_count(), statistics.mean()), (2, &[2.0, 15.0][..]));
     assert_eq!(statistics.std(), [1.0, 5.0]);
-    kept("tensor", tensor);
-    kept("param", [augment::Param::fixed(0.5), augment::Param::uniform(1.0, 2.0)]);
-    kept("anatomy", augment::Anatomy::new().axes(axes()).fps(50.0));
+    RELEASE.kept("tensor", tensor);
+    RELEASE.kept("param", [augment::Param::fixed(0.5), augment::Param::uniform(1.0, 2.0)]);
+    RELEASE.kept("anatomy", augment::Anatomy::new().axes(axes()).fps(50.0));
 }
 
 #[test]
 fn clips_and_ik() {
     let clip = clip();
-    kept("curve", clip.tracks()[0].translation().unwrap().clone());
-    kept("track", clip.tracks()[0].clone());
-    kept("event", clip.events()[0].clone());
-    kept("clip", clip);
-    kept("pose", anim::Pose::<f64>::rest(&skeleton()));
-    kept("mask", anim::Mask::<f32>::from_weights(&[0.0, 0.25, 1.0]).unwrap());
+    RELEASE.kept("curve", clip.tracks()[0].translation().unwrap().clone());
+    RELEASE.kept("track", clip.tracks()[0].clone());
+    RELEASE.kept("event", clip.events()[0].clone());
+    RELEASE.kept("clip", clip);
+    RELEASE.kept("pose", anim::Pose::<f64>::rest(&skeleton()));
+    RELEASE.kept("mask", anim::Mask::<f32>::from_weights(&[0.0, 0.25, 1.0]).unwrap());
 
     let cone = ik::Limit::cone([0.0, 1.0, 0.0], 0.75).unwrap().with_twist(-0.25..=0.5).unwrap();
     let hinge = ik::Limit::hinge([1.0, 0.0, 0.0], 0.0..=2.5).unwrap();
-    kept("limits", [cone.relative_to(&turn()).unwrap(), hinge]);
-    kept("target", ik::Target::new([1.0, 2.0, 3.0]).with_weight(0.5));
+    RELEASE.kept("limits", [cone.relative_to(&turn()).unwrap(), hinge]);
+    RELEASE.kept("target", ik::Target::new([1.0, 2.0, 3.0]).with_weight(0.5));
     let solver = ik::Fabrik::new().max_iterations(7).tolerance(0.125);
-    kept("fabrik", solver);
+    RELEASE.kept("fabrik", solver);
     let out_of_reach = solver.solve(&[[0.0; 3], [1.0, 0.0, 0.0]], [0.0, 3.0, 0.0]).unwrap();
-    let report = stored("ik-report", &out_of_reach.report);
+    let report = RELEASE.stored("ik-report", &out_of_reach.report);
     assert_eq!((report.reached, report.residual), (false, 2.0));
 }
 
 #[test]
 fn structures_and_their_tables() {
     let structure = structure();
-    kept("segments", structure.segments().to_vec());
-    kept("joints", structure.joints().to_vec());
-    kept("joint-axis", structure::JointAxis::Y);
-    kept("midpoints", structure.midpoints().to_vec());
-    kept("cleaning", cleaning());
-    kept("hampel", structure::Hampel::new().half_window(5).threshold(2.5));
-    kept("butterworth", structure::Butterworth::new(6.0).order(2));
-    kept("check", structure::Check::new().length_tolerance(0.25).jump(0.5).allowed_gap(3));
-    let summary = stored("summary", &structure::Summary::of(&[1.0, 3.0, 5.0]).unwrap());
+    RELEASE.kept("segments", structure.segments().to_vec());
+    RELEASE.kept("joints", structure.joints().to_vec());
+    RELEASE.kept("joint-axis", structure::JointAxis::Y);
+    RELEASE.kept("midpoints", structure.midpoints().to_vec());
+    RELEASE.kept("cleaning", cleaning());
+    RELEASE.kept("hampel", structure::Hampel::new().half_window(5).threshold(2.5));
+    RELEASE.kept("butterworth", structure::Butterworth::new(6.0).order(2));
+    RELEASE.kept("check", structure::Check::new().length_tolerance(0.25).jump(0.5).allowed_gap(3));
+    let summary = RELEASE.stored("summary", &structure::Summary::of(&[1.0, 3.0, 5.0]).unwrap());
     assert_eq!([summary.min, summary.max, summary.mean, summary.median], [1.0, 5.0, 3.0, 3.0]);
     assert_eq!((summary.count, summary.std), (3, Some(2.0)));
 
@@ -227,21 +207,21 @@ fn structures_and_their_tables() {
     }
     let mut table = table.build().unwrap().with_unit("m").with_clock(4.0, 0).unwrap();
     table.attach(structure).unwrap();
-    let report = stored("check-report", &table.check().unwrap());
+    let report = RELEASE.stored("check-report", &table.check().unwrap());
     let thigh = &report.lengths[0];
     assert_eq!((&*thigh.segment, thigh.expected, thigh.summary.mean), ("thigh", Some(0.5), 2.0));
     let lost = report.findings.iter().find(|found| found.kind == structure::FindingKind::Gap);
     let lost = lost.unwrap();
     assert_eq!((&*lost.name, lost.first_frame, lost.start), ("ankle", 4, 1.0));
-    assert_eq!(stored("finding", lost), *lost);
-    assert_eq!(stored("segment-lengths", thigh), *thigh);
-    kept("point-table", table);
+    assert_eq!(RELEASE.stored("finding", lost), *lost);
+    assert_eq!(RELEASE.stored("segment-lengths", thigh), *thigh);
+    RELEASE.kept("point-table", table);
 }
 
 #[test]
 fn readers_fitters_and_their_results() {
     let source = path("0.1/sources/odd/moving.bvh");
-    let document = stored("document", &Document::open(&source).unwrap());
+    let document = RELEASE.stored("document", &Document::open(&source).unwrap());
     let rig = super::rig("0.1/sources/odd/moving.bvh");
     assert_eq!(document.values(), rig.frames.concat());
     let take = crate::common::take_of(&document);
@@ -251,25 +231,28 @@ fn readers_fitters_and_their_results() {
     let extract = extract.centering(Centering::Skeleton).center_root(true).fps(60.0);
     let extract = extract.up(SignedAxis::NegZ).pairs([("port", "starboard")]);
     let extract = extract.position_channels(bvh::PositionChannels::Add);
-    kept("extract", [extract.root("hips"), Extract::new().root_index(1)]);
+    RELEASE.kept("extract", [extract.root("hips"), Extract::new().root_index(1)]);
 
     let gather = structure::Gather::new().structure(structure()).individual("walker");
-    kept("gather", gather.up(SignedAxis::PosZ).cleaning(cleaning()));
-    kept("sizing", [fit::Sizing::Auto, fit::Sizing::ScalePoints(0.5), fit::Sizing::ResizeBones]);
+    RELEASE.kept("gather", gather.up(SignedAxis::PosZ).cleaning(cleaning()));
+    RELEASE.kept(
+        "sizing",
+        [fit::Sizing::Auto, fit::Sizing::ScalePoints(0.5), fit::Sizing::ResizeBones],
+    );
     let hinge = ik::Limit::hinge([1.0, 0.0, 0.0], 0.0..=2.5).unwrap();
     let fitter = fit::Fitter::new().map("hips", ["port", "starboard"]).limit("knee", hinge);
     let fitter = fitter.sizing(fit::Sizing::ResizeBones).smooth(false).individual("walker");
-    kept("fitter", fitter.up(SignedAxis::PosZ));
+    RELEASE.kept("fitter", fitter.up(SignedAxis::PosZ));
     let points = fit::point_table(&take, Space::Joint).unwrap();
     let fitted = fit::Fitter::new().fit_rig(&points, take.skeleton()).unwrap();
-    let residual = stored("residual", &fitted.residuals[0]);
+    let residual = RELEASE.stored("residual", &fitted.residuals[0]);
     assert_eq!(
         (&*residual.joint, &residual.points[..], residual.frames),
         ("Hips", &["Hips".into()][..], 3)
     );
 
     let prepared = Prepare::new().skip_errors(true).read(source.parent().unwrap()).unwrap().dataset;
-    let info: dataset::ClipInfo = stored("clip-info", &prepared.clips()[0]);
+    let info: dataset::ClipInfo = RELEASE.stored("clip-info", &prepared.clips()[0]);
     assert_eq!((&*info.name, info.frames, info.has_offsets), ("moving.bvh", 3, true));
-    assert_eq!(stored("skipped", &prepared.skipped()[0]).name, "bad.bvh");
+    assert_eq!(RELEASE.stored("skipped", &prepared.skipped()[0]).name, "bad.bvh");
 }
