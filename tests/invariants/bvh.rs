@@ -147,7 +147,9 @@ proptest! {
         prop_assert_eq!(found.is_ok(), representation.is_some() || space.is_some());
         let Ok(found) = found.map(|found| found.take.into_arrays()) else { return Ok(()) };
 
-        let has_offsets = representation.is_some() && take.arrays().joint_offset().is_some() && take.skeleton().joint_count() > 1;
+        // Offsets that never change are the bones.
+        let change = |offsets: &Array| (1..take.frame_count()).any(|frame| offsets.slice(frame..=frame) != offsets.slice(..1));
+        let has_offsets = representation.is_some() && take.arrays().joint_offset().is_some_and(change);
         let streams = [Some(Stream::RootPos), representation.map(|_| Stream::JointRot), space.map(Stream::positions), has_offsets.then_some(Stream::JointOffset)];
         prop_assert_eq!(found.present_streams().iter().collect::<Vec<_>>(), streams.into_iter().flatten().collect::<Vec<_>>());
         prop_assert_eq!(found.joint_rot().map(|rotations| rotations.representation()), representation);

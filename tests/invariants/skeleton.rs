@@ -6,7 +6,7 @@ use osteon::prelude::*;
 use osteon::rotation::strategy::{rotation, signed_axis};
 use osteon::rotation::{AxisTurn, to_wxyz};
 use osteon::skeleton::strategy::*;
-use osteon::skeleton::{Frames, Pair, body_size, find_pairs};
+use osteon::skeleton::{Frames, body_size, find_pairs};
 use osteon_simd::on_each_level;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -160,7 +160,7 @@ proptest! {
     #[test]
     fn pairs_are_disjoint(names in confusing_names()) {
         let pairs = find_pairs(&[vec!["LeftWing".to_owned(), "RightWing".to_owned()], names].concat());
-        prop_assert!(pairs.contains(&Pair { left: 0, right: 1 }));
+        prop_assert!(pairs.iter().any(|pair| (pair.left, pair.right) == (0, 1)));
         let used: BTreeSet<_> = pairs.iter().flat_map(|pair| [pair.left, pair.right]).collect();
         prop_assert_eq!(used.len(), 2 * pairs.len());
     }

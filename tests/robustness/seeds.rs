@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::bodies::{SEPARATOR, WALKER};
 use crate::caps::Scratch;
-use crate::common::{self, tracks};
+use crate::common::{self, tracker_files};
 use crate::gltf_file::{FLOAT, File};
 
 pub type Seeds = Vec<Vec<u8>>;
@@ -41,38 +41,42 @@ pub fn bvh() -> Seeds {
 pub fn deeplabcut() -> Seeds {
     let images = "scorer,,,me,me\nbodyparts,,,nose,nose\ncoords,,,x,y\n\
         labeled-data,a,img001.png,1.5,2.5\nlabeled-data,a,img007.png,3.5,4.5\n";
-    texts(&[tracks::DEEPLABCUT, &tracks::DEEPLABCUT.replace(',', ";").replace('.', ","), images])
+    texts(&[
+        tracker_files::DEEPLABCUT,
+        &tracker_files::DEEPLABCUT.replace(',', ";").replace('.', ","),
+        images,
+    ])
 }
 
 pub fn named_csv() -> Seeds {
     let wide = "time (s),left_x,left_y,left_z,right_x,right_y,right_z\n\
         0.0,1,2,3,4,5,6\n0.1,2,3,4,5,6,7\n0.2,\"3\",4,5,6,7,8\n";
     let layouts = files(&["cases/sleap_frames.csv", "trackers/proofread_points.csv"]);
-    [texts(&[tracks::SLEAP, tracks::ANIPOSE, wide]), layouts].concat()
+    [texts(&[tracker_files::SLEAP, tracker_files::ANIPOSE, wide]), layouts].concat()
 }
 
 pub fn long_csv() -> Seeds {
     let mut csv = Vec::new();
     osteon::tracks::write_csv(&walker_points(), &mut csv).unwrap();
-    vec![tracks::LONG.into(), csv]
+    vec![tracker_files::LONG.into(), csv]
 }
 
 pub fn trc() -> Seeds {
-    vec![tracks::TRC.into(), walker_trc()]
+    vec![tracker_files::TRC.into(), walker_trc()]
 }
 
 pub fn ntu() -> Seeds {
     let pose = |frame: f64| (0..25).map(|at| [f64::from(at % 5), f64::from(at), frame]).collect();
     let frames = [vec![(7, pose(1.0))], vec![], vec![(7, pose(2.0)), (8, pose(3.0))]];
-    vec![tracks::ntu_file(&frames).into()]
+    vec![tracker_files::ntu_file(&frames).into()]
 }
 
 pub fn c3d() -> Seeds {
     let frames = vec![vec![[1.0, 2.0, 3.0, 0.0], [4.0, 5.0, 6.0, 0.0], [7.0, 0.0, 9.0, 1.0]]; 4];
-    let file = |(processor, scale)| tracks::C3d {
+    let file = |(processor, scale)| tracker_files::C3d {
         processor,
         scale,
-        ..tracks::C3d::new(&["a", "b", "c"], frames.clone())
+        ..tracker_files::C3d::new(&["a", "b", "c"], frames.clone())
     };
     [(84, -0.5), (85, -0.5), (86, 0.5)].map(|kind| file(kind).bytes()).into()
 }
@@ -80,7 +84,7 @@ pub fn c3d() -> Seeds {
 pub fn hdf5() -> Seeds {
     // The first has no checksums to stop a mutation.
     let oldest = fs::read(common::own_data("analysis.h5")).unwrap();
-    vec![oldest, tracks::sleap_hdf5(true), tracks::sleap_hdf5(false)]
+    vec![oldest, tracker_files::sleap_hdf5(true), tracker_files::sleap_hdf5(false)]
 }
 
 fn files(names: &[&str]) -> Seeds {
@@ -109,7 +113,12 @@ pub fn slp() -> Seeds {
 
 /// Frames that follow each other in one file are read as a folder's are.
 pub fn openpose() -> Seeds {
-    vec![[&[10.0, 300.0][..], &[290.0, 20.0], &[30.0]].map(tracks::openpose_frame).concat().into()]
+    vec![
+        [&[10.0, 300.0][..], &[290.0, 20.0], &[30.0]]
+            .map(tracker_files::openpose_frame)
+            .concat()
+            .into(),
+    ]
 }
 
 pub fn structure() -> Seeds {

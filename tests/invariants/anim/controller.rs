@@ -67,8 +67,8 @@ proptest! {
         let closed = take.close_loop()?;
         prop_assert_eq!(closed.frame_count(), frames);
         // A body that stood still would end as it starts too.
-        let travel = |take: &Take| (path_of(take, Role::Hips)[frames - 1] - path_of(take, Role::Hips)[0]).xz();
-        prop_assert!((travel(&closed) - travel(&take)).norm() < 1e-9);
+        let travel = |take: &Take| path_of(take, Role::Hips).windows(2).map(|step| (step[1] - step[0]).xz().norm()).sum::<f64>();
+        prop_assert!((travel(&closed) - travel(&take)).abs() < 1e-9);
         let (all, body) = (points(&closed.world_positions(Space::Joint)?), take.skeleton().body_joints());
         let (first, last) = (&all[..body.len()], &all[all.len() - body.len()..]);
         for a in (0..body.len()).filter(|&joint| body[joint]) {

@@ -13,8 +13,8 @@ use osteon_motion::skeleton::{Axes, Node, Skeleton, Space};
 use osteon_motion::{Array, MotionArrays, Take};
 
 use crate::archive::Archive;
+use crate::archive_writer::ArchiveWriter;
 use crate::error::Error;
-use crate::write::ArchiveWriter;
 
 const RATE_KEYS: [&str; 5] =
     ["mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate", "fps"];
