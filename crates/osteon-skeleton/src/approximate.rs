@@ -56,7 +56,8 @@ pub fn rotations_close<T: Real>(
 }
 
 impl<T: Real> Transform<T> {
-    fn all_pairs(&self, other: &Self, close: impl Fn(T, T) -> bool) -> bool {
+    #[doc(hidden)]
+    pub fn all_pairs(&self, other: &Self, close: impl Fn(T, T) -> bool) -> bool {
         let [ours, theirs] = [self, other].map(|it| it.translation.iter().chain(&it.scale));
         ours.zip(theirs).all(|(&a, &b)| close(a, b))
             && rotations_close(&self.rotation, &other.rotation, close)

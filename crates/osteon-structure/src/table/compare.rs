@@ -1,6 +1,6 @@
 //! Equality, exact and approximate. A gap matches only a gap.
 
-use approx::{AbsDiffEq, RelativeEq};
+use osteon_skeleton::approximate;
 
 use super::{Data, Table};
 
@@ -27,24 +27,4 @@ impl<K> PartialEq for Table<K> {
     }
 }
 
-impl<K> AbsDiffEq for Table<K> {
-    type Epsilon = f64;
-
-    fn default_epsilon() -> f64 {
-        f64::EPSILON
-    }
-
-    fn abs_diff_eq(&self, other: &Self, epsilon: f64) -> bool {
-        self.all_pairs(other, |a, b| a.abs_diff_eq(&b, epsilon))
-    }
-}
-
-impl<K> RelativeEq for Table<K> {
-    fn default_max_relative() -> f64 {
-        f64::EPSILON
-    }
-
-    fn relative_eq(&self, other: &Self, epsilon: f64, max_relative: f64) -> bool {
-        self.all_pairs(other, |a, b| a.relative_eq(&b, epsilon, max_relative))
-    }
-}
+approximate!([K] Table<K>, f64);
