@@ -7,7 +7,7 @@ use osteon::io::Format;
 
 use crate::input::{Egocentric, Input, positive};
 use crate::world::World;
-use crate::{output, report};
+use crate::report;
 
 /// Write a rig as standard BVH or GLB, or any file's positions as CSV or TRC
 #[derive(clap::Args)]
