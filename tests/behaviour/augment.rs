@@ -349,3 +349,43 @@ fn stored_pipelines_refuse_what_they_do_not_know() {
     refused(read(r#"{"steps": [], "seed": 1}"#), "unknown field `seed`");
     refused(read(r#"{"version": 2, "stages": []}"#), "format version 2");
 }
+
+/// Puts the root on a diagonal for the first two frames.
+#[derive(Debug)]
+struct Diagonal;
+
+impl Step for Diagonal {
+    fn name(&self) -> &str {
+        "diagonal"
+    }
+
+    fn streams(&self) -> StreamSet {
+        StreamSet::ALL
+    }
+
+    fn apply(&self, clip: &mut Draft<'_>, _: &[f64], _: &mut KeyedRng) -> Result<(), Error> {
+        clip.move_root(&[[1.0, 2.0, 3.0], [2.0, 4.0, 6.0]]);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_step_that_moves_the_root_takes_the_positions_along() {
+    for centering in [Centering::World, Centering::Skeleton] {
+        let take = sample("turning/adult").slice(..3).unwrap();
+        let take = take.with_positions(Space::Node, centering).unwrap();
+        let moved = run(Diagonal, &take);
+        let roots = [&[1.0, 2.0, 3.0, 2.0, 4.0, 6.0], &take.arrays().root_pos().values()[6..]];
+        assert_eq!(moved.arrays().root_pos().to_vec::<f64>(), roots.concat());
+        let posed = moved.with_positions(Space::Node, centering).unwrap();
+        let [stored, posed] = [moved, posed].map(|it| it.arrays().node_pos().unwrap().to_vec());
+        assert!(gap(&stored, &posed) < 1e-9);
+    }
+}
+
+#[test]
+fn keeping_the_view_narrows_only_the_default_turn() {
+    assert_eq!(Standard::new().keeping_view(), Standard::new().rotate(Param::uniform(-0.2, 0.2)));
+    let chosen = Standard::new().rotate(Param::uniform(-1.0, 1.0));
+    assert_eq!(chosen.clone().keeping_view(), chosen);
+}

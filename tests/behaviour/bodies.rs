@@ -176,3 +176,55 @@ fn absurd_growth_is_refused_from_the_sizes() {
     refused(clip.to_take(take.skeleton().clone(), &Bake::new().fps(45_000.0)), "beyond the limit");
     assert!(osteon::motion::check_growth(108_000, 432_000, 60).is_ok(), "an hour, from 30 to 120");
 }
+
+#[test]
+fn bvh_is_rooted_at_the_hips_unless_the_ground_is_kept() {
+    let take = Build { ground: true, ..Build::default() }.striding().slice(..3).unwrap();
+    let document = Document::from_take(&take).unwrap();
+    let roots = |options| {
+        crate::common::points(document.extract(&options).unwrap().take.arrays().root_pos())
+    };
+    let hips = path_of(&take, Role::Hips);
+    assert!((roots(Extract::new())[2] - hips[2]).norm() < 1e-9);
+    assert_eq!(roots(Extract::new().keep_ground(true))[2].norm(), 0.0);
+}
+
+#[test]
+fn a_bone_s_tail_is_no_animal_s() {
+    let role = |name| Roles::of_points(&["nose", name]).get(1);
+    assert_eq!(role("tail"), Some(Role::Tail));
+    assert_eq!(role("left_wrist_tail"), None);
+    let rig = Skeleton::new([Node::joint("left_wrist_tail", None, [0.0; 3])]).unwrap();
+    assert_eq!(rig.body_parts(), [osteon::skeleton::BodyPart::LeftArm]);
+}
+
+#[test]
+fn a_collar_bone_is_no_upper_arm() {
+    let arm = |first: &str| {
+        let bone =
+            |name: &str, parent| Node::joint(name, Some(parent), [0.3, 0.0, 0.0]);
+        let hips = Node::joint("Hips", None, [0.0; 3]);
+        let rig = Skeleton::new([
+            hips,
+            bone(first, 0),
+            bone("L_b", 1),
+            bone("L_c", 2),
+            bone("L_hand", 3),
+        ])
+        .unwrap();
+        rig.roles().find(Role::UpperArm(Side::Left))
+    };
+    assert_eq!((arm("L_upperarm"), arm("L_collar")), (Some(1), Some(2)));
+}
+
+#[test]
+fn closing_a_loop_spreads_the_seam_of_each_offset() {
+    let offsets: Vec<_> = [1.0, 1.5, 3.0, 1.6].map(|length| [[0.0; 3], [0.0, length, 0.0]]).into();
+    let arrays = MotionArrays::builder().root_pos(vec![[0.0; 3]; 4]).joint_offset(offsets);
+    let arrays = arrays.joint_rot(vec![[[0.0; 3]; 2]; 4], EulerOrder::Xyz).build().unwrap();
+    let take =
+        Take::new(Skeleton::chain(&[[0.0; 3], [0.0, 1.0, 0.0]]).unwrap(), arrays, 30.0).unwrap();
+    let closed = take.close_loop().unwrap().arrays().joint_offset().unwrap().to_vec::<f64>();
+    let lengths: Vec<_> = closed.into_iter().skip(4).step_by(6).collect();
+    assert_close(&lengths, &[1.0, 1.3, 2.6, 1.0], 1e-12);
+}

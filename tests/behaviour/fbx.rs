@@ -90,3 +90,34 @@ fn a_cut_or_endless_file_is_refused() {
     let endless = ARM.replacen("92372316000", "92372316000000000", 1);
     refused(Scene::from_bytes(endless.as_bytes()), "too large");
 }
+
+#[test]
+fn any_axis_can_be_up() {
+    use SignedAxis::*;
+    for (axis, ups) in [[PosX, NegX], [PosY, NegY], [PosZ, NegZ]].into_iter().enumerate() {
+        for (sign, up) in [1, -1].into_iter().zip(ups) {
+            let axes = [
+                ("UpAxis", axis as i32),
+                ("UpAxisSign", sign),
+                ("FrontAxis", (axis as i32 + 1) % 3),
+                ("CoordAxis", (axis as i32 + 2) % 3),
+            ];
+            let lines = axes
+                .map(|(key, value)| format!("P: \"{key}\", \"int\", \"Integer\", \"\", {value}\n"));
+            let (start, end) =
+                (ARM.find("P: \"UpAxis").unwrap(), ARM.find("P: \"UnitScale").unwrap());
+            let text = [&ARM[..start], &lines.concat(), &ARM[end..]].concat();
+            assert_eq!(
+                Reader::new().parse("arm.fbx", text.as_bytes()).unwrap().stated_up(),
+                Some(up)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_limit_on_frames_counts_every_node() {
+    // 200,000 seconds are 4.8 million frames, which one node alone may have.
+    let long = ARM.replacen("92372316000", &(200_000 * 46_186_158_000_u64).to_string(), 1);
+    refused(Scene::from_bytes(long.as_bytes()), "too large");
+}

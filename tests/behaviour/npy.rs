@@ -53,3 +53,36 @@ fn an_archive_gives_back_what_was_written_and_names_a_missing_key() {
     refused(archive.array("data"), "it has no `data`");
     refused(archive.integers("rate"), "`rate`: it holds <f8, not integers");
 }
+
+#[test]
+fn an_array_of_40_megabytes_comes_back_from_an_archive() {
+    let (values, mut file) = (vec![1.5; 5 << 20], Cursor::new(Vec::new()));
+    let mut archive = ArchiveWriter::new(&mut file);
+    archive.floats::<f64>("large", &[values.len()], &values).unwrap();
+    archive.finish().unwrap();
+    let read = Archive::new(file).unwrap().array("large").unwrap();
+    assert!(read.as_slice() == Some(&values[..]));
+}
+
+#[test]
+fn nothing_more_is_written_to_an_output_that_has_failed() {
+    /// Counts the writes that it refuses.
+    struct Full<'a>(&'a std::cell::Cell<usize>);
+    impl std::io::Write for Full<'_> {
+        fn write(&mut self, _: &[u8]) -> std::io::Result<usize> {
+            self.0.set(self.0.get() + 1);
+            Err(std::io::ErrorKind::StorageFull.into())
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    impl std::io::Seek for Full<'_> {
+        fn seek(&mut self, _: std::io::SeekFrom) -> std::io::Result<u64> {
+            Ok(0)
+        }
+    }
+    let refusals = std::cell::Cell::new(0);
+    let error = ArchiveWriter::new(Full(&refusals)).string("a", "b").unwrap_err();
+    assert_eq!((error.kind(), refusals.get()), (std::io::ErrorKind::StorageFull, 1));
+}

@@ -116,3 +116,12 @@ fn openpose_s_people_are_followed_as_they_cross_and_change_order() {
     fs::write(folder.path().join("run_3_keypoints.json"), openpose_frame(&[1.0])).unwrap();
     refused(Tracks::open(&folder), "2 videos");
 }
+
+#[test]
+fn openpose_s_corner_is_a_place_if_it_has_confidence() {
+    let frame = openpose_frame(&[5.0]).replacen("5,10,0.5", "0,0,0.5", 1);
+    let table = Tracks::from_bytes(frame.as_bytes()).unwrap().table;
+    let seen: Vec<_> =
+        table.series().map(|series| series.position(0).map(|at| [at.x, at.y])).collect();
+    assert_eq!([seen[0], seen[1], seen[24]], [Some([0.0, 0.0]), Some([5.0, 20.0]), None]);
+}

@@ -7,6 +7,8 @@ mod clips;
 mod controller;
 mod examples;
 mod limits;
+mod machines;
+mod parts;
 mod pitfalls;
 mod playing;
 

@@ -105,10 +105,19 @@ fn an_excerpt_cuts_the_morph_animation_alike() {
     let mut spline = character();
     let smooth = spline.floats(&[[0.0], [0.0], [0.0], [0.0], [1.0], [0.0]]);
     let sampler = json!({ "input": 1, "output": smooth, "interpolation": "CUBICSPLINE" });
+    // The second of two weights falls from 4 to 2 as the first rises.
+    let mut two = character();
+    let both =
+        two.floats(&[0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 1.0, 2.0, 0.0, 0.0].map(|it| [it]));
+    let two = two.with(
+        "/animations/0/samplers/1",
+        json!({ "input": 1, "output": both, "interpolation": "CUBICSPLINE" }),
+    );
     // 3t² - 2t³ is 0.5 at the middle, with a slope of 1.5.
     for (file, expected) in [
         (character(), &[0.5, 1.0][..]),
         (spline.with("/animations/0/samplers/1", sampler), &[1.5, 0.5, 1.5, 0.0, 1.0, 0.0]),
+        (two, &[1.5, -3.0, 0.5, 3.0, 1.5, -3.0, 0.0, 0.0, 1.0, 2.0, 0.0, 0.0]),
     ] {
         let asset = file.read().unwrap();
         let half =

@@ -3,6 +3,7 @@
 mod buffers;
 mod characters;
 mod file;
+mod keys;
 mod reading;
 mod refusals;
 mod writing;

@@ -294,3 +294,16 @@ fn the_residual_under_a_sheared_parent_is_a_world_distance() {
     let miss = (parent.apply(&joints(&limb, &pose)[2]) - target).norm();
     assert!((report.unwrap().residual - miss).abs() < 1e-9);
 }
+
+#[test]
+fn an_aim_is_reached_within_its_own_tolerance() {
+    let rig = Skeleton::chain(&[[0.0; 3]]).unwrap();
+    // At half weight, half of the right angle is left.
+    let target = Target::new([1.0, 0.0, 0.0]).with_weight(0.5);
+    let reached = [0.78, 0.79].map(|tolerance| {
+        let aim =
+            Aim::new(&rig, "bone_0", [0.0, 0.0, 1.0]).unwrap().tolerance(tolerance);
+        aim.solve(&rig.rest_pose(), &target, None).unwrap().report.reached
+    });
+    assert_eq!(reached, [false, true]);
+}

@@ -8,6 +8,7 @@ mod jumps_and_swaps;
 mod parts;
 mod printing;
 mod quality;
+mod repairs;
 mod tables;
 mod time;
 

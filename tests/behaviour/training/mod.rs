@@ -1,6 +1,7 @@
 //! From folders to samples, and back to clips.
 
 mod amass;
+mod bodies;
 mod decoding;
 mod folders;
 mod people;

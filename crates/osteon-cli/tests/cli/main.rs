@@ -1,5 +1,6 @@
 //! The command, run as a user would in a scratch folder.
 
+mod advice;
 mod augment;
 mod convert;
 mod datasets;
@@ -14,6 +15,7 @@ mod measure;
 mod pack;
 mod pipe;
 mod retarget;
+mod strips;
 mod trials;
 mod view;
 

@@ -1,0 +1,98 @@
+//! The measures of a drawn strip: its floor, its skull and its scale.
+
+use std::fmt::Write;
+
+use crate::Scratch;
+
+/// One attribute of each path that has it, other than `none`.
+fn of_paths(scratch: &Scratch, arguments: &str, attribute: &str) -> Vec<String> {
+    scratch.succeeds(&format!("view {arguments} -o out.svg"));
+    let text = scratch.text("out.svg");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let paths = document.descendants().filter(|node| node.has_tag_name("path"));
+    paths
+        .filter_map(|path| path.attribute(attribute))
+        .filter(|it| *it != "none")
+        .map(String::from)
+        .collect()
+}
+
+/// The corners of each tile of the floor, which is drawn first.
+fn tiles(scratch: &Scratch, arguments: &str) -> Vec<Vec<[f64; 2]>> {
+    let [outlines, fills] = ["d", "fill"].map(|it| of_paths(scratch, arguments, it));
+    let corner =
+        |text: &str| <[_; 2]>::from(text.split_once(',').unwrap()).map(|it| it.parse().unwrap());
+    outlines[..fills.len()]
+        .iter()
+        .map(|outline| outline[1..].split(' ').map(corner).collect())
+        .collect()
+}
+
+#[test]
+fn the_floor_lies_under_the_figure() {
+    let scratch = Scratch::with("samples/straight/adult.bvh");
+    // From above, it reaches past every edge of a picture of 240 by 240.
+    let tiles = tiles(&scratch, "in.bvh --poses 1 --camera fixed --pitch 90");
+    for axis in 0..2 {
+        let has_corner =
+            |at: std::ops::Range<f64>| tiles.iter().flatten().any(|it| at.contains(&it[axis]));
+        assert!(has_corner(-1e9..0.0) && has_corner(240.0..1e9));
+    }
+    let is_central = |corner: &[f64; 2]| corner.iter().all(|at| (60.0..180.0).contains(at));
+    assert!(tiles.iter().any(|tile| tile.iter().all(is_central)));
+}
+
+#[test]
+fn a_lone_point_is_sized_by_its_path() {
+    let scratch = Scratch::with("quirks/clean.bvh");
+    std::fs::write(scratch.path("in.csv"), "keypoint,frame,x,y,z\na,0,0,0,0\na,1,2,0,0\n").unwrap();
+    scratch.succeeds("view in.csv -o out.svg --poses 2 --camera fixed --yaw 0 --height 1000");
+    let text = scratch.text("out.svg");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let dots: Vec<_> = document.descendants().filter(|node| node.has_tag_name("circle")).collect();
+    let number = |dot: usize, name| dots[dot].attribute(name).unwrap().parse::<f64>().unwrap();
+    // A marker's radius is 1.2% of body size, which is half of the path where there is no body.
+    assert!((number(0, "r") / (number(1, "cx") - number(0, "cx")).abs() - 0.006).abs() < 5e-4);
+}
+
+#[test]
+fn slow_motion_passes_the_last_frame_of_someone_who_leaves() {
+    let scratch = Scratch::with("quirks/clean.bvh");
+    let row = |(who, frame)| format!("{who},nose,{frame},{frame},{who},1\n");
+    let rows = [(1, 0), (1, 1), (1, 2), (1, 3), (2, 0), (2, 1)].map(row).concat();
+    std::fs::write(scratch.path("in.csv"), format!("individual,keypoint,frame,x,y,z\n{rows}"))
+        .unwrap();
+    scratch.succeeds("view in.csv -o out.gif --fps 5 --speed 0.5 --height 64");
+    let mut gif = gif::DecodeOptions::new()
+        .read_info(std::fs::File::open(scratch.path("out.gif")).unwrap())
+        .unwrap();
+    assert!(std::iter::from_fn(|| gif.read_next_frame().unwrap().map(drop)).count() > 4);
+}
+
+#[test]
+fn the_skull_is_the_thickest_bone_in_any_unit() {
+    let scratch = Scratch::with("samples/straight/adult.bvh");
+    for scale in [0.001, 1.0] {
+        scratch.succeeds(&format!("convert in.bvh --scale {scale} -o scaled.bvh"));
+        let widths = of_paths(&scratch, "scaled.bvh --poses 1", "stroke-width");
+        let mut widths: Vec<f64> = widths.iter().map(|it| it.parse().unwrap()).collect();
+        widths.sort_by(|a, b| b.total_cmp(a));
+        assert!(widths[0] > 2.0 * widths[1], "{widths:?}");
+    }
+}
+
+#[test]
+fn one_wild_frame_does_not_shrink_the_picture() {
+    let scratch = Scratch::with("quirks/clean.bvh");
+    let drawn = |wild: f64| {
+        let mut text = "keypoint,frame,x,y,z\n".to_owned();
+        for frame in 0..40 {
+            let x = if frame == 20 { wild } else { 0.0 };
+            writeln!(text, "a,{frame},{x},1,1\nb,{frame},{x},2,1").unwrap();
+        }
+        std::fs::write(scratch.path("in.csv"), text).unwrap();
+        let floor = tiles(&scratch, "in.csv --poses 1 --camera fixed --yaw 0");
+        floor.concat().concat()
+    };
+    assert_eq!(drawn(50.0), drawn(0.0));
+}
