@@ -1,7 +1,7 @@
 //! Approximate equality. Float types may differ, a gap matches only a gap, and everything that is
 //! not a number must be equal.
 
-use approx::{AbsDiffEq, RelativeEq};
+use osteon_skeleton::approximate;
 
 use crate::{Array, MotionArrays, Rotations, Take};
 
@@ -33,30 +33,6 @@ impl Take {
     }
 }
 
-macro_rules! approximate {
-    ($($type:ty),+) => {$(
-        impl AbsDiffEq for $type {
-            type Epsilon = f64;
-
-            fn default_epsilon() -> f64 {
-                f64::EPSILON
-            }
-
-            fn abs_diff_eq(&self, other: &Self, epsilon: f64) -> bool {
-                self.all_pairs(other, |a, b| a.abs_diff_eq(&b, epsilon))
-            }
-        }
-
-        impl RelativeEq for $type {
-            fn default_max_relative() -> f64 {
-                f64::EPSILON
-            }
-
-            fn relative_eq(&self, other: &Self, epsilon: f64, relative: f64) -> bool {
-                self.all_pairs(other, |a, b| a.relative_eq(&b, epsilon, relative))
-            }
-        }
-    )+};
-}
-
-approximate!(Array, MotionArrays, Take);
+approximate!([] Array, f64);
+approximate!([] MotionArrays, f64);
+approximate!([] Take, f64);

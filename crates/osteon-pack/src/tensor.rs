@@ -2,9 +2,9 @@
 
 use std::ops::Index;
 
-use approx::{AbsDiffEq, RelativeEq};
 use osteon_motion::Array;
 use osteon_rotation::Real;
+use osteon_skeleton::approximate;
 
 use crate::Error;
 
@@ -126,9 +126,9 @@ impl<T: Real> Tensor<T> {
         )
     }
 
-    fn all_pairs(&self, other: &Self, close: impl Fn(&T, &T) -> bool) -> bool {
+    fn all_pairs(&self, other: &Self, close: impl Fn(T, T) -> bool) -> bool {
         (&self.shape, self.time_axis) == (&other.shape, other.time_axis)
-            && self.values.iter().zip(&other.values).all(|(a, b)| close(a, b))
+            && self.values.iter().zip(&other.values).all(|(a, b)| close(*a, *b))
     }
 }
 
@@ -149,24 +149,4 @@ impl<T: Real> From<&Array> for Tensor<T> {
     }
 }
 
-impl<T: Real> AbsDiffEq for Tensor<T> {
-    type Epsilon = T;
-
-    fn default_epsilon() -> T {
-        T::default_epsilon()
-    }
-
-    fn abs_diff_eq(&self, other: &Self, epsilon: T) -> bool {
-        self.all_pairs(other, |a, b| a.abs_diff_eq(b, epsilon))
-    }
-}
-
-impl<T: Real> RelativeEq for Tensor<T> {
-    fn default_max_relative() -> T {
-        T::default_max_relative()
-    }
-
-    fn relative_eq(&self, other: &Self, epsilon: T, relative: T) -> bool {
-        self.all_pairs(other, |a, b| a.relative_eq(b, epsilon, relative))
-    }
-}
+approximate!([T: Real] Tensor<T>, T);
