@@ -1,4 +1,5 @@
 use osteon::augment::*;
+use osteon::motion::StreamSet;
 use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
 use osteon::rotation::{AxisTurn, from_wxyz, to_axis_angle};

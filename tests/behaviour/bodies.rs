@@ -181,9 +181,7 @@ fn absurd_growth_is_refused_from_the_sizes() {
 fn bvh_is_rooted_at_the_hips_unless_the_ground_is_kept() {
     let take = Build { ground: true, ..Build::default() }.striding().slice(..3).unwrap();
     let document = Document::from_take(&take).unwrap();
-    let roots = |options| {
-        crate::common::points(document.extract(&options).unwrap().take.arrays().root_pos())
-    };
+    let roots = |options| points(document.extract(&options).unwrap().take.arrays().root_pos());
     let hips = path_of(&take, Role::Hips);
     assert!((roots(Extract::new())[2] - hips[2]).norm() < 1e-9);
     assert_eq!(roots(Extract::new().keep_ground(true))[2].norm(), 0.0);
@@ -201,8 +199,7 @@ fn a_bone_s_tail_is_no_animal_s() {
 #[test]
 fn a_collar_bone_is_no_upper_arm() {
     let arm = |first: &str| {
-        let bone =
-            |name: &str, parent| Node::joint(name, Some(parent), [0.3, 0.0, 0.0]);
+        let bone = |name: &str, parent| Node::joint(name, Some(parent), [0.3, 0.0, 0.0]);
         let hips = Node::joint("Hips", None, [0.0; 3]);
         let rig = Skeleton::new([
             hips,

@@ -301,8 +301,7 @@ fn an_aim_is_reached_within_its_own_tolerance() {
     // At half weight, half of the right angle is left.
     let target = Target::new([1.0, 0.0, 0.0]).with_weight(0.5);
     let reached = [0.78, 0.79].map(|tolerance| {
-        let aim =
-            Aim::new(&rig, "bone_0", [0.0, 0.0, 1.0]).unwrap().tolerance(tolerance);
+        let aim = Aim::new(&rig, "bone_0", [0.0, 0.0, 1.0]).unwrap().tolerance(tolerance);
         aim.solve(&rig.rest_pose(), &target, None).unwrap().report.reached
     });
     assert_eq!(reached, [false, true]);

@@ -6,8 +6,8 @@ use anyhow::Result;
 use osteon::io::Format;
 
 use crate::input::{Egocentric, Input, positive};
-use crate::world::World;
 use crate::report;
+use crate::world::World;
 
 /// Write a rig as standard BVH or GLB, or any file's positions as CSV or TRC
 #[derive(clap::Args)]
