@@ -280,7 +280,7 @@ fn c3d_reads_alike_from_every_processor() {
             ..C3d::new(&["Tête", "Knee", "B", "unused"], frames.clone())
         }
         .bytes();
-        let table = warned(Tracks::from_bytes(&file), "not positions: Knee");
+        let table = warned(Tracks::from_bytes(&file), "not positions: `Knee`");
         assert_eq!(
             long(&table),
             "individual1,Tête,0.1,1.5,-2.0,300.0 individual1,Tête,0.11,,, individual1,B,0.1,,, individual1,B,0.11,4.0,5.0,6.0"

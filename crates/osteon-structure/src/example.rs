@@ -6,7 +6,6 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
-use crate::error::check_spread;
 use crate::{Error, Joint, PointTable, Segment, Structure};
 
 const KEYPOINTS: [&str; 11] = [
@@ -120,10 +119,11 @@ impl ExampleTable {
     ///
     /// For dimensions other than 2 or 3, or over 2²⁴ rows.
     pub fn build(&self) -> Result<PointTable, Error> {
-        check_spread(
-            0,
-            self.frames.max(1) as f64 * self.individuals.max(1) as f64 * KEYPOINTS.len() as f64,
-        )?;
+        let needed =
+            self.frames.max(1) as f64 * self.individuals.max(1) as f64 * KEYPOINTS.len() as f64;
+        if needed > f64::from(1 << 24) {
+            return Err(Error::TooSparse { rows: 0, needed });
+        }
         let (mut rng, mut table) = (
             Pcg64Mcg::seed_from_u64(self.seed),
             PointTable::builder(["individual", "keypoint", "session", "trial"]),

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use osteon_structure::listed;
+
 /// Why a file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -207,13 +209,13 @@ impl fmt::Display for Warning {
             Self::AtOrigin { names } => write!(
                 f,
                 "at exactly 0, 0, 0 throughout, and kept, though they may never have been seen: {}",
-                names.join(", ")
+                listed(names)
             ),
             Self::UnitChanged { from, to } => {
                 write!(f, "OpenSim does not know the unit `{from}`, so lengths are written in {to}")
             }
             Self::NotPositions { names } => {
-                write!(f, "left out, since they are not positions: {}", names.join(", "))
+                write!(f, "left out, since they are not positions: {}", listed(names))
             }
         }
     }
@@ -223,5 +225,19 @@ impl fmt::Display for Warning {
 pub(crate) fn warn_once(warnings: &mut Vec<Warning>, warning: Warning) {
     if !warnings.iter().any(|own| std::mem::discriminant(own) == std::mem::discriminant(&warning)) {
         warnings.push(warning);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Warning;
+
+    #[test]
+    fn a_warning_names_a_few_points_and_counts_the_rest() {
+        let names: Vec<_> = (1..=80).map(|index| format!("P{index}")).collect();
+        for warning in [Warning::NotPositions { names: names.clone() }, Warning::AtOrigin { names }]
+        {
+            assert!(warning.to_string().ends_with("`P11`, `P12` and 68 more"), "{warning}");
+        }
     }
 }

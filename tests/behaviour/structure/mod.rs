@@ -9,6 +9,7 @@ mod parts;
 mod printing;
 mod quality;
 mod repairs;
+mod sparse;
 mod tables;
 mod time;
 

@@ -27,6 +27,11 @@ impl Figure {
     }
 }
 
+fn with_every_frame(mut group: Group<'_>, step: f64) -> Group<'_> {
+    group.times = completed(&group.times, step, f64::INFINITY);
+    group
+}
+
 impl PointTable {
     /// Each individual's points, in the order of the [point key](Self::point_key).
     ///
@@ -34,31 +39,33 @@ impl PointTable {
     ///
     /// [`Error::TooSparse`] if a stray time would make far more frames than there are rows.
     pub fn figures(&self) -> Result<Vec<Figure>, Error> {
-        let mut figures = Vec::new();
-        let (names, step) = (&self.point_key().levels, self.time_step());
-        let groups = self.groups(self.point_key_index(), names)?;
+        let step = self.time_step();
+        let groups = self.groups(self.point_key_index(), &self.point_key().levels)?;
         self.check_completion(&groups, step, f64::INFINITY, Group::recorded_count)?;
-        for mut group in groups {
-            let points = names
-                .iter()
-                .zip(&group.members)
-                .filter(|(_, member)| member.is_some())
-                .map(|(name, _)| name.clone())
-                .collect();
-            group.members.retain(Option::is_some);
-            figures.push(self.figure(group, points, step, Group::tracks));
-        }
-        Ok(figures)
+        Ok(groups.into_iter().map(|group| self.own_figure(with_every_frame(group, step))).collect())
+    }
+
+    /// Like [`Self::figures`], but without the frames that the table has no rows for.
+    pub(super) fn recorded_figures(&self) -> Result<Vec<Figure>, Error> {
+        let groups = self.groups(self.point_key_index(), &self.point_key().levels)?;
+        Ok(groups.into_iter().map(|group| self.own_figure(group)).collect())
+    }
+
+    /// A figure of the points that this individual has.
+    fn own_figure(&self, mut group: Group<'_>) -> Figure {
+        let names = self.point_key().levels.iter().zip(&group.members);
+        let points =
+            names.filter(|(_, member)| member.is_some()).map(|(name, _)| name.clone()).collect();
+        group.members.retain(Option::is_some);
+        self.figure(group, points, Group::tracks)
     }
 
     fn figure<'a>(
         &self,
-        mut group: Group<'a>,
+        group: Group<'a>,
         points: Vec<String>,
-        step: f64,
         tracks: impl Fn(&Group<'a>) -> Vec<Option<Track<'a>>>,
     ) -> Figure {
-        group.times = completed(&group.times, step, f64::INFINITY);
         let tracks = tracks(&group);
         let cells = || {
             (0..group.times.len())
@@ -91,8 +98,8 @@ impl Attached<'_, kind::Points> {
         let (step, groups) = (self.table.time_step(), self.groups()?);
         self.table.check_completion(&groups, step, f64::INFINITY, |group| group.members.len())?;
         let figure = |group| {
-            self.table
-                .figure(group, self.structure().points().to_vec(), step, |group| self.tracks(group))
+            let points = self.structure().points().to_vec();
+            self.table.figure(with_every_frame(group, step), points, |group| self.tracks(group))
         };
         Ok(groups.into_iter().map(figure).collect())
     }

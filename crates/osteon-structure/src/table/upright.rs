@@ -62,14 +62,18 @@ impl Figure {
 }
 
 impl PointTable {
-    /// The first individual's [body size](body_size).
+    /// The first individual's [body size](body_size), over the frames in which it is seen.
     ///
     /// # Errors
     ///
-    /// Those of [`Self::figures`].
+    /// [`Error::TooSparse`] if very many points each have times of their own.
     pub fn body_size(&self) -> Result<f64, Error> {
-        let figures = self.figures()?;
-        Ok(figures.first().map_or(0.0, |figure| body_size(&figure.positions, figure.points.len())))
+        let size = |figure: &Figure| {
+            let poses = figure.positions.chunks(3 * figure.points.len().max(1));
+            let seen = poses.filter(|pose| pose.iter().any(|value| value.is_finite()));
+            body_size(&seen.flatten().copied().collect::<Vec<_>>(), figure.points.len())
+        };
+        Ok(self.recorded_figures()?.first().map_or(0.0, size))
     }
 
     /// Which way is up in 3D points: from the feet to the head where names show those, or else +y
@@ -77,9 +81,9 @@ impl PointTable {
     ///
     /// # Errors
     ///
-    /// Those of [`Self::figures`].
+    /// [`Error::TooSparse`] if very many points each have times of their own.
     pub fn guess_up(&self) -> Result<Option<SignedAxis>, Error> {
-        let figures = if self.dimensions() == 3 { self.figures()? } else { Vec::new() };
+        let figures = if self.dimensions() == 3 { self.recorded_figures()? } else { Vec::new() };
         let by_names = figures.iter().find_map(Figure::up_by_names);
         Ok(by_names.or_else(|| figures.iter().find_map(Figure::up_by_floor)))
     }
