@@ -2,7 +2,8 @@
 //!
 //! Angles are radians, axes are right-handed and matrices act on column vectors. One rotation is
 //! nalgebra's [`UnitQuaternion`](nalgebra::UnitQuaternion); many are a flat slice laid out as [`Representation`] describes.
-//! Slices may be `f32` or `f64`. The arithmetic is always `f64`.
+//! Slices may be `f32` or `f64`. The arithmetic is `f64`, except that conversion between 6D and
+//! quaternions stays in `f32` when both slices are `f32`.
 //!
 //! ```
 //! use osteon_rotation::{EulerOrder, Representation, convert, from_euler, to_6d};

@@ -8,6 +8,24 @@
 //! the [`Kernel`] that enables the instruction set. For the same reason a kernel must not do
 //! lane arithmetic inside a closure, unless it passes that to `Simd::vectorize`.
 //! No lane's result depends on its neighbours.
+//!
+//! ```
+//! use osteon_simd::prelude::*;
+//! use osteon_simd::{Kernel, sin_cos, splat};
+//!
+//! struct Sine(f64);
+//!
+//! impl Kernel for Sine {
+//!     type Output = [f64; 4];
+//!
+//!     #[inline(always)]
+//!     fn run<S: Simd>(self, simd: S) -> [f64; 4] {
+//!         sin_cos(splat(simd, self.0)).0.into()
+//!     }
+//! }
+//!
+//! assert!((osteon_simd::run(Sine(0.5))[0] - 0.5f64.sin()).abs() < 1e-15);
+//! ```
 #![forbid(unsafe_code)]
 
 mod dispatch;

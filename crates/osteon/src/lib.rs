@@ -35,8 +35,9 @@
 //!
 //! # Features
 //!
-//! `serde`, `proptest`, `ndarray017`, `glam033`, `mint05` and `bvh_anim04` switch on those of the
-//! crates that are in.
+//! Every module is on by default, except `fbx`, which needs a C compiler, and `view`, which embeds
+//! a font. `serde`, `proptest`, `ndarray017`, `glam033`, `mint05` and `bvh_anim04` switch on the
+//! feature of that name in each enabled crate that has it.
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "anim")]
