@@ -7,6 +7,7 @@ mod features;
 mod invariants;
 mod layers;
 mod mutants;
+mod neon;
 mod package;
 mod peers;
 mod python;
@@ -70,6 +71,8 @@ enum Task {
         #[arg(long)]
         firefox: bool,
     },
+    /// Run the kernels' tests for 64-bit Arm; needs its cross compiler and QEMU
+    Neon,
     /// Time everything beside its peer, and on ten times the input; installs the Python peers
     Bench {
         /// BVH clips of one rig, with y up and x lateral
@@ -115,6 +118,7 @@ fn main() -> Result<()> {
         Task::Parity { data } => peers::parity(&workspace, &existing(&data)?),
         Task::Frameworks { data } => package::test_with_frameworks(&workspace, &existing(&data)?),
         Task::Browser { firefox } => browser::check(&workspace, firefox),
+        Task::Neon => neon::test(&workspace),
         Task::Bench { folder } => bench::measure(&workspace, &existing(&folder)?),
     }
 }
