@@ -79,8 +79,9 @@ fn store_halves<S: Simd, const N: usize>(all: [Singles<S>; N], rows: &mut [[f32;
     }
 }
 
+/// Transposes the low halves as one 4×4 block, and the high halves as another.
 #[inline(always)]
-fn transpose<S: Simd>([a, b, c, d]: [Singles<S>; 4]) -> [Singles<S>; 4] {
+pub(crate) fn transpose<S: Simd>([a, b, c, d]: [Singles<S>; 4]) -> [Singles<S>; 4] {
     let (ab, cd) = (shuffle::<S, false>(a, b), shuffle::<S, false>(c, d));
     let (even, odd) = (shuffle::<S, false>(ab.0, cd.0), shuffle::<S, false>(ab.1, cd.1));
     [even.0, odd.0, even.1, odd.1]

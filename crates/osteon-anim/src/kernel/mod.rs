@@ -2,6 +2,7 @@
 
 mod forward;
 mod mix;
+mod near;
 mod sample;
 mod sheet;
 

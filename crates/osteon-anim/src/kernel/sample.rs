@@ -4,6 +4,7 @@ use osteon_simd::Kernel;
 use osteon_simd::prelude::*;
 use osteon_simd::wide::{Element, Row, Slerp, dot, fill, lerp, load};
 
+use super::near::NearSlerp;
 use super::{Block, Group, Sheet};
 use crate::Interpolation;
 use crate::clip::curve::{NEGLIGIBLE, Segment, hermite};
@@ -97,9 +98,14 @@ impl<T: Element> Kernel for Sample<'_, T> {
                 }
                 Interpolation::Linear => {
                     let share = fill::<T, S>(simd, segment.share);
-                    let slerp = Slerp::<T, S>::new(simd, share);
+                    let (near, mut far) = (NearSlerp::<T, S>::new(simd, segment.share), None);
                     for (block, from, to) in turns {
-                        let turned = slerp.apply(simd, load(simd, from), load(simd, to));
+                        let (a, b) = (load(simd, from), load(simd, to));
+                        let turned = match (near.apply(simd, a, b, block.lanes), &far) {
+                            (Some(turned), _) => turned,
+                            (None, Some(far)) => Slerp::apply(far, simd, a, b),
+                            _ => far.insert(Slerp::<T, S>::new(simd, share)).apply(simd, a, b),
+                        };
                         write(simd, block, turned, self.out);
                     }
                     for (block, from, to) in vectors {
