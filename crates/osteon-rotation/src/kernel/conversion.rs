@@ -72,6 +72,7 @@ impl<'a> Conversion<'a> {
         }
         match self.from {
             Representation::Euler => {
+                #[expect(clippy::unnecessary_lazy_evaluations, reason = "the zeros are large")]
                 let [sines, cosines] = self.halves.get_or_insert_with(|| [[[0.0; _]; _]; _]);
                 simd.vectorize(
                     #[inline(always)]

@@ -154,8 +154,8 @@ fn scatter<S: Simd, T: Quads<N>, const N: usize>(
         }
     }
     for (column, values) in (4 * quads.len()..).zip(rest) {
-        for lane in 0..N {
-            rows[lane][column].set(values.as_array()[lane]);
+        for (lane, row) in rows.iter().enumerate() {
+            row[column].set(values.as_array()[lane]);
         }
     }
 }
