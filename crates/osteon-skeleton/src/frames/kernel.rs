@@ -133,18 +133,36 @@ fn moved<S: Simd, V: SimdFloat<S>>(origin: [V; 3], [w, x, y, z]: [V; 4], point: 
     ]
 }
 
-/// Writes each lane of `columns` to its row. The rows follow each other.
+/// Asks for a later group's input and output, an even share at each step of this group's loops.
+/// Asking in bursts would stall the processor.
+struct Ahead<'a, T> {
+    rotations: &'a [T],
+    out: &'a [Cell<T>],
+    /// For the rotations and for the output.
+    next: [usize; 2],
+    shares: [usize; 2],
+}
+
+impl<T> Ahead<'_, T> {
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S) {
+        prefetch(simd, self.rotations, self.next[0]);
+        prefetch(simd, self.out, self.next[1]);
+        self.next = [self.next[0] + self.shares[0], self.next[1] + self.shares[1]];
+    }
+}
+
+/// Writes each lane of `columns` to its row.
 #[inline(always)]
 fn scatter<S: Simd, T: Quads<N>, const N: usize>(
     simd: S,
     columns: &[T::Full<S>],
     rows: [&[Cell<T>]; N],
+    ahead: &mut Ahead<'_, T>,
 ) {
     let (quads, rest) = columns.as_chunks::<4>();
     for (index, &quad) in quads.iter().enumerate() {
-        for line in [2 * index, 2 * index + 1] {
-            prefetch(simd, rows[0], AHEAD * N * columns.len() + line * 2 * N);
-        }
+        ahead.step(simd);
         let values = T::to_rows::<S>(quad);
         for lane in 0..N {
             let cells = &rows[lane].as_chunks::<4>().0[index];
@@ -185,6 +203,9 @@ impl<T> Positions<'_, T> {
         turns[0][0] = T::Full::splat(simd, T::nearest(1.0));
         // Lanes may share a frame, so they share the output.
         let out = Cell::from_mut(out).as_slice_of_cells();
+        let steps = (plan.turns.len() + plan.places.len() + 3 * vertices / 4).max(1);
+        let widths = [4 * joints, 3 * vertices];
+        let shares = widths.map(|width| (N * width).div_ceil(steps));
 
         for first in (0..count).step_by(N) {
             // A short last group repeats the last frame.
@@ -193,12 +214,10 @@ impl<T> Positions<'_, T> {
                 *frame = (first + lane).min(count - 1);
             }
             let rotations = frame_rows(frames.rotations, 4 * joints, lanes);
-            // Each step of each loop asks for a line or two of a later group, in order.
-            let later = first + AHEAD * N;
+            let next = widths.map(|width| (first + AHEAD * N) * width);
+            let mut ahead = Ahead { rotations: frames.rotations, out, next, shares };
             for (index, turn) in plan.turns.iter().enumerate() {
-                for line in [2 * index, 2 * index + 1] {
-                    prefetch(simd, frames.rotations, later * 4 * joints + line * 2 * N);
-                }
+                ahead.step(simd);
                 let local = normalized::<S, T, N>(simd, gather(simd, &rotations, 4 * turn.joint))
                     .map_err(|lane| (first + lane, turn.joint))?;
                 turns[index + 1] = product(turns[turn.above], local);
@@ -210,9 +229,8 @@ impl<T> Positions<'_, T> {
                 }
             }
             let offsets = frames.offsets.map(|offsets| frame_rows(offsets, 3 * joints, lanes));
-            for (index, place) in plan.places.iter().enumerate() {
-                let line = 2 * plan.turns.len() + index;
-                prefetch(simd, frames.rotations, later * 4 * joints + line * 2 * N);
+            for place in &plan.places {
+                ahead.step(simd);
                 let offset = if let (Some(offsets), Some(joint)) = (&offsets, place.joint) {
                     let [_, x, y, z] = gather(simd, offsets, 3 * joint - 1);
                     let scale = T::nearest(place.scale);
@@ -227,7 +245,7 @@ impl<T> Positions<'_, T> {
                 positions[place.vertex] = moved(positions[place.parent], turns[place.turn], offset);
             }
             let columns = &positions[1..].as_flattened()[..3 * vertices];
-            scatter::<S, T, N>(simd, columns, frame_rows(out, 3 * vertices, lanes));
+            scatter::<S, T, N>(simd, columns, frame_rows(out, 3 * vertices, lanes), &mut ahead);
         }
         Ok(())
     }
