@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, u32x4, u32x8};
+use fearless_simd::{f32x4, f32x8, u32x8, u64x2};
 
 /// How many rows a kernel handles at once.
 pub const EIGHT: usize = 8;
@@ -14,10 +14,13 @@ pub type Singles<S> = f32x8<S>;
 /// One `u32` in each of eight lanes.
 pub type Words<S> = u32x8<S>;
 
-/// Two halves as one vector.
+/// The low and the high 32 bits of eight words.
 #[inline(always)]
-pub fn join<S: Simd>(simd: S, low: [u32; 4], high: [u32; 4]) -> Words<S> {
-    u32x4::load_array(simd, low).combine(u32x4::load_array(simd, high))
+pub fn halves<S: Simd>(simd: S, [a, b, c, d]: [u64; 4], [e, f, g, h]: [u64; 4]) -> [Words<S>; 2] {
+    let first = u64x2::load_array(simd, [a, b]).combine(u64x2::load_array(simd, [e, f]));
+    let second = u64x2::load_array(simd, [c, d]).combine(u64x2::load_array(simd, [g, h]));
+    let (low, high) = shuffle::<S, false>(first.bitcast(), second.bitcast());
+    [low.to_bits(), high.to_bits()]
 }
 
 /// Within each half: the even numbers of `a` and `b` and then the odd ones or, if `ZIP`, the inverse.

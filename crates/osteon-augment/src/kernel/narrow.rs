@@ -7,7 +7,8 @@ use osteon_motion::KeyedRng;
 use osteon_simd::Kernel;
 use osteon_simd::prelude::*;
 use osteon_simd::single::{
-    EIGHT, Singles, Words, join, load_fours, quarter_sin_cos, series, small_half_turn, store_fours,
+    EIGHT, Singles, Words, halves, load_fours, quarter_sin_cos, series, small_half_turn,
+    store_fours,
 };
 use osteon_simd::wide::{Slerp, dot, product};
 
@@ -54,27 +55,23 @@ struct TurnEach<'a> {
 /// The groups that are turned in one pass.
 const PASS: usize = 12;
 
-/// A pass's random words in fours, as their top 27 and their bottom 32 bits. Each group has two
-/// fours for its axes and then one for its angles.
+/// A pass's random words, in fours. Each group has two fours for its axes and then one for its angles.
 #[derive(Clone, Copy)]
-struct Drawn {
-    top: [[u32; 4]; 3 * PASS],
-    bottom: [[u32; 4]; 3 * PASS],
-}
+struct Drawn([[u64; 4]; 3 * PASS]);
 
 impl Drawn {
     #[inline(always)]
     fn draw(&mut self, four: usize, rng: &mut KeyedRng) {
         for lane in 0..4 {
-            let word = rng.next_seed();
-            (self.top[four][lane], self.bottom[four][lane]) = ((word >> 26) as u32, word as u32);
+            self.0[four][lane] = rng.next_seed();
         }
     }
 
-    /// The tops and bottoms of two fours.
+    /// The top 27 and the bottom 32 bits of two fours.
     #[inline(always)]
     fn words<S: Simd>(&self, simd: S, low: usize, high: usize) -> [Words<S>; 2] {
-        [join(simd, self.top[low], self.top[high]), join(simd, self.bottom[low], self.bottom[high])]
+        let [bottom, upper] = halves(simd, self.0[low], self.0[high]);
+        [upper << 6 | bottom >> 26, bottom]
     }
 }
 
@@ -118,7 +115,7 @@ impl Kernel for TurnEach<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let (zero, mut rng) = (Singles::splat(simd, 0.0), self.rng.clone());
-        let [now, next] = &mut [Drawn { top: [[0; 4]; _], bottom: [[0; 4]; _] }; 2];
+        let [now, next] = &mut [Drawn([[0; 4]; _]); 2];
         let (mut now, mut next) = (now, next);
         let (mut angles, mut axes) = ([zero; PASS], [[zero; 3]; PASS]);
         (0..3 * PASS).for_each(|four| now.draw(four, &mut rng));
@@ -126,13 +123,17 @@ impl Kernel for TurnEach<'_> {
             let count = groups.len().min(PASS);
             for pair in 0..count / 2 {
                 let [top, bottom] = now.words(simd, 6 * pair + 2, 6 * pair + 5);
-                let radius = squared_radius(top).sqrt() * self.sigma;
-                next.draw(2 * pair, &mut rng);
-                let (sin, cos) = quarter_sin_cos(fraction(bottom, 26));
+                (angles[2 * pair], angles[2 * pair + 1]) =
+                    (squared_radius(top), fraction(bottom, 26));
+                next.draw(pair, &mut rng);
+            }
+            for pair in 0..count / 2 {
+                let radius = angles[2 * pair].sqrt() * self.sigma;
+                let (sin, cos) = quarter_sin_cos(angles[2 * pair + 1]);
                 let (by_cos, by_sin) = ((radius * cos).split(), (radius * sin).split());
                 angles[2 * pair] = by_cos.0.combine(by_sin.0);
                 angles[2 * pair + 1] = by_cos.1.combine(by_sin.1);
-                next.draw(2 * pair + 1, &mut rng);
+                next.draw(PASS / 2 + pair, &mut rng);
             }
             for (group, out) in axes[..count].iter_mut().enumerate() {
                 *out = axis(now.words(simd, 3 * group, 3 * group + 1));
