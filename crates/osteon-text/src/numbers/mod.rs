@@ -18,7 +18,8 @@ const BATCH: usize = 32;
 /// Appends the numbers of the first line of `text`, which have spaces or tabs between them, and
 /// gives the line's length. Each is the `f64` nearest to its digits.
 ///
-/// It gives `None` for a line with anything but finite numbers, and may then have appended some.
+/// It gives `None` for a line with anything but finite numbers, or of 4 GiB or more, and may then
+/// have appended some.
 ///
 /// ```
 /// let mut values = Vec::new();
@@ -70,8 +71,9 @@ impl<const CELLS: bool, const AT_ONCE: usize> Kernel for Line<'_, CELLS, AT_ONCE
             Some(start) => head[BEFORE..].copy_from_slice(start),
             None => head = padded(text, 0),
         }
-        // A word's point is its first byte that is neither a digit nor its sign.
-        let (mut points, mut count) = ([0; BATCH + BLOCK + 16], 0);
+        // A word's point is its first byte that is neither a digit nor its sign. With wider
+        // places, clearing these would be a call for every line.
+        let (mut points, mut count) = ([0u32; BATCH + BLOCK + 16], 0);
         let (mut at, mut after_gap, mut in_digits) = (0, 1, false);
         loop {
             let tail: [u8; BLOCK];
@@ -97,11 +99,11 @@ impl<const CELLS: bool, const AT_ONCE: usize> Kernel for Line<'_, CELLS, AT_ONCE
             let sum;
             (sum, in_digits) = runs.overflowing_add(starts | carried);
             let mut found = sum & !runs & (ends ^ ends.wrapping_sub(1));
-            let mut next = count;
+            let (mut next, base) = (count, u32::try_from(at + BLOCK).ok()? - BLOCK as u32);
             count += found.count_ones() as usize;
             while next < count {
                 for point in &mut points[next..][..AT_ONCE] {
-                    *point = at + found.trailing_zeros() as usize;
+                    *point = base + found.trailing_zeros();
                     found &= found.wrapping_sub(1);
                 }
                 next += AT_ONCE;
@@ -125,7 +127,7 @@ impl<const CELLS: bool, const AT_ONCE: usize> Line<'_, CELLS, AT_ONCE> {
         &mut self,
         simd: S,
         head: &[u8],
-        points: &mut [usize],
+        points: &mut [u32],
         count: usize,
     ) -> Option<()> {
         let (text, delimiter, len) = (self.text, self.delimiter, self.values.len() + count);
@@ -134,8 +136,8 @@ impl<const CELLS: bool, const AT_ONCE: usize> Line<'_, CELLS, AT_ONCE> {
         points[count..][..LANES].fill(last);
         let mut tails = [Window::default(); LANES];
         for group in &points.as_chunks::<LANES>().0[..count.div_ceil(LANES)] {
-            let mut windows = [&[0; _]; LANES];
-            for ((window, &point), tail) in windows.iter_mut().zip(group).zip(&mut tails) {
+            let (mut windows, group) = ([&[0; _]; LANES], group.map(|point| point as usize));
+            for ((window, point), tail) in windows.iter_mut().zip(group).zip(&mut tails) {
                 let rest =
                     point.checked_sub(BEFORE).map_or_else(|| &head[point..], |at| &text[at..]);
                 *window = match rest.first_chunk() {
