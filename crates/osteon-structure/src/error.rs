@@ -209,7 +209,7 @@ pub(crate) fn check_positive(what: &'static str, found: f64) -> Result<(), Error
 /// Refuses to spread `rows` over `needed`, where a stray time would exhaust memory.
 pub(crate) fn check_spread(rows: usize, needed: f64) -> Result<(), Error> {
     // A file of labels has a few frames of a long video, so a small table may be far sparser.
-    let if_small = (rows as f64 * 4096.0).clamp(f64::from(1 << 20), f64::from(1 << 24));
+    let if_small = (rows as f64 * 4096.0).clamp(f64::from(1 << 22), f64::from(1 << 24));
     let most = (rows as f64 * 64.0).max(if_small);
     if needed <= most { Ok(()) } else { Err(Error::TooSparse { rows, needed }) }
 }

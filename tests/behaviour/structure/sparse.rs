@@ -27,8 +27,8 @@ fn a_stray_frame_number_is_not_filled_in() {
 
 #[test]
 fn a_few_labelled_frames_of_a_long_video_are_filled_in() {
-    let table = standing((0..200).map(|label| label * 3000).chain([597_001]), |_| false);
-    assert_eq!(table.figures().unwrap()[0].times.len(), 597_002);
+    let table = standing((0..20).map(|label| label * 30_000).chain([570_001]), |_| false);
+    assert_eq!(table.figures().unwrap()[0].times.len(), 570_002);
 }
 
 #[test]

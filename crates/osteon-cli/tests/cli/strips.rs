@@ -56,7 +56,7 @@ fn a_lone_point_is_sized_by_its_path() {
 }
 
 #[test]
-fn slow_motion_passes_the_last_frame_of_someone_who_leaves() {
+fn slow_motion_holds_each_frame_longer_also_after_someone_leaves() {
     let scratch = Scratch::with("quirks/clean.bvh");
     let row = |(who, frame)| format!("{who},nose,{frame},{frame},{who},1\n");
     let rows = [(1, 0), (1, 1), (1, 2), (1, 3), (2, 0), (2, 1)].map(row).concat();
@@ -66,7 +66,9 @@ fn slow_motion_passes_the_last_frame_of_someone_who_leaves() {
     let mut gif = gif::DecodeOptions::new()
         .read_info(std::fs::File::open(scratch.path("out.gif")).unwrap())
         .unwrap();
-    assert!(std::iter::from_fn(|| gif.read_next_frame().unwrap().map(drop)).count() > 4);
+    let delays = std::iter::from_fn(|| gif.read_next_frame().unwrap().map(|frame| frame.delay));
+    // A fifth of a second at half speed, in hundredths.
+    assert_eq!(delays.collect::<Vec<_>>(), [40; 4]);
 }
 
 #[test]
