@@ -390,3 +390,20 @@ fn keeping_the_view_narrows_only_the_default_turn() {
     let chosen = Standard::new().rotate(Param::uniform(-1.0, 1.0));
     assert_eq!(chosen.clone().keeping_view(), chosen);
 }
+
+#[test]
+fn large_noise_is_as_exact_in_f32_as_small() {
+    use osteon::augment::{RotationNoise, SmoothNoise};
+    let take = crate::common::sample("turning/adult").cast(Dtype::F32);
+    let steps = [
+        Pipeline::new().then(SmoothNoise::new(2.0)),
+        Pipeline::new().then(RotationNoise::new(2.0)),
+    ];
+    for steps in steps {
+        let [narrow, wide] = [take.clone(), take.cast(Dtype::F64)].map(|take| {
+            let noisy = steps.apply(&take, &mut KeyedRng::from_seed(1)).unwrap();
+            crate::common::rotation_matrices(noisy.arrays())
+        });
+        assert!(crate::common::gap(&narrow, &wide) < 3e-6);
+    }
+}

@@ -41,3 +41,8 @@ fn every_quirk_converts_whole_or_is_refused() {
     }
     assert!(converted > 30, "{converted}");
 }
+
+#[test]
+fn a_number_that_it_cannot_hold_is_refused() {
+    refused(Bvh::try_from(&edited("36.2500", "1e300").unwrap()), "bvh_anim cannot carry");
+}

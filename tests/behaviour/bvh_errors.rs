@@ -63,6 +63,10 @@ fn each_fault_is_named() {
         "HIERARCHY ROOT a { JOINT b { } CHANNELS 0 }".parse::<Document>(),
         "CHANNELS after a child",
     );
+    for (word, inner) in [("JOINT", "JOINT b"), ("End Site", "End Site")] {
+        let text = format!("HIERARCHY ROOT a {{ End Site {{ {inner} {{ }} }} }}");
+        refused(text.parse::<Document>(), &format!("{word} inside unclosed"));
+    }
     refused(
         "HIERARCHY ROOT a { JOINT b {".parse::<Document>(),
         "the end of the file inside unclosed b",

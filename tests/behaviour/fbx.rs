@@ -121,3 +121,47 @@ fn the_limit_on_frames_counts_every_node() {
     let long = ARM.replacen("92372316000", &(200_000 * 46_186_158_000_u64).to_string(), 1);
     refused(Scene::from_bytes(long.as_bytes()), "too large");
 }
+
+fn scene(edits: &[(&str, &str)]) -> Scene {
+    let edit = |text: String, (old, new): &(&str, &str)| {
+        assert!(text.contains(old), "{old}");
+        text.replacen(old, new, 1)
+    };
+    Scene::from_bytes(edits.iter().fold(ARM.to_owned(), edit).as_bytes()).unwrap()
+}
+
+#[test]
+fn a_still_node_above_is_folded_away_and_only_what_moves_has_a_curve() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("arm.fbx"), ARM).unwrap();
+    let Scene { skeleton, clips, .. } = Scene::open(folder.path().join("arm.fbx")).unwrap();
+    assert_eq!(skeleton.names(Space::Node), ["rig:Épaule", "rig:Hand"]);
+    assert!(skeleton.nodes().iter().all(|node| node.rest().scale.as_slice() == [1.0; 3]));
+    let [track] = clips[0].tracks() else { panic!("{:?}", clips[0].tracks()) };
+    assert!(track.rotation().is_some() && track.translation().is_none() && track.scale().is_none());
+}
+
+#[test]
+fn a_node_with_no_name_is_numbered() {
+    assert!(
+        scene(&[("Model::rig:Hand", "Model::")]).skeleton.nodes()[1].name().starts_with("node_")
+    );
+}
+
+#[test]
+fn a_take_has_the_scene_s_exact_rate_unless_its_keys_are_closer() {
+    let fps = |edits: &[(&str, &str)]| scene(edits).clips[0].fps().unwrap();
+    // These are NTSC's 29.97 and film's 23.976.
+    for (mode, expected) in [(9, 30.0 / 1.001), (13, 24.0 / 1.001), (10, 25.0)] {
+        assert_eq!(fps(&[("\"\", 11", &format!("\"\", {mode}"))]), expected);
+    }
+    let times = (0..=60).map(|key| (46_186_158_000_u64 / 60 * (60 + key)).to_string());
+    let times = format!("*61 {{ a: {} }}", times.collect::<Vec<_>>().join(","));
+    let values = format!("*61 {{ a: {}90 }}", "0,".repeat(60));
+    let keys = [
+        ("*2 { a: 46186158000,92372316000 }", &times[..]),
+        ("*2 { a: 0,90 }", &values),
+        ("*1 { a: 2 }", "*1 { a: 61 }"),
+    ];
+    assert_eq!(fps(&keys), 60.0);
+}

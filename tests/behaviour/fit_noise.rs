@@ -92,3 +92,21 @@ fn a_chest_whose_shoulders_are_hidden_keeps_its_twist() {
     let off: Vec<Vector3<f64>> = ours.iter().zip(theirs).map(|(a, b)| a - b).collect();
     assert!(largest(off.iter().map(|it| it.norm())) < 0.01, "{off:?}");
 }
+
+#[test]
+fn a_structure_s_rig_has_its_sibling_bones_in_their_mean_arrangement() {
+    use osteon::structure::Segment;
+    // The two bones are 90° apart on average, but in no single frame.
+    let pose = |frame: i32| {
+        let (sin, cos) = (45.0 + 10.0 * (-1f64).powi(frame)).to_radians().sin_cos();
+        let points = [("hub", [0.0; 3]), ("a", [sin, cos, 0.0]), ("b", [-sin, cos, 0.0])];
+        points.into_iter().map(|(name, at)| (name.to_owned(), at.into())).collect()
+    };
+    let bones = [Segment::new("hub", "a"), Segment::new("hub", "b")];
+    let structure = Structure::builder().segments(bones).root("hub").build().unwrap();
+    let table = crate::common::markers::table((0..200).map(pose), 3);
+    let take = Fitter::new().smooth(false).fit_structure(&table, &structure).unwrap().take;
+    let rig = take.skeleton();
+    let [a, b] = ["a", "b"].map(|it| rig.nodes()[rig.find_node(it).unwrap()].rest().translation);
+    assert!((a.angle(&b).to_degrees() - 90.0).abs() < 0.5, "{a}{b}");
+}

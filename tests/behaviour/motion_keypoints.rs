@@ -113,3 +113,11 @@ fn a_motion_is_keypoints_or_a_take() {
     assert_eq!((rig.as_keypoints(), rig.as_take(), rig.fps()), (None, Some(&take), Some(30.0)));
     assert_eq!(*points.arrays(), rig.into_arrays());
 }
+
+#[test]
+fn a_resampled_frame_has_the_confidence_of_the_nearest_old_one() {
+    let confidence = Array::new(vec![0.1, 0.2, 0.3, 0.7, 0.8, 0.9], [2, 3]).unwrap();
+    let clip = stepping(set(), Some(10.0)).with_confidence(confidence).unwrap();
+    let found = clip.resample(30.0).unwrap().confidence().unwrap().to_vec::<f64>();
+    assert_eq!(found, [[0.1, 0.2, 0.3].repeat(2), [0.7, 0.8, 0.9].repeat(2)].concat());
+}

@@ -86,3 +86,17 @@ fn nothing_more_is_written_to_an_output_that_has_failed() {
     let error = ArchiveWriter::new(Full(&refusals)).string("a", "b").unwrap_err();
     assert_eq!((error.kind(), refusals.get()), (std::io::ErrorKind::StorageFull, 1));
 }
+
+#[test]
+fn integers_of_every_width_and_sign_are_read() {
+    for (kind, width) in ["i", "u"].into_iter().flat_map(|kind| [1, 2, 4, 8].map(|it| (kind, it))) {
+        let data = [7i64, 100].map(|value| value.to_le_bytes()[..width].to_vec()).concat();
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file("a.npy", zip::write::SimpleFileOptions::default()).unwrap();
+        let member = file(&format!("<{kind}{width}"), "False", "(2,)", &data);
+        std::io::Write::write_all(&mut zip, &member).unwrap();
+        let mut archive = Archive::new(zip.finish().unwrap()).unwrap();
+        assert_eq!(archive.integers("a").unwrap(), [7, 100], "{kind}{width}");
+        assert_eq!(archive.array("a").unwrap().to_vec::<f64>(), [7.0, 100.0]);
+    }
+}

@@ -2,7 +2,7 @@
 
 use osteon::nalgebra::Vector3;
 use osteon::prelude::*;
-use osteon::skeleton::{Role, Side};
+use osteon::skeleton::{Node, Role, Side};
 
 use crate::common::humanoid::{Build, Rotation, path_of};
 use crate::common::largest;
@@ -95,4 +95,41 @@ fn a_longer_foot_rises_on_its_own_toes() {
     let path = path_of(&Retarget::new().apply(&take, &rig).unwrap(), Role::Toes(LEFT));
     let slide = largest(path.iter().map(|at| (at - path[0]).xz().norm()));
     assert!(slide < 0.003, "{slide}");
+}
+
+#[test]
+fn a_back_that_rests_leaning_is_brought_over_the_hips() {
+    let take = Build::default().moving(2, 30.0, |_, _| [0.0; 3], |_| [0.0, 0.97, 0.0]);
+    let rig = rig_with(&[Role::Spine], |bone| bone - Vector3::z() * 0.04);
+    let moved = Retarget::new().foot_ik(false).apply(&take, &rig).unwrap();
+    let [hips, neck, head] =
+        [Role::Hips, Role::Neck, Role::Head].map(|it| path_of(&moved, it)[0].z);
+    assert!((neck.midpoint(head) - hips).abs() < 1e-3, "{hips}, {neck}, {head}");
+}
+
+#[test]
+fn an_animal_s_path_is_scaled_by_the_sums_of_the_paired_bones() {
+    let snake = |xs: [f64; 3]| Skeleton::chain(&xs.map(|x| [x, 0.0, 0.0])).unwrap();
+    let bound = Retarget::new().bind(&snake([0.0, 2.0, 5.0]), &snake([0.0, 1.0, 10.0])).unwrap();
+    assert_eq!(bound.scale(), 2.0);
+}
+
+#[test]
+fn a_map_whose_foot_is_not_below_its_shin_makes_no_humanoid() {
+    let [source, target] = [0, 1].map(|naming| Build { naming, ..Build::default() }.rig().0);
+    let hips = target.find_node("pelvis").unwrap().index();
+    let nodes = target.nodes().iter().map(|node| {
+        let (parent, rest) = (node.parent().map(|parent| parent.index()), *node.rest());
+        match (node.is_end_site(), node.name()) {
+            (true, name) => {
+                Node::end_site(name, parent.unwrap(), <[f64; 3]>::from(rest.translation))
+            }
+            (_, "foot_l") => Node::joint("control", Some(hips), [0.09, -0.89, 0.0]),
+            (_, name) => Node::joint(name, parent, rest),
+        }
+    });
+    let target = Skeleton::new(nodes).unwrap();
+    let bound = Retarget::new().map("control", "LeftFoot").bind(&source, &target).unwrap();
+    // Only between humanoids are joints with other names paired.
+    assert!(bound.links().all(|link| target.nodes()[link.target].name() != "hand_l"));
 }

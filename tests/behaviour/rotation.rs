@@ -83,3 +83,27 @@ fn a_long_conversion_keeps_each_joint_s_order_and_names_a_late_fault() {
     angles[3 * 5000] = f64::NAN;
     refused(convert(&angles, &orders, Representation::SixD), "rotation 5000");
 }
+
+#[test]
+fn six_d_goes_into_rows_only_if_they_fit() {
+    use osteon::rotation::try_six_d_into_rows;
+    let quaternions = [1.0, 0.0, 0.0, 0.0].repeat(16);
+    let mut out = [7.0; 98];
+    assert!(try_six_d_into_rows(&quaternions, 8, 50, &mut out));
+    let row = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0].repeat(8);
+    assert_eq!(out[..], [&row[..], &[7.0; 2], &row].concat());
+    assert!(!try_six_d_into_rows(&quaternions, 8, 50, &mut out[..97]));
+    assert!(!try_six_d_into_rows(&quaternions, 8, 47, &mut out));
+    assert!(!try_six_d_into_rows(&quaternions[..60], 8, 48, &mut out));
+    assert!(!try_six_d_into_rows(&quaternions, 4, 24, &mut out));
+}
+
+#[test]
+fn a_long_array_that_ends_within_a_frame_is_refused_by_its_whole_length() {
+    let orders = osteon::rotation::RotationFormat::euler([EulerOrder::default(); 2]);
+    let quaternions = [1.0, 0.0, 0.0, 0.0].repeat(100_001);
+    crate::refused(
+        osteon::rotation::convert(&quaternions, Representation::Quaternion, orders),
+        "300003",
+    );
+}

@@ -125,3 +125,23 @@ fn openpose_s_corner_is_a_place_if_it_has_confidence() {
         table.series().map(|series| series.position(0).map(|at| [at.x, at.y])).collect();
     assert_eq!([seen[0], seen[1], seen[24]], [Some([0.0, 0.0]), Some([5.0, 20.0]), None]);
 }
+
+#[test]
+fn an_hdf5_file_of_two_tables_is_refused_by_their_names() {
+    let mut file = hdf5_pure::FileBuilder::new();
+    for name in ["first", "second"] {
+        let mut group = file.create_group(name);
+        group.set_attr("pandas_type", hdf5_pure::AttrValue::String("frame_table".into()));
+        file.add_group(group.finish());
+    }
+    crate::refused(Tracks::from_bytes(&file.finish().unwrap()), "several tables (first, second)");
+}
+
+#[test]
+fn a_long_table_may_have_many_rows_that_end_early() {
+    // Over 2²² cells are missing, but under 63 of every 64.
+    let names: String = (0..40).map(|point| format!(",p{point}_x,p{point}_y")).collect();
+    let rows: String = (0..60_000).map(|frame| format!("{frame},1,2\n")).collect();
+    let table = Tracks::from_bytes(format!("frame{names}\n{rows}").as_bytes()).unwrap().table;
+    assert_eq!(table.series().next().unwrap().times().len(), 60_000);
+}

@@ -92,6 +92,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_western_letter_may_be_the_last_byte() {
+        assert_eq!(decode(b"caf\xe9"), "café");
+    }
+
+    #[test]
     fn every_pair_of_western_letters_is_read_in_each_encoding() {
         for (first, second) in
             ('À'..='ÿ').flat_map(|a| ('À'..='ÿ').chain(['m']).map(move |b| (a, b)))

@@ -44,11 +44,17 @@ fn view<'a>((json, binary): &(Value, &'a [u8]), index: &Value) -> &'a [u8] {
 
 /// The `input` or `output` of the first clip's morph weights.
 fn morph(glb: &[u8], part: &str) -> Vec<f32> {
+    keys(glb, "weights", part)
+}
+
+/// The same for any `path` of the mesh's node.
+fn keys(glb: &[u8], path: &str, part: &str) -> Vec<f32> {
     let glb = parts(glb);
     let (animation, index) =
         (&glb.0["animations"][0], |value: &Value| value.as_u64().unwrap() as usize);
     let mut channels = animation["channels"].as_array().unwrap().iter();
-    let channel = channels.find(|channel| channel["target"]["path"] == "weights").unwrap();
+    let channel =
+        channels.find(|channel| channel["target"] == json!({ "node": 3, "path": path })).unwrap();
     let accessor = index(&animation["samplers"][index(&channel["sampler"])][part]);
     let bytes = view(&glb, &glb.0["accessors"][accessor]["bufferView"]);
     bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect()
@@ -145,4 +151,43 @@ fn a_take_of_another_rig_is_refused() {
     let (asset, other) = (character().read().unwrap(), crate::common::sample("straight/adult"));
     refused(Character::new(&asset).with_take("Walk", &other), "retarget it first");
     assert!(Character::new(&asset).with_take("Walk", &take_of(&asset)).is_ok());
+}
+
+#[test]
+fn a_stepped_clip_stays_stepped_under_a_node_that_was_folded() {
+    use osteon::anim::{Curve, Track};
+    let asset = character().read().unwrap();
+    let steps = Curve::step([0.0, 1.0], [[1.0, 0.0, 0.0], [1.0, 4.0, 0.0]]).unwrap();
+    let clip = Clip::new("Hop", 1.0, [Track::new("shoulder").with_translation(steps)]).unwrap();
+    let glb = Writer::new().write_character(&Character::new(&asset).with_clip(clip)).unwrap().bytes;
+    let back = Asset::from_bytes(&glb).unwrap();
+    let curve = back.clip("Hop").unwrap().tracks()[0].translation().unwrap();
+    assert!(gap(&curve.sample(0.9).unwrap(), &[1.0, 0.0, 0.0]) < 1e-6);
+}
+
+#[test]
+fn an_excerpt_cuts_a_prop_s_turn_at_a_unit_quaternion() {
+    let mut file = character();
+    let turn = file.floats(&[[0.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.0]]);
+    file.animate(3, "rotation", "LINEAR", &[0.0, 1.0], turn);
+    let asset = file.read().unwrap();
+    let half =
+        Character::new(&asset).with_excerpt("Lift", &take_of(&asset).slice(15..).unwrap(), 0.5);
+    let glb = Writer::new().write_character(&half.unwrap()).unwrap().bytes;
+    let found: Vec<_> = keys(&glb, "rotation", "output").into_iter().map(f64::from).collect();
+    assert!(gap(&found[..4], &[0.0, 0.5f64.sqrt(), 0.0, 0.5f64.sqrt()]) < 1e-6, "{found:?}");
+}
+
+#[test]
+fn a_larger_take_takes_the_mesh_along_wherever_the_rig_stands() {
+    let file = character().with("/nodes/2/translation", json!([30, 10, 0]));
+    let asset = file.read().unwrap();
+    for factor in [1.0, 2.0, 3.0] {
+        let take = take_of(&asset).scaled(factor).unwrap();
+        let larger = Character::new(&asset).with_take("Lift", &take).unwrap();
+        let back =
+            Asset::from_bytes(&Writer::new().write_character(&larger).unwrap().bytes).unwrap();
+        let scale = back.clips()[0].tracks()[0].scale().map_or(0.5, |curve| curve.values()[0][0]);
+        assert!((scale - 0.5 * factor).abs() < 1e-6, "{scale}");
+    }
 }

@@ -93,3 +93,53 @@ fn with_no_body_rotations_are_packed_and_written_and_all_else_says_what_to_pass(
         "it has no `trans`",
     );
 }
+
+/// Three frames of `width` values, which all differ, in the columns from `first` on.
+fn columns(first: usize, width: usize) -> Vec<f64> {
+    let value = |frame: usize, column: usize| (frame * 1000 + column) as f64 * 1e-4;
+    (0..3).flat_map(|frame| (first..first + width).map(move |it| value(frame, it))).collect()
+}
+
+/// What is written of a clip that is given as these keys, each with its first column and width.
+fn rewritten(parts: &[(&str, usize, usize)], betas: &[f64]) -> Archive<std::io::Cursor<Vec<u8>>> {
+    let [mut given, mut written] = [(); 2].map(|()| std::io::Cursor::new(Vec::new()));
+    let mut archive = ArchiveWriter::new(&mut given);
+    for &(key, first, width) in parts {
+        archive.floats(key, &[3, width], &columns(first, width)).unwrap();
+    }
+    archive.floats("trans", &[3, 3], &[0.0; 9]).unwrap();
+    let shape = if betas.len() > 2 { &[3, 2][..] } else { &[2] };
+    archive.floats("betas", shape, betas).unwrap();
+    archive.finish().unwrap();
+    let clip = osteon::npy::Amass::read(&mut Archive::new(given).unwrap()).unwrap();
+    clip.write(&mut written).unwrap();
+    Archive::new(written).unwrap()
+}
+
+#[test]
+fn poses_in_parts_are_joined_and_smpl_x_s_are_written_in_parts_too() {
+    let smpl_x = [
+        ("root_orient", 0, 3),
+        ("pose_body", 3, 63),
+        ("pose_jaw", 66, 3),
+        ("pose_eye", 69, 6),
+        ("pose_hand", 75, 90),
+    ];
+    let smpl_h = [smpl_x[0], smpl_x[1], ("pose_hand", 66, 90)];
+    for (parts, width) in [(&smpl_x[..], 165), (&smpl_h, 156), (&smpl_x[..2], 66)] {
+        let poses = rewritten(parts, &[0.0; 2]).array("poses").unwrap();
+        assert_eq!(poses.to_vec::<f64>(), columns(0, width));
+    }
+    let mut written = rewritten(&[("poses", 0, 165)], &[0.0; 2]);
+    for (key, first, width) in smpl_x {
+        assert_eq!(written.array(key).unwrap().to_vec::<f64>(), columns(first, width), "{key}");
+    }
+}
+
+#[test]
+fn betas_may_be_repeated_for_each_frame() {
+    for betas in [&[0.5, -1.0][..], &[0.5, -1.0].repeat(3)] {
+        let found = rewritten(&[("poses", 0, 72)], betas).array("betas").unwrap();
+        assert_eq!(found.to_vec::<f64>(), [0.5, -1.0]);
+    }
+}

@@ -112,7 +112,7 @@ fn a_body_of_zeros_decodes_as_absent_and_a_lone_zero_as_a_place() {
 #[test]
 fn a_wide_second_body_in_kinect_s_data_is_furniture() {
     let walker = ntu_frames(&sample("straight/adult"));
-    let people = |width: f64| {
+    let people = |width: f64, root: &str| {
         // A box 1.5 m high that moves as much as the walker does.
         let other = |[x, y, z]: [f64; 3]| {
             (0..25)
@@ -126,10 +126,16 @@ fn a_wide_second_body_in_kinect_s_data_is_furniture() {
         };
         let text = ntu_file(&walker.iter().enumerate().map(frame).collect::<Vec<_>>());
         let table = Tracks::from_bytes(text.as_bytes()).unwrap().table;
+        let mut csv = Vec::new();
+        osteon::tracks::write_csv(&table, &mut csv).unwrap();
+        let renamed = String::from_utf8(csv).unwrap().replace("SpineBase", root);
+        let table = Tracks::from_bytes(renamed.as_bytes()).unwrap().table;
         Gather::new().run(&table).unwrap().keypoints.positions().shape()[1] / 25
     };
     // NTU RGB+D's rule is a width of over 0.8 of the height.
-    assert_eq!([1.1, 1.3].map(people), [2, 1]);
+    assert_eq!([1.1, 1.3].map(|width| people(width, "SpineBase")), [2, 1]);
+    // Other trackers do not make this mistake.
+    assert_eq!(people(1.3, "pelvis"), 2);
 }
 
 #[test]

@@ -123,3 +123,79 @@ fn retargeting_puts_two_trees_in_one_dataset_and_gives_any_humanoid_humanml3ds_f
     assert_eq!(rows.shape(), [3, 79, 263]);
     assert!((0..79).all(|row| (0.85..1.0).contains(&rows[[0, row, 3]])));
 }
+
+#[test]
+fn a_folder_is_kept_in_memory_only_if_its_files_fit_the_budget() {
+    let folder = folder_of([("a.bvh", &sample("turning/adult"))]);
+    let source = folder.path().join("in");
+    let bytes = fs::metadata(source.join("a.bvh")).unwrap().len();
+    let datasets = [bytes, bytes - 1]
+        .map(|budget| Prepare::new().memory_budget(budget).read(&source).unwrap().dataset);
+    fs::remove_dir_all(&source).unwrap();
+    assert_eq!(datasets.map(|dataset| dataset.clip(0).is_ok()), [true, false]);
+}
+
+#[test]
+fn a_shard_has_each_skeleton_once() {
+    let (adult, child) = (sample("turning/adult"), sample("turning/child"));
+    let folder = folder_of([("a.bvh", &adult), ("b.bvh", &child), ("c.bvh", &adult)]);
+    Prepare::new().run(folder.path().join("in"), folder.path().join("out")).unwrap();
+    let bytes = fs::read(&crate::common::shard_paths(&folder.path().join("out"))[0]).unwrap();
+    let len = u64::from_le_bytes(*bytes.first_chunk().unwrap()) as usize;
+    let header: serde_json::Value = serde_json::from_slice(&bytes[8..][..len]).unwrap();
+    let index: serde_json::Value =
+        serde_json::from_str(header["__metadata__"]["osteon"].as_str().unwrap()).unwrap();
+    assert_eq!([0, 1, 2].map(|clip| &index["clips"][clip]["skeleton"]), [0, 1, 0]);
+}
+
+#[test]
+fn frames_that_show_one_point_say_nothing_of_a_body_s_size() {
+    let folder = TempDir::new().unwrap();
+    for (name, height, whole) in [("a", 1.5, 9), ("b", 1.5, 9), ("c", 1500.0, 2)] {
+        let rows = (0..9).map(|frame| {
+            let nose = if frame < whole { format!("0,{height},0") } else { ",,".to_owned() };
+            format!("p,left_heel,{frame},0.1,0,0\np,nose,{frame},{nose}\n")
+        });
+        let text = format!("individual,keypoint,frame,x,y,z\n{}", rows.collect::<String>());
+        fs::write(folder.path().join(name).with_extension("csv"), text).unwrap();
+    }
+    let clip = Prepare::new().read(&folder).unwrap().dataset.clip(2).unwrap();
+    assert!((clip.motion.arrays().joint_pos().unwrap().to_vec::<f64>()[4] - 1.5).abs() < 1e-6);
+}
+
+#[test]
+fn an_export_lists_the_pairs_whose_end_sites_differ() {
+    let folder = TempDir::new().unwrap();
+    let joint = |name, x, tip| format!("JOINT {name} {{ OFFSET {x} -1 0 CHANNELS 0 {tip} }}\n");
+    let tip = "End Site { OFFSET 0 -1 0 }";
+    let limbs =
+        [("LeftArm", 2, tip), ("RightArm", -2, ""), ("LeftLeg", 1, tip), ("RightLeg", -1, tip)];
+    let limbs = limbs.map(|(name, x, tip)| joint(name, x, tip)).concat();
+    let text = format!(
+        "HIERARCHY ROOT Hips {{ OFFSET 0 0 0 CHANNELS 1 Xposition\n{limbs}}}\n\
+         MOTION\nFrames: 2\nFrame Time: 0.1\n0\n1\n"
+    );
+    fs::write(folder.path().join("a.bvh"), text).unwrap();
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    Prepare::new().read(&folder).unwrap().dataset.write_npz(&mut bytes).unwrap();
+    let info = osteon::npy::Archive::new(bytes).unwrap().string("skeleton_info_json").unwrap();
+    let info: serde_json::Value = serde_json::from_str(&info).unwrap();
+    assert_eq!(info["mismatched_end_site_pairs"], serde_json::json!([[1, 3]]));
+}
+
+#[test]
+fn trials_are_files_and_folders_of_openpose_s_frames() {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("run")).unwrap();
+    for frame in 0..2 {
+        let path = folder.path().join(format!("run/run_{frame:012}_keypoints.json"));
+        fs::write(path, r#"{"version":1.3,"people":[{"pose_keypoints_2d":[1,2,1]}]}"#).unwrap();
+    }
+    for name in ["walk.trc", ".hidden.trc", "notes.docx"] {
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    let trials = osteon::io::trials(&folder).unwrap();
+    assert_eq!(Vec::from_iter(trials.iter().map(|(name, _)| name)), ["run", "walk"]);
+    let error = osteon::io::open(&trials[1].1).unwrap_err();
+    assert_eq!(error.path(), Some(&*folder.path().join("walk.trc")));
+}

@@ -201,3 +201,46 @@ fn labels_come_from_a_pattern_and_change_without_preparing() {
     refused(Split::new(1.0).indices(&dataset), "between 0 and 1");
     refused(Split::holding_out("S9").indices(&dataset), "no clip for validation");
 }
+
+#[test]
+fn an_f64_batch_of_an_f32_dataset_is_augmented_in_f64() {
+    let folder = crate::common::folder_of([("a.bvh", &walk())]);
+    let dataset = Prepare::new().read(folder.path().join("in")).unwrap().dataset;
+    let steps = Pipeline::new().then(Scale::new(1.1));
+    let batch = whole(&of(&[Feature::RootPos]).pipeline(steps).build(&dataset).unwrap(), 0);
+    let stored = dataset.clip(0).unwrap().motion.arrays().root_pos().to_vec::<f64>();
+    let expected: Vec<_> = stored.iter().map(|value| value * 1.1).collect();
+    assert!(gap(batch.data.as_slice(), &expected) < 1e-12);
+}
+
+#[test]
+fn humanml3d_s_windows_are_spread_evenly_over_a_clip_of_another_speed() {
+    let packer = Packer::new().preset(osteon::pack::FeatureSet::HumanMl3d);
+    let options = Batches::new().packer(packer).pipeline(Pipeline::new().then(Speed::new(0.5)));
+    let dataset = dataset_of([("a.bvh", &walk())]);
+    let rows = whole(&options.clone().build(&dataset).unwrap(), 0).data;
+    let windows = whole(&options.length(Length::windows(20)).build(&dataset).unwrap(), 0).data;
+    let (count, spare) = (windows.shape()[0], rows.shape()[1] - 20);
+    assert!(count == 4 && spare > 100);
+    for (index, window) in windows.as_slice().chunks(20 * 263).enumerate() {
+        assert!(window == &rows.as_slice()[spare * index / 3 * 263..][..20 * 263], "{index}");
+    }
+}
+
+#[test]
+fn merged_moments_are_those_of_all_the_frames() {
+    use osteon::pack::{Moments, Normalization};
+    let descriptor =
+        Packer::new().features([Feature::RootPos]).pack::<f64>(&walk()).unwrap().descriptor;
+    let of = |values: &[f64]| {
+        let frames: Vec<_> = values.iter().flat_map(|&value| [value; 3]).collect();
+        Moments::of(&descriptor, &frames, values.len())
+    };
+    // These eight have a mean of 5 and a deviation of 2.
+    let mut moments = Moments::new(&descriptor);
+    for part in [&[2.0, 4.0, 4.0][..], &[], &[4.0, 5.0, 5.0, 7.0], &[9.0]] {
+        moments.merge(&of(part));
+    }
+    let found = Normalization::of(&descriptor, &moments).unwrap();
+    assert!(gap(found.mean(), &[5.0; 3]) < 1e-12 && gap(found.std(), &[2.0; 3]) < 1e-12);
+}

@@ -156,3 +156,11 @@ fn a_killed_run_keeps_the_earlier_dataset_and_resumes() {
     let resumed = scratch.succeeds("prepare in -o set").out;
     assert!(resumed.contains("1504 clips") && resumed.contains("reused"), "{resumed}");
 }
+
+#[test]
+fn retarget_takes_its_bones_from_the_file_that_it_names() {
+    let scratch = Scratch::with_samples();
+    let on = |rig: &str| epoch(&scratch, &format!("in --streams joint_pos --retarget {rig}"));
+    assert!(on("first") == on("in/straight/adult.bvh"));
+    assert!(on("first") != on("in/straight/child.bvh"));
+}

@@ -66,3 +66,9 @@ fn completions_know_the_commands_and_their_flags() {
     }
     scratch.fails("completions tcsh", 2, "bash");
 }
+
+#[test]
+fn a_flag_for_reading_is_no_option_of_a_call_on_what_has_been_read() {
+    let refusal = osteon_cli::flags::pipeline(&["--up=+z".to_owned()]).unwrap_err().to_string();
+    assert!(refusal.starts_with("--up is no option here") && refusal.contains("--mirror"));
+}

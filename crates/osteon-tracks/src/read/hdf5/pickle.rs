@@ -76,3 +76,16 @@ fn unescaped(mut bytes: &[u8]) -> Option<String> {
     }
     Some(text)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::columns;
+
+    #[test]
+    fn a_column_has_up_to_eight_levels_and_must_be_appended() {
+        let pickle = |levels: usize, end: &str| format!("(l({}t{end}", "Vx\n".repeat(levels));
+        assert_eq!(columns(pickle(8, "a.").as_bytes()).unwrap(), [["x"; 8].map(Into::into)]);
+        assert!(columns(pickle(9, "a.").as_bytes()).is_err());
+        assert!(columns(pickle(2, ".").as_bytes()).is_err());
+    }
+}
