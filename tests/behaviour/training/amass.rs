@@ -143,3 +143,17 @@ fn betas_may_be_repeated_for_each_frame() {
         assert_eq!(found.to_vec::<f64>(), [0.5, -1.0]);
     }
 }
+
+#[test]
+fn a_body_that_stands_along_y_has_y_up_unless_the_file_is_amass_s_own() {
+    let folder = TempDir::new().unwrap();
+    let up = |tilt: f64, key| {
+        let poses = [&[tilt][..], &[0.0; 71]].concat();
+        let arrays: [(_, &[_], &[_]); _] =
+            [("poses", &[1, 72], &poses), ("trans", &[1, 3], &[0.0; 3]), (key, &[1], &[0.0])];
+        let file = File::open(write(folder.path().join("a.npz"), &arrays)).unwrap();
+        osteon::npy::Amass::read(&mut Archive::new(file).unwrap()).unwrap().up()
+    };
+    let expected = [SignedAxis::PosY, SignedAxis::PosZ, SignedAxis::PosZ];
+    assert_eq!([up(0.1, "other"), up(1.5, "other"), up(0.1, "dmpls")], expected);
+}
