@@ -394,7 +394,7 @@ fn keeping_the_view_narrows_only_the_default_turn() {
 #[test]
 fn large_noise_is_as_exact_in_f32_as_small() {
     use osteon::augment::{RotationNoise, SmoothNoise};
-    let take = crate::common::sample("turning/adult").cast(Dtype::F32);
+    let take = sample("turning/adult").cast(Dtype::F32);
     let steps = [
         Pipeline::new().then(SmoothNoise::new(2.0)),
         Pipeline::new().then(RotationNoise::new(2.0)),
@@ -404,6 +404,6 @@ fn large_noise_is_as_exact_in_f32_as_small() {
             let noisy = steps.apply(&take, &mut KeyedRng::from_seed(1)).unwrap();
             crate::common::rotation_matrices(noisy.arrays())
         });
-        assert!(crate::common::gap(&narrow, &wide) < 3e-6);
+        assert!(gap(&narrow, &wide) < 3e-6);
     }
 }

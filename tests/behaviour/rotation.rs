@@ -100,10 +100,7 @@ fn six_d_goes_into_rows_only_if_they_fit() {
 
 #[test]
 fn a_long_array_that_ends_within_a_frame_is_refused_by_its_whole_length() {
-    let orders = osteon::rotation::RotationFormat::euler([EulerOrder::default(); 2]);
+    let orders = RotationFormat::euler([EulerOrder::default(); 2]);
     let quaternions = [1.0, 0.0, 0.0, 0.0].repeat(100_001);
-    crate::refused(
-        osteon::rotation::convert(&quaternions, Representation::Quaternion, orders),
-        "300003",
-    );
+    refused(convert(&quaternions, Representation::Quaternion, orders), "300003");
 }

@@ -134,7 +134,7 @@ fn an_hdf5_file_of_two_tables_is_refused_by_their_names() {
         group.set_attr("pandas_type", hdf5_pure::AttrValue::String("frame_table".into()));
         file.add_group(group.finish());
     }
-    crate::refused(Tracks::from_bytes(&file.finish().unwrap()), "several tables (first, second)");
+    refused(Tracks::from_bytes(&file.finish().unwrap()), "several tables (first, second)");
 }
 
 #[test]

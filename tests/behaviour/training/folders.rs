@@ -140,7 +140,7 @@ fn a_shard_has_each_skeleton_once() {
     let (adult, child) = (sample("turning/adult"), sample("turning/child"));
     let folder = folder_of([("a.bvh", &adult), ("b.bvh", &child), ("c.bvh", &adult)]);
     Prepare::new().run(folder.path().join("in"), folder.path().join("out")).unwrap();
-    let bytes = fs::read(&crate::common::shard_paths(&folder.path().join("out"))[0]).unwrap();
+    let bytes = fs::read(&shard_paths(&folder.path().join("out"))[0]).unwrap();
     let len = u64::from_le_bytes(*bytes.first_chunk().unwrap()) as usize;
     let header: serde_json::Value = serde_json::from_slice(&bytes[8..][..len]).unwrap();
     let index: serde_json::Value =
