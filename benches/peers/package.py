@@ -79,7 +79,7 @@ def kernels(file: Path) -> None:
     tensors = [torch.from_numpy(array) for array in arrays]
 
     def ours() -> Any:
-        return osteon.forward_kinematics(arrays[0], parents, *arrays[1:])
+        return osteon.forward_kinematics(arrays[0], parents, arrays[1], arrays[2])
 
     def theirs() -> Any:
         return by_hand.positions(tensors[0], parents, *tensors[1:])

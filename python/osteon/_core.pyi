@@ -23,6 +23,7 @@ __all__ = [
     "forward_kinematics",
     "main",
     "measure",
+    "panels",
     "view",
 ]
 __version__: str
